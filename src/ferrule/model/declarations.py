@@ -1,0 +1,216 @@
+"""What a set of headers declares."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from .types import FunctionType, Integer, Type
+
+Access: TypeAlias = Literal["public", "protected", "private"]
+
+
+@dataclass(frozen=True)
+class Location:
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Declaration:
+    name: str
+    """Unqualified, without template arguments: `size`, `operator+`."""
+    parent: str = ""
+    """The key of the enclosing namespace or record; empty at global scope, and for C's tags."""
+    location: Location
+    doc: str = ""
+    """The header's comment, without its comment marks."""
+
+    @property
+    def qualified_name(self) -> str:
+        return f"{self.parent}::{self.name}" if self.parent else self.name
+
+
+@dataclass(frozen=True, kw_only=True)
+class Namespace(Declaration):
+    """Its key is its qualified name. Unnamed namespaces are merged into their parent."""
+
+    inline: bool = False
+    alias_of: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Function(Declaration):
+    """A function, method or constructor. Friends belong to the enclosing namespace."""
+
+    type: FunctionType
+    kind: Literal["function", "method", "static", "constructor", "conversion", "macro"] = "function"
+    """A `macro` is a function-like macro whose parameter types could be inferred."""
+    symbol: str | None = None
+    """The linker's name, when a library has to define it; `None` when the headers do."""
+    definition: Literal["none", "static", "inline", "external"] = "none"
+    """How the headers define it. Two object files cannot both hold an `external` definition."""
+    attributes: tuple[str, ...] = ()
+    """GNU attributes as written, macros expanded: `malloc(fclose, 1)`, `access(read_only, 1, 2)`."""
+    template_arguments: str = ""
+    """For an instance of a function template, with its brackets: `<int>`."""
+    requested_as: str | None = None
+    """The text of the `Instantiate` rule that asked for it."""
+    access: Access = "public"
+    """Only constructors and virtual methods are listed when they are not public."""
+    const: bool = False
+    ref_qualifier: Literal["", "&", "&&"] = ""
+    virtual: bool = False
+    pure: bool = False
+    final: bool = False
+    explicit: bool = False
+    deleted: bool = False
+    hidden_friend: bool = False
+    """Declared only inside a class, so that just argument-dependent lookup finds it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Field(Declaration):
+    type: Type
+    bits: int | None = None
+    mutable: bool = False
+    overlaps: bool = False
+    """It shares storage with another field, through a union."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Variable(Declaration):
+    """A global, or a static data member."""
+
+    type: Type
+    symbol: str | None = None
+    definition: Literal["none", "static", "inline", "external"] = "none"
+    constant: bool = False
+    """It is const and initialised in the header, so its value can be had without its address."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Macro(Declaration):
+    """An object-like macro, still defined after the last header, that is a constant expression.
+
+    A string literal's type is an array of const characters that counts the NUL.
+    """
+
+    type: Type
+
+
+@dataclass(frozen=True, kw_only=True)
+class Enumerator(Declaration):
+    value: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tagged(Declaration):
+    """A record or an enum. `name` is its tag, else the typedef that names it, else empty."""
+
+    key: str
+    """Unique. In C++ the canonical qualified name, with arguments; in C such as `struct stat`."""
+    spelling: str
+    """Names the type in generated code at global scope, even when it has no name of its own.
+
+    Empty when nothing can: an unnamed enum that only holds constants.
+    """
+    own: bool = True
+    """Declared by the bound headers or asked for by a rule, as opposed to brought in by use."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Enum(Tagged):
+    underlying: Integer
+    enumerators: tuple[Enumerator, ...]
+    scoped: bool = False
+
+
+@dataclass(frozen=True)
+class Base:
+    key: str
+    virtual: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record(Tagged):
+    """A struct, union or class, with its public members.
+
+    The members of anonymous structs and unions are listed as its own, and so are those that a
+    using-declaration brings in, and those of public bases that are not in `bases`.
+    """
+
+    tag: Literal["struct", "union", "class"] = "struct"
+    complete: bool = True
+    bases: tuple[Base, ...] = ()
+    """The nearest public bases that are records of this API."""
+    fields: tuple[Field, ...] = ()
+    methods: tuple[Function, ...] = ()
+    variables: tuple[Variable, ...] = ()
+    declares_constructor: bool = False
+    """It declares a constructor of any access, so the compiler supplies no default one."""
+    abstract: bool = False
+    final: bool = False
+    holds_pointers: bool = False
+    """Some field, private or nested ones included, is a pointer or a reference."""
+    template_arguments: str = ""
+    """For an instance of a class template, with its brackets: `<float, 3>`."""
+    requested_as: str | None = None
+    """The text of the `Instantiate` rule that asked for it."""
+    element: Type | None = None
+    """What `*begin()` gives, when it has `begin` and `end`."""
+    unnamed_in: tuple[str, str] | None = None
+    """For a type with no name: the key of the record, or "", and the field or variable it types."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Alias(Declaration):
+    """A typedef or an alias declaration."""
+
+    type: Type
+
+
+@dataclass(frozen=True, kw_only=True)
+class Synonym(Declaration):
+    """A macro or a using-declaration that gives a function or a variable another name."""
+
+    target: str
+    """A qualified name."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Omission(Declaration):
+    """Something that the headers declare and the model cannot hold."""
+
+    kind: Literal["function", "method", "macro", "template", "type", "variable"]
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Api:
+    """Everything to bind, in the headers' order."""
+
+    language: Literal["c", "c++"]
+    prelude: str
+    """The source text that includes the headers. Generated code starts with the same."""
+    files: tuple[str, ...] = ()
+    """Every file that was read."""
+    namespaces: tuple[Namespace, ...] = ()
+    functions: tuple[Function, ...] = ()
+    records: Mapping[str, Record] = field(default_factory=dict)
+    enums: Mapping[str, Enum] = field(default_factory=dict)
+    variables: tuple[Variable, ...] = ()
+    macros: tuple[Macro, ...] = ()
+    aliases: tuple[Alias, ...] = ()
+    synonyms: tuple[Synonym, ...] = ()
+    omissions: tuple[Omission, ...] = ()
+    named_types: Mapping[str, Type] = field(default_factory=dict)
+    """The types that `Variadic` and `Cast` rules spell, by their text."""
+    shadowed: frozenset[str] = frozenset()
+    """Names of functions, variables and fields that are also object-like macros."""
+    defines_symbols: bool = False
+    """Some included file has an `external` definition, so only one object file may include it."""
+    has_static_state: bool = False
+    """Some bound header has a writable `static` variable, at file scope or in a `static` function."""

@@ -1,0 +1,130 @@
+"""Native types, with typedefs resolved."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, kw_only=True)
+class Type:
+    const: bool = False
+    volatile: bool = False
+    aliases: tuple[str, ...] = field(default=(), compare=False)
+    """The qualified typedef names that led here, outermost first."""
+
+
+@dataclass(frozen=True)
+class Void(Type):
+    pass
+
+
+@dataclass(frozen=True)
+class Bool(Type):
+    pass
+
+
+@dataclass(frozen=True)
+class Integer(Type):
+    spelling: str
+    """The built-in name: `char`, `unsigned long`, `wchar_t`, `__int128`."""
+    size: int
+    signed: bool
+
+
+@dataclass(frozen=True)
+class Floating(Type):
+    spelling: str
+    """`float`, `double` or `long double`."""
+    size: int
+
+
+@dataclass(frozen=True)
+class Complex(Type):
+    """C's `_Complex`. `std::complex` is a `Standard`."""
+
+    part: Floating
+
+
+@dataclass(frozen=True)
+class Pointer(Type):
+    target: Type
+
+
+@dataclass(frozen=True)
+class Reference(Type):
+    target: Type
+    rvalue: bool = False
+
+
+@dataclass(frozen=True)
+class Array(Type):
+    """Constness is the element's. A parameter never has this type: it has decayed."""
+
+    element: Type
+    count: int | None
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    """Empty when the header gives none."""
+    type: Type
+    nonnull: bool = False
+    default: str | None = None
+    """The default argument as the header writes it."""
+    default_literal: str | None = None
+    """The default as a Python literal, when it is a constant number, string or null."""
+    extent: int | None = None
+    """`N` for a parameter declared as `T name[N]`."""
+
+
+@dataclass(frozen=True)
+class FunctionType(Type):
+    result: Type
+    parameters: tuple[Parameter, ...]
+    variadic: bool = False
+    noexcept: bool = False
+
+
+@dataclass(frozen=True)
+class RecordType(Type):
+    key: str
+    """Always a key of `Api.records`."""
+
+
+@dataclass(frozen=True)
+class EnumType(Type):
+    key: str
+    """Always a key of `Api.enums`."""
+
+
+@dataclass(frozen=True)
+class Standard(Type):
+    """An instance of one of `STANDARD_TEMPLATES`, which Python sees as a value of its own."""
+
+    template: str
+    arguments: tuple[Type | int, ...]
+    """In order, with packs expanded. Allocators, traits, comparators and hashes are left out."""
+    spelling: str
+    """Valid C++ at global scope, without qualifiers."""
+
+
+STANDARD_TEMPLATES = frozenset(
+    """
+    basic_string basic_string_view vector deque list array span initializer_list
+    map unordered_map set unordered_set pair tuple optional variant monostate complex
+    function unique_ptr shared_ptr chrono::duration chrono::time_point filesystem::path
+    """.split()
+)
+"""Names inside `std`. A duration's arguments are its representation, numerator and denominator;
+a time point's is its duration, and only the system clock's counts. A `unique_ptr` has just its
+element, whatever its deleter."""
+
+
+@dataclass(frozen=True)
+class VaList(Type):
+    pass
+
+
+@dataclass(frozen=True)
+class Unsupported(Type):
+    spelling: str
+    reason: str

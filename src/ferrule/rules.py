@@ -1,0 +1,249 @@
+"""What a header cannot say about a library, as plain data.
+
+Functions and types are named by qualified name or glob, and parameters by name or index. In a
+method, `"self"` names the object; `"return"` names a result. A rule that matches nothing fails
+the build.
+"""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, fields
+from typing import Literal, TypeAlias
+
+__all__ = [
+    "Borrows",
+    "Cast",
+    "Consumes",
+    "Extend",
+    "Handle",
+    "Instantiate",
+    "Invalidates",
+    "Keeps",
+    "Length",
+    "Nullable",
+    "Opaque",
+    "Out",
+    "Raises",
+    "ReleaseGIL",
+    "Rename",
+    "Rule",
+    "Skip",
+    "Status",
+    "Transient",
+    "Variadic",
+    "Virtual",
+]
+
+Names: TypeAlias = str | Sequence[str]
+"""One name or glob, or several."""
+
+Param: TypeAlias = str | int
+"""A parameter's name, or its position from 0."""
+
+
+@dataclass(frozen=True, repr=False)
+class Rule:
+    """The base of every rule."""
+
+    def __post_init__(self) -> None:
+        # Lists become tuples so that rules hash, and so compare equal however they were typed.
+        for field in fields(self):
+            if isinstance(value := getattr(self, field.name), list):
+                object.__setattr__(self, field.name, tuple(value))
+
+    def __repr__(self) -> str:
+        shown = []
+        for field in fields(self):
+            value = getattr(self, field.name)
+            text = f'"{value}"' if isinstance(value, str) and value.isidentifier() else repr(value)
+            if value != field.default:
+                shown.append(f"{field.name}={text}" if field.name in vars(type(self)) else text)
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+
+@dataclass(frozen=True, repr=False)
+class Handle(Rule):
+    """What the `create` functions yield is owned, and freed by `destroy`.
+
+    `destroy` is a function, or several that run in order. In C++ it defaults to `delete`.
+    """
+
+    type: str
+    destroy: Names = ()
+    create: Names = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Keeps(Rule):
+    """The result, or the parameter `by`, pins this argument; with `replace`, instead of the last."""
+
+    function: Names
+    param: Param
+    by: Param = "return"
+    replace: bool = False
+
+
+@dataclass(frozen=True, repr=False)
+class Transient(Rule):
+    """The library does not use this callback after the call returns."""
+
+    function: Names
+    param: Param
+
+
+@dataclass(frozen=True, repr=False)
+class Borrows(Rule):
+    """The result, and any `Out` value, points into this argument."""
+
+    function: Names
+    param: Param
+
+
+@dataclass(frozen=True, repr=False)
+class Consumes(Rule):
+    """The callee takes ownership and the handle closes; with `on_failure`, even if it raises."""
+
+    function: Names
+    param: Param
+    on_failure: bool = True
+
+
+@dataclass(frozen=True, repr=False)
+class Invalidates(Rule):
+    """Everything borrowed from this argument dies."""
+
+    function: Names
+    param: Param
+
+
+@dataclass(frozen=True, repr=False)
+class Length(Rule):
+    """`length` counts the elements of `pointer`, in a function, a callback type or a struct.
+
+    In a function the pair becomes one argument, and `None` passes `none` as the count. `length`
+    may be a field of another parameter, written `"parameter.field"`.
+    """
+
+    target: Names
+    pointer: Param
+    length: Param
+    none: int = 0
+
+
+@dataclass(frozen=True, repr=False)
+class Out(Rule):
+    """The parameter leaves the signature and is returned; with a `Length`, as a list."""
+
+    function: Names
+    param: Param
+
+
+@dataclass(frozen=True, repr=False)
+class Status(Rule):
+    """A parameter that points to `type` leaves the signature, and a failure raises `NativeError`.
+
+    `create`, `destroy`, `code` and `message` name the library's functions for that type. They, and
+    the functions in `exclude`, keep the parameter.
+    """
+
+    type: str
+    _: KW_ONLY
+    create: str
+    destroy: str
+    code: str
+    message: str
+    ok: int = 0
+    exclude: Names = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Raises(Rule):
+    """A result other than `ok` raises `NativeError`.
+
+    `ok` is a code, several codes, `"nonnegative"`, or `"nonzero"` (which suits pointers too). When
+    it is a single code, the result is not returned. `message` names a function that gives the text
+    from the code, from one of the call's arguments, or from nothing. With `errno`, the code and the
+    text are the C library's.
+    """
+
+    function: Names
+    ok: int | Sequence[int] | Literal["nonnegative", "nonzero"] = 0
+    message: str | None = None
+    errno: bool = False
+
+
+@dataclass(frozen=True, repr=False)
+class Nullable(Rule):
+    """This parameter accepts `None`."""
+
+    function: Names
+    param: Param
+
+
+@dataclass(frozen=True, repr=False)
+class ReleaseGIL(Rule):
+    """Other Python threads run during the call."""
+
+    function: Names
+
+
+@dataclass(frozen=True, repr=False)
+class Instantiate(Rule):
+    """Bind an instance of a class, function or member template, such as `"geo::Box<float>"`."""
+
+    template: str
+    name: str | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Virtual(Rule):
+    """Python subclasses of this class override its virtual methods."""
+
+    type: Names
+
+
+@dataclass(frozen=True, repr=False)
+class Variadic(Rule):
+    """Bind a variadic function with these types for `...`. Shapes of one name are overloads."""
+
+    function: str
+    types: Sequence[str]
+    name: str | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Extend(Rule):
+    """Add the methods of the class at the import path `mixin` (`"package.module:Class"`)."""
+
+    type: str
+    mixin: str
+
+
+@dataclass(frozen=True, repr=False)
+class Rename(Rule):
+    """Give a declaration another name in Python."""
+
+    target: str
+    name: str
+
+
+@dataclass(frozen=True, repr=False)
+class Skip(Rule):
+    """Leave declarations out."""
+
+    target: Names
+
+
+@dataclass(frozen=True, repr=False)
+class Opaque(Rule):
+    """Hide a type's fields."""
+
+    type: Names
+
+
+@dataclass(frozen=True, repr=False)
+class Cast(Rule):
+    """Treat a parameter, a result (`"return"`) or a field as the native type `type`."""
+
+    target: Names
+    member: Param
+    type: str
