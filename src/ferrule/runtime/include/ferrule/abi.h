@@ -58,7 +58,10 @@ typedef enum FerruleKind {
     FERRULE_RECORD,   /* `detail` is a FerruleClass */
     FERRULE_ARRAY,    /* `count` of `target`; -1 is flexible or unknown */
     FERRULE_FUNCTION, /* a function pointer; `detail` is a FerruleCallbackType */
-    FERRULE_STANDARD, /* a standard-library value; `detail` is a FerruleStandard */
+    /* A standard-library value; `detail` is a FerruleStandard. `arguments` are the `count` types
+     * that it holds: the element; key and value; each member or alternative; a string's character;
+     * a smart pointer's target; for std::function a FERRULE_FUNCTION with no thunk. */
+    FERRULE_STANDARD,
 } FerruleKind;
 
 enum {
@@ -80,6 +83,7 @@ struct FerruleType {
     const FerruleType *target;
     void *detail;
     long long count;
+    const FerruleType *const *arguments;
     void *runtime;
 };
 
@@ -326,8 +330,8 @@ struct FerruleFunction {
     FerruleSignature *const *overloads; /* of equal matches, the first wins */
 };
 
-/* A function pointer type. The signature's `invoke` calls a native pointer, which it finds after
- * the last parameter. `thunk` has the native signature and calls FerruleApi.call_back. */
+/* A function pointer type. The signature's `invoke` calls the native pointer (or the std::function
+ * at that address) that it finds after the last parameter. `thunk` has the native signature and calls FerruleApi.call_back. */
 typedef struct FerruleCallbackType {
     FerruleSignature *signature;
     void (*thunk)(void);
