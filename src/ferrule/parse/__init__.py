@@ -1,0 +1,14 @@
+"""Headers to model. The only code that knows libclang."""
+
+from ..model import Api
+from .request import ParseRequest
+
+__all__ = ["ParseRequest", "parse"]
+
+
+def parse(request: ParseRequest) -> Api:
+    """Read the headers, or raise `BuildError`."""
+    # Loading a cached module imports this package, and must not pay for libclang.
+    from .reader import read
+
+    return read(request)

@@ -1,0 +1,24 @@
+"""What the parser is asked to read."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ..rules import Rule
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParseRequest:
+    """The headers, and the settings under which the real compiler will see them."""
+
+    headers: tuple[str, ...] = ()
+    """Absolute paths."""
+    language: Literal["c", "c++"] = "c"
+    arguments: tuple[str, ...] = ()
+    """`-std`, `-I`, `-D` and the other flags, exactly as the compiler gets them."""
+    system_dirs: tuple[str, ...] = ()
+    """The compiler's own search list, in order."""
+    builtin_dir: str = ""
+    """Where the compiler keeps `stddef.h` and its intrinsics."""
+    code: str = ""
+    only: tuple[str, ...] = ()
+    rules: tuple[Rule, ...] = ()
