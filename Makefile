@@ -1,0 +1,61 @@
+# demo, test and bench set themselves up in .venv, and need no root.
+
+VENV := .venv
+PYTHON ?= $(if $(wildcard $(VENV)/bin/python),$(VENV)/bin/python,python3)
+
+.PHONY: demo test bench runtime clean
+
+demo: $(VENV)/with-tensorflow $(VENV)/with-tflite venv-runtime
+	$(VENV)/bin/python examples/demo.py
+
+test: $(VENV)/with-tensorflow $(VENV)/with-tflite $(VENV)/with-test venv-runtime
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy
+	$(VENV)/bin/pytest --numprocesses=auto --dist=loadfile
+
+bench: $(VENV)/with-tensorflow $(VENV)/with-tflite $(VENV)/with-bench venv-runtime
+	$(VENV)/bin/python -m benchmarks
+
+clean:
+	rm -rf $(VENV) build dist src/*.egg-info src/ferrule/_runtime.*.so
+
+$(VENV)/bin/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/with-%: pyproject.toml | $(VENV)/bin/python
+	flock $(VENV) $(VENV)/bin/python -m pip install --quiet --editable ".[$*]"
+	touch $@
+
+.PHONY: venv-runtime
+venv-runtime: | $(VENV)/bin/python
+	@$(MAKE) --silent runtime PYTHON=$(VENV)/bin/python
+
+# Rebuilds the extension in place for $(PYTHON). One build runs at a time, and a running Python
+# never sees half a file.
+runtime:
+	@mkdir -p build
+	@flock build $(MAKE) --no-print-directory extension \
+		SUFFIX="$$($(PYTHON) -c 'import sysconfig as s; print(s.get_config_var("EXT_SUFFIX"))')" \
+		PYTHON_INCLUDE="$$($(PYTHON) -c 'import sysconfig as s; print(s.get_path("include"))')"
+
+ifdef SUFFIX
+RUNTIME := src/ferrule/runtime
+OBJECT_DIR := build/runtime$(basename $(SUFFIX))
+OBJECTS := $(patsubst $(RUNTIME)/%.c,$(OBJECT_DIR)/%.o,$(wildcard $(RUNTIME)/*.c))
+FLAGS := $(shell cat $(RUNTIME)/compile_flags.txt) -g -fPIC $(if $(filter true,$(CI)),-Werror)
+
+.PHONY: extension
+extension: src/ferrule/_runtime$(SUFFIX)
+	@:
+
+src/ferrule/_runtime$(SUFFIX): $(OBJECTS) $(RUNTIME)
+	$(CC) -shared $(FLAGS) $(CFLAGS) $(OBJECTS) $(LDFLAGS) -ldl -lm -o $(OBJECT_DIR)/linked
+	mv $(OBJECT_DIR)/linked $@
+
+$(OBJECT_DIR)/%.o: $(RUNTIME)/%.c $(RUNTIME)/compile_flags.txt
+	@mkdir -p $(@D)
+	$(CC) $(FLAGS) $(CFLAGS) -I$(RUNTIME)/include -isystem "$(PYTHON_INCLUDE)" -MMD -MP -c $< -o $@
+
+-include $(OBJECTS:.o=.d)
+endif

@@ -1,0 +1,79 @@
+"""Typed, memory-safe Python modules from a C or C++ library's own headers."""
+
+try:  # TEMPORARY: until the runtime is first built
+    from ._runtime import (
+        BoolPointer,
+        BytePointer,
+        Callback,
+        DoublePointer,
+        FloatPointer,
+        IntPointer,
+        LongPointer,
+        Pointer,
+        PointerPointer,
+        PointerScope,
+        ShortPointer,
+        SizeTPointer,
+        UBytePointer,
+        UIntPointer,
+        ULongPointer,
+        UShortPointer,
+        offsetof,
+        sizeof,
+    )
+except ImportError:
+    pass
+from .errors import BuildError, Error, MissingSymbolError, NativeError
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "BoolPointer",
+    "BuildError",
+    "BytePointer",
+    "Callback",
+    "DoublePointer",
+    "Error",
+    "FloatPointer",
+    "IntPointer",
+    "LongPointer",
+    "MissingSymbolError",
+    "NativeError",
+    "Pointer",
+    "PointerPointer",
+    "PointerScope",
+    "Preset",
+    "ShortPointer",
+    "SizeTPointer",
+    "UBytePointer",
+    "UIntPointer",
+    "ULongPointer",
+    "UShortPointer",
+    "load",
+    "memory",
+    "offsetof",
+    "rules",
+    "sizeof",
+]
+
+# Every generated module imports this package, so what only some programs need waits for its first
+# use. That includes `typing`.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from . import memory, rules
+    from .build import load
+    from .preset import Preset
+else:
+    _HOMES = {"load": ".build", "Preset": ".preset", "memory": None, "rules": None}
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from importlib import import_module
+
+        module = import_module(_HOMES[name] or f".{name}", __name__)
+        globals()[name] = value = getattr(module, name) if _HOMES[name] else module
+        return value
+
+    def __dir__():
+        return sorted({*globals(), *__all__})
