@@ -1,0 +1,18 @@
+"""TensorFlow's C API and eager C API, from the headers and libraries inside its wheel."""
+
+from ferrule import Preset
+from ferrule.presets import package_dir
+
+from .rules import CODE, RULES
+
+_root = package_dir("tensorflow", extra="tensorflow")
+_include = _root / "include"
+
+preset = Preset(
+    name="ferrule.presets.tensorflow",
+    headers=[_include / "tensorflow/c/c_api.h", _include / "tensorflow/c/eager/c_api.h"],
+    include_dirs=[_include],
+    libraries=[_root / "libtensorflow_cc.so.2", _root / "libtensorflow_framework.so.2"],
+    code=CODE,
+    rules=RULES,
+)

@@ -1,0 +1,170 @@
+"""NumPy arrays to `TF_Tensor`s and back."""
+
+import itertools
+import math
+from typing import Any, TypeAlias
+from weakref import WeakValueDictionary
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from ferrule import BytePointer
+
+from . import _native as c
+from .dtypes import STRING, DType, data_type, numpy_dtype
+from .messages import message_class
+
+Array: TypeAlias = NDArray[Any]
+Tensor: TypeAlias = Any
+
+_ALIGNMENT = c.TF_TensorDefaultAlignment()
+_MAX_STRING_BYTES = 2**31 - 1  # of one protocol buffer
+
+# TensorFlow may use an array long after its TF_Tensor is deleted: as a variable's value, in an
+# eager handle, or as a result. So each is held here until TensorFlow calls `_give_back`.
+_lent: dict[int, Array] = {}
+_loans = itertools.count(1)
+_lent_writable: WeakValueDictionary[tuple[int, int], Array] = WeakValueDictionary()
+
+
+def tensor(value: ArrayLike, dtype: DTypeLike | None = None, *, copy: bool | None = None) -> Tensor:
+    """Make a `TF_Tensor` from an array, or from anything that `np.asarray` takes.
+
+    The tensor shares the array's memory when that is contiguous, in native byte order and aligned
+    to `TF_TensorDefaultAlignment()`. `copy=True` always copies, and `copy=False` raises
+    `ValueError` where it would have to. Strings are always copied, and `str` is encoded as UTF-8.
+    """
+    array = as_array(value, dtype)
+    code = data_type(array.dtype)
+    if code is None:
+        raise TypeError(f"tensor: TensorFlow has no element type for {array.dtype}")
+    shareable = not copy and code != c.TF_STRING and _suits_tensorflow(array)
+    # With copy=False, an array that was just made from a list is a copy already.
+    if shareable and (copy is None or np.may_share_memory(array, value)):
+        return _lend(array, code)
+    if copy is False and array.size:
+        raise ValueError(
+            "tensor: cannot avoid a copy. TensorFlow shares only arrays of numbers that are "
+            f"C-contiguous, in native byte order and aligned to {_ALIGNMENT} bytes"
+        )
+    return copy_to_tensor(array, code)
+
+
+def as_array(value: ArrayLike, dtype: DTypeLike | None = None) -> Array:
+    """`np.asarray`, except that Python strings keep their trailing NULs."""
+    array = np.asarray(value, dtype)
+    if array.dtype.kind in "SU" and dtype is None and not isinstance(value, np.ndarray):
+        return np.asarray(value, STRING)
+    return array
+
+
+def _suits_tensorflow(array: Array) -> bool:
+    laid_out = array.size > 0 and array.flags.c_contiguous and array.dtype.isnative
+    return laid_out and array.ctypes.data % _ALIGNMENT == 0
+
+
+def _lend(array: Array, code: int) -> Tensor:
+    address = array.ctypes.data
+    data = BytePointer.from_address(address)
+    data.capacity = array.nbytes
+    held = array.view()
+    if array.flags.writeable:
+        held = _lent_writable.setdefault((address, array.nbytes), held)
+    loan = next(_loans)
+    _lent[loan] = held
+    return c.TF_NewTensor(code, array.shape, data, _give_back, BytePointer.from_address(loan))
+
+
+def _give_back(_data: object, _size: int, loan: Any) -> None:
+    del _lent[int(loan)]
+
+
+def copy_to_tensor(array: Array, code: int) -> Tensor:
+    """A tensor of the `TF_DataType` `code`, with its own copy of the elements."""
+    if code == c.TF_STRING:
+        return _string_tensor(array)
+    size = array.nbytes
+    result = c.TF_AllocateTensor(code, array.shape, size)
+    if size:
+        data = c.TF_TensorData(result)
+        if data is None:
+            raise MemoryError(f"TensorFlow could not allocate a tensor of {size} bytes")
+        np.ndarray(array.shape, numpy_dtype(code), _bounded(data, size))[...] = array
+    return result
+
+
+def _string_tensor(array: Array) -> Tensor:
+    # Only a tensor that TensorFlow fills itself frees its strings whoever is last to hold it.
+    proto = message_class("TensorProto")(dtype=c.TF_STRING)
+    for size in array.shape:
+        proto.tensor_shape.dim.add(size=size)
+    strings = [_encoded(item) for item in array.ravel().tolist()]
+    # Each string costs up to 6 bytes more, and each dimension 12.
+    if sum(map(len, strings)) + 6 * len(strings) + 12 * (array.ndim + 1) > _MAX_STRING_BYTES:
+        raise ValueError("a string tensor holds at most 2 GiB; split the array")
+    proto.string_val.extend(strings)
+    return parse_tensor(proto.SerializeToString())
+
+
+def _encoded(item: object) -> bytes:
+    if isinstance(item, str):
+        return item.encode(errors="surrogateescape")
+    if isinstance(item, bytes):
+        return item
+    raise TypeError(f"a string tensor holds str or bytes, not {type(item).__name__}")
+
+
+def parse_tensor(proto: bytes) -> Tensor:
+    """The tensor that a serialised `TensorProto` describes."""
+    result = c.TF_AllocateTensor(c.TF_UINT8, (), 1)
+    c.TF_TensorFromProto(c.TF_NewBufferFromString(proto), result)
+    return result
+
+
+def _bounded(data: Any, size: int) -> Any:
+    pointer = BytePointer.from_pointer(data)
+    pointer.capacity = size
+    return pointer
+
+
+def shape_of(source: Tensor) -> tuple[int, ...]:
+    """The tensor's dimensions."""
+    return tuple([c.TF_Dim(source, index) for index in range(c.TF_NumDims(source))])
+
+
+def dtype_of(source: Tensor) -> DType:
+    """The dtype of the tensor's elements."""
+    code = c.TF_TensorType(source)
+    if (dtype := numpy_dtype(code)) is None:
+        raise TypeError(f"NumPy cannot hold a tensor of {getattr(code, 'name', code)}")
+    return dtype
+
+
+def to_array(source: Tensor) -> Array:
+    """A view that keeps the tensor's memory alive; for strings, an object array of `bytes`.
+
+    It is read-only when TensorFlow uses the memory too, as it may for a constant or a variable.
+    """
+    dtype, shape = dtype_of(source), shape_of(source)
+    count = math.prod(shape)
+    if not count:
+        return np.empty(shape, dtype)
+    data = _bounded(c.TF_TensorData(source), c.TF_TensorByteSize(source))
+    if dtype is STRING:
+        return _read_strings(c.TF_TString.from_pointer(data), count).reshape(shape)
+    # Unlike np.ndarray(buffer=...), np.frombuffer keeps the export, and so the pin.
+    view = memoryview(data)
+    if c.TF_TensorMaybeMove(source) is None and (int(data), len(view)) not in _lent_writable:
+        view = view.toreadonly()
+    return np.frombuffer(view, dtype, count).reshape(shape)
+
+
+def _read_strings(strings: Any, count: int) -> Array:
+    result = np.full(count, b"", STRING)
+    for index in range(count):
+        string = strings[index]
+        if size := c.TF_StringGetSize(string):
+            data = c.TF_StringGetDataPointer(string)
+            data.capacity = size
+            result[index] = bytes(data)
+    return result
