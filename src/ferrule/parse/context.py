@@ -1,0 +1,44 @@
+"""What every importer works with."""
+
+from typing import Literal, TypedDict
+
+from ..model import Location, Omission
+from .frontend import Frontend
+from .index import Index
+from .libclang import Cursor
+from .naming import Names
+from .request import ParseRequest
+from .types import Types
+
+OmissionKind = Literal["function", "method", "macro", "template", "type", "variable"]
+
+
+class Described(TypedDict):
+    """The fields that all declarations have."""
+
+    name: str
+    parent: str
+    location: Location
+    doc: str
+
+
+class Context:
+    def __init__(self, request: ParseRequest, frontend: Frontend) -> None:
+        self.request = request
+        self.is_cpp = request.language == "c++"
+        self.frontend = frontend
+        self.files = frontend.files
+        self.names = Names(self.is_cpp)
+        self.types = Types(self.names)
+        self.index = Index(request, frontend.unit.declarations(), self.files, self.names)
+        self.omissions: dict[tuple[str, str, Location], Omission] = {}
+
+    def describe(self, cursor: Cursor, name: str, parent: str) -> Described:
+        location, doc = self.files.locate(cursor), self.files.doc(cursor)
+        return {"name": name, "parent": parent, "location": location, "doc": doc}
+
+    def omit(self, cursor: Cursor, name: str, parent: str, kind: OmissionKind, reason: str) -> None:
+        location = self.files.locate(cursor)
+        self.omissions[parent, name, location] = Omission(
+            name=name, parent=parent, location=location, kind=kind, reason=reason
+        )

@@ -1,0 +1,192 @@
+"""Imports functions, methods and constructors."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from ..model import (
+    Bool,
+    Floating,
+    Function,
+    FunctionType,
+    Integer,
+    Parameter,
+    Pointer,
+    Reference,
+    Standard,
+    Type,
+    Void,
+)
+from .attributes import attributes_in, declares_nonnull, with_nonnull
+from .comments import decode
+from .context import Context
+from .kinds import Kind, TypeKind
+from .libclang import CType, Cursor
+from .linkage import Definition, function_definition, is_instantiated
+from .naming import join, spell
+
+_NULL = re.compile(r"(?:\([\w\s:*]+\)\s*)?(?:nullptr|NULL|__null|0L?|\{\s*\})")
+_PLAIN_STRING = re.compile(r'"([^"\\]*)"')
+
+
+def import_function(context: Context, cursor: Cursor, parent: str) -> Function:
+    """Import one function as a member of `parent`, from all of its declarations."""
+    name = cursor.name()
+    qualified_name = join(context.names.parent(cursor), name)
+    visible = context.index.redeclarations(cursor, qualified_name)
+    cursors = visible if any(c.id == cursor.id for c in visible) else [cursor, *visible]
+    marked = [each for each in cursors if each.has("Cursor_hasAttrs")]
+    attributes = tuple(dict.fromkeys(a for each in marked for a in attributes_in(each.printed())))
+    kind = _kind(cursor)
+    signature = _signature(context, cursors, attributes, 1 if kind in ("function", "static") else 2)
+    definition = function_definition(context, cursors)
+    arguments = ""
+    if context.is_cpp and is_instantiated(cursor):
+        arguments = _template_arguments(cursor)
+        if not visible or definition == "external" and not arguments:
+            definition = "inline"
+    function = Function(
+        name=name,
+        parent=parent,
+        location=context.files.locate(cursors[0]),
+        doc=next(filter(None, map(context.files.doc, cursors)), ""),
+        type=signature,
+        kind=kind,
+        symbol=_symbol(context, cursors[-1], name, definition, bool(marked)),
+        definition=definition,
+        attributes=attributes,
+        template_arguments=arguments,
+        deleted=cursor.is_unavailable(),
+        hidden_friend=kind == "function" and not visible and not is_instantiated(cursor),
+    )
+    return function if kind == "function" else _as_member(function, cursor, bool(marked))
+
+
+def _kind(cursor: Cursor) -> Literal["function", "method", "static", "constructor", "conversion"]:
+    if cursor.kind == Kind.FUNCTION:
+        return "function"
+    if cursor.kind == Kind.METHOD:
+        return "static" if cursor.has("CXXMethod_isStatic") else "method"
+    return "constructor" if cursor.kind == Kind.CONSTRUCTOR else "conversion"
+
+
+def _symbol(
+    context: Context, cursor: Cursor, name: str, definition: Definition, may_have_label: bool
+) -> str | None:
+    if definition != "none":
+        return None
+    return cursor.mangling() if context.is_cpp or may_have_label else name
+
+
+def _as_member(function: Function, cursor: Cursor, has_attributes: bool) -> Function:
+    is_conversion = function.kind == "conversion"
+    pure = cursor.has("CXXMethod_isPureVirtual")
+    return replace(
+        function,
+        name=f"operator {spell(cursor.type().result())}" if is_conversion else function.name,
+        symbol=None if pure else function.symbol,
+        # Neither of these can be given template arguments; they are deduced.
+        template_arguments=function.template_arguments
+        if function.kind in ("method", "static")
+        else "",
+        access=cursor.access(),
+        const=cursor.has("CXXMethod_isConst"),
+        ref_qualifier=cursor.type().ref_qualifier(),
+        virtual=cursor.has("CXXMethod_isVirtual"),
+        pure=pure,
+        final=has_attributes and any(child.kind == Kind.FINAL for child in cursor.children()),
+        explicit=cursor.has("CXXMethod_isExplicit"),
+    )
+
+
+def _template_arguments(cursor: Cursor) -> str:
+    """The leading arguments that can be spelled. A call deduces the others."""
+    count = cursor.template_argument_count()
+    spelled = []
+    for position in range(count):
+        argument = cursor.template_argument(position)
+        if argument is None:
+            break
+        spelled.append(spell(argument) if isinstance(argument, CType) else str(argument))
+    return f"<{', '.join(spelled)}>" if count else ""
+
+
+def _signature(
+    context: Context, cursors: Sequence[Cursor], attributes: Sequence[str], first: int
+) -> FunctionType:
+    # `int f();` says nothing about the parameters, if another declaration does.
+    prototypes = [c for c in cursors if c.type().canonical().kind == TypeKind.FUNCTION] or cursors
+    parameters = _parameters(context, prototypes[0])
+    for other in prototypes[1:]:
+        more = _parameters(context, other)
+        if len(more) == len(parameters):
+            parameters = list(map(_merge, parameters, more))
+    if attributes:
+        parameters = with_nonnull(parameters, attributes, first)
+    type = prototypes[0].type()
+    canonical = type.canonical()
+    result: Type = Void()
+    if cursors[0].kind != Kind.CONSTRUCTOR:
+        result = context.types.convert(type.result())
+    noexcept = context.is_cpp and canonical.is_noexcept()
+    return FunctionType(result, tuple(parameters), canonical.is_variadic(), noexcept)
+
+
+def _merge(first: Parameter, later: Parameter) -> Parameter:
+    return replace(
+        first,
+        name=first.name or later.name,
+        nonnull=first.nonnull or later.nonnull,
+        default=first.default or later.default,
+        default_literal=first.default_literal or later.default_literal,
+        extent=first.extent or later.extent,
+    )
+
+
+def _parameters(context: Context, function: Cursor) -> list[Parameter]:
+    cursors = function.parameters()
+    parameters = [context.types.parameter(cursor) for cursor in cursors]
+    for position, (cursor, parameter) in enumerate(zip(cursors, parameters, strict=True)):
+        if isinstance(parameter.type, Pointer) and declares_nonnull(cursor):
+            parameters[position] = replace(parameter, nonnull=True)
+    if not context.is_cpp:
+        return parameters
+    # An instance's default arguments stay in its template until a call needs them.
+    while (template := function.template()) is not None:
+        function = template
+        written = template.parameters()
+        cursors = written if len(written) == len(cursors) else cursors
+    return [_with_default(context, p, c) for p, c in zip(parameters, cursors, strict=True)]
+
+
+def _with_default(context: Context, parameter: Parameter, cursor: Cursor) -> Parameter:
+    if cursor.initializer() is None:
+        return parameter
+    written = re.split(r"(?<![=!<>])=(?!=)", decode(context.files.source(cursor)), maxsplit=1)
+    text = written[1] if len(written) == 2 else cursor.printed().partition(" = ")[2]
+    text = " ".join(line.strip() for line in text.strip().splitlines()) or "{}"
+    return replace(parameter, default=text, default_literal=_literal(parameter.type, cursor, text))
+
+
+def _literal(type: Type, cursor: Cursor, text: str) -> str | None:
+    if isinstance(type, Reference):
+        type = type.target
+    if isinstance(type, Standard):
+        if type.template.startswith("basic_string") and (match := _PLAIN_STRING.fullmatch(text)):
+            return repr(match[1])
+        return "None" if text in ("nullptr", "std::nullopt") else None
+    if isinstance(type, Pointer) and _NULL.fullmatch(cursor.printed().partition(" = ")[2]):
+        return "None"
+    value = cursor.evaluate()
+    if isinstance(value, bytes):
+        target = type.target if isinstance(type, Pointer) else None
+        return repr(decode(value)) if isinstance(target, Integer) and target.size == 1 else None
+    if value is None or not math.isfinite(value):
+        return None
+    if isinstance(type, Bool):
+        return repr(bool(value))
+    if isinstance(type, Floating):
+        return repr(float(f"{value:.7g}" if type.size == 4 else value))
+    return repr(value)

@@ -1,0 +1,308 @@
+"""Drives the importers, and assembles the `Api`."""
+
+from collections.abc import Iterable
+from contextlib import ExitStack
+from tempfile import TemporaryDirectory
+
+from ..model import (
+    Alias,
+    Api,
+    Declaration,
+    EnumType,
+    Function,
+    FunctionType,
+    Namespace,
+    Pointer,
+    RecordType,
+    Synonym,
+    Type,
+    Variable,
+)
+from .attributes import restore_gcc_attributes
+from .closure import ASKED, NAMED, USED, Closure
+from .context import Context
+from .frontend import Frontend
+from .functions import import_function
+from .index import Entry, is_standard
+from .kinds import ALIASES, RECORDS, TAGS, TEMPLATES, Kind, TypeKind
+from .libclang import Cursor
+from .linkage import defines_symbols, has_static_state
+from .macros import MacroTable, import_macros
+from .members import is_implicit
+from .named_types import named_types
+from .naming import innermost, join
+from .records import Contents, signature_of
+from .request import ParseRequest
+from .selection import Selection, is_reserved
+from .templates import Templates, omit_template
+from .types import tag_keys
+from .variables import import_variable
+
+
+def read(request: ParseRequest) -> Api:
+    with ExitStack() as stack:
+        folder = stack.enter_context(TemporaryDirectory(prefix="ferrule-parse-"))
+        return _Reader(Context(request, Frontend(request, folder, stack))).read()
+
+
+class _Reader:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._selection = Selection(context)
+        self._closure = Closure(context)
+        self._templates = Templates(context, self._closure, self._add_function)
+        self._functions: dict[object, Function] = {}
+        self._variables: dict[str, Variable] = {}
+        self._aliases: dict[str, Alias] = {}
+        self._synonyms: dict[str, Synonym] = {}
+        self._namespaces: dict[str, Namespace] = {}
+        self._imported: set[int] = set()
+        self._operators: list[Entry] = []
+
+    def read(self) -> Api:
+        context, closure = self._context, self._closure
+        for entry in context.index.entries:
+            if self._selection.includes(entry):
+                self._import(entry)
+            elif entry.cursor.kind == Kind.FUNCTION and entry.name.startswith("operator"):
+                self._operators.append(entry)
+        table = MacroTable(context)
+        macros = import_macros(context, table, self._macro_names())
+        for synonym in macros.synonyms:
+            self._add_synonym(synonym)
+        for function in macros.functions:
+            self._add_function(function)
+        spelled = named_types(context)
+        for type in (*(macro.type for macro in macros.constants), *spelled.values()):
+            closure.use(type)
+        self._templates.resolve_rules()
+        self._close()
+        self._add_needed_aliases()
+        records = closure.records()
+        functions = list(self._functions.values())
+        restore_gcc_attributes(context, functions)
+        members = [m for r in records.values() for m in (*r.fields, *r.methods, *r.variables)]
+        names = {each.name for each in (*functions, *self._variables.values(), *members)}
+        declarations = (functions, records.values(), closure.enums.values(), self._aliases.values())
+        for group in (*declarations, self._variables.values(), self._synonyms.values()):
+            self._add_namespaces_of(group)
+        return Api(
+            language=context.request.language,
+            prelude=context.frontend.prelude,
+            files=tuple(context.index.read),
+            namespaces=tuple(self._namespaces.values()),
+            functions=tuple(functions),
+            records=records,
+            enums=closure.enums,
+            variables=tuple(self._variables.values()),
+            macros=tuple(macros.constants),
+            aliases=tuple(self._aliases.values()),
+            synonyms=tuple(self._synonyms.values()),
+            omissions=tuple(context.omissions.values()),
+            named_types=spelled,
+            shadowed=frozenset(
+                name for name in names & context.index.macros.keys() if table[name].parameters is None
+            ),
+            defines_symbols=defines_symbols(context),
+            has_static_state=has_static_state(context),
+        )
+
+    def _macro_names(self) -> list[str]:
+        files, macros = self._context.files, self._context.index.macros
+        placed = ((name, files.of(cursor)) for name, cursor in macros.items())
+        includes = self._selection.includes_macro
+        return [name for name, file in placed if file.path and includes(name, file.own)]
+
+    def _close(self) -> None:
+        """Import types until nothing more is needed."""
+        while True:
+            fresh: list[Contents] = []
+            while (batch := self._closure.advance()) is not None:
+                fresh += batch
+            for contents in fresh:
+                self._add_friends(contents)
+            progressed = self._templates.advance(fresh)
+            if not self._add_operators() and not fresh and not progressed:
+                return
+
+    def _import(self, entry: Entry) -> None:
+        context, cursor, kind = self._context, entry.cursor, entry.cursor.kind
+        if kind == Kind.FUNCTION:
+            if not self._is_twin(entry):
+                self._import_function(cursor, entry.parent)
+        elif kind == Kind.VARIABLE:
+            if not self._is_twin(entry):
+                self._import_variable(entry)
+        elif kind in TAGS:
+            self._import_tag(entry)
+        elif kind in ALIASES:
+            self._import_alias(entry)
+        elif kind == Kind.NAMESPACE and not is_standard(entry.qualified_name):
+            self._add_namespace(entry.qualified_name)
+        elif kind == Kind.NAMESPACE_ALIAS:
+            self._import_namespace_alias(entry)
+        elif kind == Kind.USING:
+            self._import_using(entry)
+        elif kind in TEMPLATES:
+            self._templates.offer(cursor, entry.name, entry.parent)
+        elif kind == Kind.UNEXPOSED and entry.name.isidentifier():
+            reason = "it is a variable template; give an instance a name in the preset's code"
+            context.omit(cursor, entry.name, entry.parent, "template", reason)
+
+    def _is_twin(self, entry: Entry) -> bool:
+        """The C library declares `__sin` beside `sin`, for its own use."""
+        if not entry.name.startswith("__") or self._selection.is_limited:
+            return False
+        return join(entry.parent, entry.name[2:]) in self._context.names.ordinary
+
+    def _import_function(self, cursor: Cursor, parent: str) -> None:
+        if cursor.id not in self._imported:
+            same = self._context.index.redeclarations(cursor, join(parent, cursor.name()))
+            self._imported.update(each.id for each in (cursor, *same))
+            self._add_function(import_function(self._context, cursor, parent))
+
+    def _add_function(self, function: Function, distance: int = USED) -> None:
+        key = signature_of(function) if self._context.is_cpp else function.name
+        if key not in self._functions or function.requested_as:
+            self._functions[key] = function
+        self._closure.use(function.type, distance)
+
+    def _import_variable(self, entry: Entry) -> None:
+        if entry.qualified_name not in self._variables and (
+            variable := import_variable(self._context, entry.cursor, entry.parent)
+        ):
+            self._variables[entry.qualified_name] = variable
+            self._closure.use(variable.type)
+
+    def _import_tag(self, entry: Entry) -> None:
+        context, cursor = self._context, entry.cursor
+        if cursor.kind in RECORDS and cursor.has("Cursor_isAnonymous"):
+            return
+        tag = context.names.tag(cursor)
+        if is_standard(tag.key) and not self._selection.is_limited:
+            if tag.arguments:
+                reason = "it specializes a template of the standard library"
+                context.omit(cursor, tag.name + tag.arguments, tag.parent, "template", reason)
+        elif tag.name and tag.problem:
+            context.omit(cursor, tag.name + tag.arguments, tag.parent, "type", tag.problem)
+        elif tag.arguments:
+            is_specialization = not is_implicit(cursor)
+            self._closure.ask(cursor, ASKED if is_specialization else NAMED)
+        else:
+            # `struct tm;` in the library's header does not make the C library's struct its own.
+            definition = cursor.definition()
+            if definition is None or self._selection.is_limited or context.files.of(definition).own:
+                self._closure.ask(cursor)
+
+    def _import_alias(self, entry: Entry) -> None:
+        type = self._context.types.typedef(entry.cursor)
+        is_noise = is_reserved(entry.name) and not any(tag_keys(type))
+        if not is_noise or self._selection.is_limited:
+            self._add_alias(entry.cursor, entry.name, entry.parent, type)
+            if isinstance(type, RecordType) and not is_standard(type.key):
+                cursor = self._context.types.tags[type.key]
+                if self._selection.is_limited or cursor.template() is not None:
+                    self._closure.ask(cursor, NAMED)
+            self._closure.use(type)
+
+    def _add_alias(self, cursor: Cursor, name: str, parent: str, type: Type) -> None:
+        if join(parent, name) not in self._aliases:
+            alias = Alias(**self._context.describe(cursor, name, parent), type=type)
+            self._aliases[alias.qualified_name] = alias
+
+    def _import_namespace_alias(self, entry: Entry) -> None:
+        target: Cursor | None = entry.cursor
+        while target is not None and target.kind == Kind.NAMESPACE_ALIAS:
+            references = [c for c in target.children() if c.kind == Kind.NAMESPACE_REFERENCE]
+            target = references[-1].referenced() if references else None
+        if target is not None:
+            key = self._context.names.scope(target)
+            self._add_namespace(key)
+            self._add_namespace(entry.parent)
+            described = self._context.describe(entry.cursor, entry.name, entry.parent)
+            self._namespaces[entry.qualified_name] = Namespace(**described, alias_of=key)
+
+    def _import_using(self, entry: Entry) -> None:
+        context = self._context
+        for target in entry.cursor.targets():
+            name = context.names.qualified(target)
+            # These are conveniences for the library's own code, not part of its interface.
+            if is_standard(name) or not (self._selection.is_limited or self._is_own(target)):
+                continue
+            if target.kind in (Kind.FUNCTION, Kind.VARIABLE) and name != entry.qualified_name:
+                described = context.describe(entry.cursor, entry.name, entry.parent)
+                self._add_synonym(Synonym(**described, target=name))
+            elif target.kind in TAGS or target.kind in ALIASES:
+                type = context.types.convert(target.type())
+                self._add_alias(entry.cursor, entry.name, entry.parent, type)
+                self._closure.use(type)
+            elif target.kind in TEMPLATES:
+                omit_template(context, target, entry.name, entry.parent)
+
+    def _is_own(self, cursor: Cursor) -> bool:
+        return self._context.files.of(cursor).own
+
+    def _add_synonym(self, synonym: Synonym) -> None:
+        self._synonyms[f"{synonym.qualified_name} {synonym.target}"] = synonym
+        for entry in self._context.index.named(synonym.target):
+            if entry.cursor.kind == Kind.FUNCTION:
+                self._import_function(entry.cursor, entry.parent)
+            elif entry.cursor.kind == Kind.VARIABLE:
+                self._import_variable(entry)
+
+    def _add_friends(self, contents: Contents) -> None:
+        names = self._context.names
+        for friend in contents.friends:
+            if friend.kind == Kind.FUNCTION and not self._templates.is_dependent(friend):
+                if not is_standard(parent := names.parent(friend)):
+                    self._import_function(friend, parent)
+
+    def _add_operators(self) -> bool:
+        """Import the free operators of the records that came in, even though nothing asked."""
+        remaining = []
+        for entry in self._operators:
+            operands = [innermost(each) for each in entry.cursor.type().parameters()]
+            records = [each.declaration() for each in operands if each.kind == TypeKind.RECORD]
+            keys = [self._context.names.tag(record).key for record in records]
+            if any(k in self._closure.with_members and not is_standard(k) for k in keys):
+                self._import_function(entry.cursor, entry.parent)
+            else:
+                remaining.append(entry)
+        added = len(remaining) < len(self._operators)
+        self._operators = remaining
+        return added
+
+    def _add_needed_aliases(self) -> None:
+        """Add the typedefs that nothing asked for, but that name types which came in."""
+        context, closure = self._context, self._closure
+        candidates = dict(context.types.typedefs)
+        for entry in context.index.entries if self._selection.is_limited else ():
+            if entry.file.own and entry.cursor.kind in ALIASES:
+                type = entry.cursor.underlying().canonical()
+                if type.kind in (TypeKind.RECORD, TypeKind.ENUM):
+                    converted = context.types.typedef(entry.cursor)
+                    candidates[entry.qualified_name] = entry.cursor, converted
+        for name, (cursor, type) in candidates.items():
+            target = type.target if isinstance(type, Pointer) else type
+            is_useful = isinstance(target, RecordType | EnumType | FunctionType)
+            if is_useful and not is_reserved(cursor.name()) and not is_standard(name):
+                if all(map(closure.has, tag_keys(type))):
+                    self._add_alias(cursor, cursor.name(), context.names.parent(cursor), type)
+        for contents in closure.contents.values():
+            for alias in contents.aliases:
+                if all(map(closure.has, tag_keys(alias.type))):
+                    self._aliases.setdefault(alias.qualified_name, alias)
+
+    def _add_namespaces_of(self, declarations: Iterable[Declaration]) -> None:
+        for parent in dict.fromkeys(declaration.parent for declaration in declarations):
+            self._add_namespace(parent)
+
+    def _add_namespace(self, key: str) -> None:
+        cursor = self._context.names.namespaces.get(key)
+        if cursor is not None and key not in self._namespaces:
+            parent = self._context.names.parent(cursor)
+            self._add_namespace(parent)
+            self._namespaces[key] = Namespace(
+                **self._context.describe(cursor, cursor.name(), parent),
+                inline=cursor.has("Cursor_isInlineNamespace"),
+            )
