@@ -61,6 +61,9 @@ class Closure:
     def is_asked(self, key: str) -> bool:
         return self._distance[key] == ASKED
 
+    def is_named(self, key: str) -> bool:
+        return self._distance[key] <= NAMED
+
     def _want(self, key: str, distance: int) -> None:
         if distance < self._distance.get(key, BARE + 1):
             self._distance[key] = distance

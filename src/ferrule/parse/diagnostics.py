@@ -95,6 +95,6 @@ def _hint(error: Diagnostic, files: Files, request: ParseRequest) -> str:
     if match := _UNKNOWN_NAME.match(error.message):
         return (
             f"If another header declares {match[1]}, list that one first in headers. "
-            'If it is a macro, set it in defines; if it is newer syntax, set std.'
+            "If it is a macro, set it in defines; if it is newer syntax, set std."
         )
     return "Check that the header compiles by itself with this language, std and defines."

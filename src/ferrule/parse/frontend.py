@@ -18,6 +18,10 @@ _PROBE_HEAD = """\
 #define FERRULE_EXPAND(...) FERRULE_QUOTE(__VA_ARGS__)
 #ifdef __cplusplus
 template <class FerruleT> FerruleT &&ferrule_value();
+template <int FerruleN, class FerruleF> struct ferrule_parameter;
+template <int FerruleN, class... FerruleT> struct ferrule_parameter<FerruleN, void(FerruleT...)> {
+    typedef __type_pack_element<FerruleN, FerruleT...> type;
+};
 #endif
 """
 

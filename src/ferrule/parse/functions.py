@@ -24,7 +24,7 @@ from .comments import decode
 from .context import Context
 from .kinds import Kind, TypeKind
 from .libclang import CType, Cursor
-from .linkage import Definition, function_definition, is_instantiated
+from .linkage import Definition, function_definition
 from .naming import join, spell
 
 _NULL = re.compile(r"(?:\([\w\s:*]+\)\s*)?(?:nullptr|NULL|__null|0L?|\{\s*\})")
@@ -42,11 +42,10 @@ def import_function(context: Context, cursor: Cursor, parent: str) -> Function:
     kind = _kind(cursor)
     signature = _signature(context, cursors, attributes, 1 if kind in ("function", "static") else 2)
     definition = function_definition(context, cursors)
-    arguments = ""
-    if context.is_cpp and is_instantiated(cursor):
-        arguments = _template_arguments(cursor)
-        if not visible or definition == "external" and not arguments:
-            definition = "inline"
+    from_template = context.is_cpp and cursor.template() is not None
+    # Only an explicit specialization stands in the headers. The compiler defines the others.
+    if from_template and not any(each.template() for each in visible):
+        definition = "inline"
     function = Function(
         name=name,
         parent=parent,
@@ -57,9 +56,9 @@ def import_function(context: Context, cursor: Cursor, parent: str) -> Function:
         symbol=_symbol(context, cursors[-1], name, definition, bool(marked)),
         definition=definition,
         attributes=attributes,
-        template_arguments=arguments,
+        template_arguments=_template_arguments(cursor) if from_template else "",
         deleted=cursor.is_unavailable(),
-        hidden_friend=kind == "function" and not visible and not is_instantiated(cursor),
+        hidden_friend=kind == "function" and not visible and not from_template,
     )
     return function if kind == "function" else _as_member(function, cursor, bool(marked))
 
@@ -87,10 +86,6 @@ def _as_member(function: Function, cursor: Cursor, has_attributes: bool) -> Func
         function,
         name=f"operator {spell(cursor.type().result())}" if is_conversion else function.name,
         symbol=None if pure else function.symbol,
-        # Neither of these can be given template arguments; they are deduced.
-        template_arguments=function.template_arguments
-        if function.kind in ("method", "static")
-        else "",
         access=cursor.access(),
         const=cursor.has("CXXMethod_isConst"),
         ref_qualifier=cursor.type().ref_qualifier(),

@@ -222,11 +222,16 @@ class Cursor(Structure):
 
     def underlying(self) -> CType:
         """What a typedef names, or an enum's integer type."""
-        name = "getEnumDeclIntegerType" if self.kind == Kind.ENUM else "getTypedefDeclUnderlyingType"
+        name = (
+            "getEnumDeclIntegerType" if self.kind == Kind.ENUM else "getTypedefDeclUnderlyingType"
+        )
         return _call(name, CType, self)
 
     def parent(self) -> Cursor:
         return _call("getCursorSemanticParent", Cursor, self)
+
+    def lexical_parent(self) -> Cursor:
+        return _call("getCursorLexicalParent", Cursor, self)
 
     def definition(self) -> Cursor | None:
         return self._related("getCursorDefinition")
@@ -309,17 +314,26 @@ class Cursor(Structure):
         return _int("getEnumConstantDeclUnsignedValue", self, result=c_ulonglong)
 
     def template_argument_count(self) -> int:
-        return max(0, _int("Cursor_getNumTemplateArguments", self))
+        return max(0, _int("Cursor_getNumTemplateArguments", self._as_free_function()))
+
+    def _as_free_function(self) -> Cursor:
+        """libclang refuses to give a method's template arguments, though it is a function too."""
+        if self.kind != Kind.METHOD:
+            return self
+        cursor = Cursor.from_buffer_copy(self)
+        cursor.kind = Kind.FUNCTION
+        return cursor
 
     def template_argument(self, index: int, signed: bool = True) -> CType | int | None:
         """A type, an integer, or `None` for anything else."""
-        kind = _int("Cursor_getTemplateArgumentKind", self, index)
+        owner = self._as_free_function()
+        kind = _int("Cursor_getTemplateArgumentKind", owner, index)
         if kind == 1:
-            return _call("Cursor_getTemplateArgumentType", CType, self, index)
+            return _call("Cursor_getTemplateArgumentType", CType, owner, index)
         if kind == 4 and signed:
-            return _int("Cursor_getTemplateArgumentValue", self, index, result=c_longlong)
+            return _int("Cursor_getTemplateArgumentValue", owner, index, result=c_longlong)
         if kind == 4:
-            return _int("Cursor_getTemplateArgumentUnsignedValue", self, index, result=c_ulonglong)
+            return _int("Cursor_getTemplateArgumentUnsignedValue", owner, index, result=c_ulonglong)
         return None
 
     def printed(self, body: bool = False) -> str:

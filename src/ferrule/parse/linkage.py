@@ -76,7 +76,7 @@ def function_definition(context: Context, cursors: Sequence[Cursor]) -> Definiti
 def variable_definition(context: Context, cursors: Sequence[Cursor]) -> Definition:
     if cursors[0].is_internal():
         return "static"
-    if context.is_cpp and is_instantiated(cursors[0]):
+    if cursors[0].template() is not None:
         return "inline"
     for cursor in cursors:
         if context.is_cpp:

@@ -4,7 +4,17 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from ..model import Array, Function, FunctionType, Macro, Reference, Synonym, Type, Unsupported, Void
+from ..model import (
+    Array,
+    Function,
+    FunctionType,
+    Macro,
+    Reference,
+    Synonym,
+    Type,
+    Unsupported,
+    Void,
+)
 from .comments import decode
 from .context import Context, Described
 from .frontend import Answer
@@ -109,6 +119,13 @@ def import_macros(context: Context, table: MacroTable, names: list[str]) -> Macr
         # A macro that has been undefined leaves no trace.
         if answer.cursors or answer.error:
             finish(answer)
+    callable_macros = {function.name for function in found.functions}
+    for macro in candidates:
+        expansion = expansions[macro.name]
+        if macro.parameters is None and len(expansion) == 1 and expansion[0] in callable_macros:
+            described = context.describe(macro.cursor, macro.name, "")
+            if context.omissions.pop(("", macro.name, described["location"]), None):
+                found.synonyms.append(Synonym(**described, target=expansion[0]))
     return found
 
 
@@ -198,7 +215,9 @@ def _constant_probe(context: Context, name: str) -> str:
     if not context.is_cpp:
         return text + f"static {type} ferrule_value_{name} = {name};"
     # This form folds what C allows and constexpr does not, such as an integer cast to a pointer.
-    return text + f"constexpr auto ferrule_value_{name} = __builtin_constant_p(0) ? {name} : {name};"
+    return (
+        text + f"constexpr auto ferrule_value_{name} = __builtin_constant_p(0) ? {name} : {name};"
+    )
 
 
 def _as_literal(type: Type) -> Type:

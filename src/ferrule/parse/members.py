@@ -112,6 +112,21 @@ class Bodies:
     def get(self, key: str) -> Body | None:
         return self._bodies.get(key)
 
+    def lookup(self, cursor: Cursor, name: str) -> Iterator[Member]:
+        """The members of an explored class that a name finds, in it or in its public bases."""
+        body = self._bodies.get(self._context.names.tag(cursor).key)
+        if body is not None and (name in body.names or name == CONSTRUCTOR):
+            yield from (member for member in body.members if member.name == name)
+        elif body is not None:
+            for base, _ in body.bases:
+                yield from self.lookup(base, name)
+
+    def all_members(self, cursor: Cursor) -> Iterator[Member]:
+        if body := self._bodies.get(self._context.names.tag(cursor).key):
+            yield from body.members
+            for base, _ in body.bases:
+                yield from self.all_members(base)
+
     def explore(self, cursors: Iterable[Cursor]) -> None:
         """Learn the bodies of these classes and of all their public bases."""
         names = self._context.names
@@ -138,7 +153,7 @@ class Bodies:
 
     def _instantiate(self, cursors: dict[str, Cursor]) -> Iterator[Cursor]:
         probes = [
-            f"typedef {key} ferrule_{i}; static_assert(sizeof(ferrule_{i}) > 0, \"\");"
+            f'typedef {key} ferrule_{i}; static_assert(sizeof(ferrule_{i}) > 0, "");'
             for i, key in enumerate(cursors)
         ]
         answers = self._context.frontend.probe(probes)
@@ -210,7 +225,9 @@ class _InstanceProbe:
         lines = [*self._base_lines(), *self._member_lines()]
         # With a dependent base, clang accepts a using-declaration for any class, even a final one.
         probe = f"template <class FerruleBase> struct ferrule_{number} : FerruleBase {{\n"
-        inside = in_scope(context, enclosing(cursor), probe + "\n".join(lines) + "\n};", f"f{number}")
+        inside = in_scope(
+            context, enclosing(cursor), probe + "\n".join(lines) + "\n};", f"f{number}"
+        )
         self.text = f"typedef {self._key} {self._self};\n{inside}"
 
     def _base_lines(self) -> Iterator[str]:
@@ -263,7 +280,9 @@ class _InstanceProbe:
             yield f"using {self._self}::{self._self if name == CONSTRUCTOR else name};"
 
     def _inherits(self, using: Cursor) -> bool:
-        return bool(re.search(rb"\b(\w+)\s*(?:<.*>)?\s*::\s*\1$", self._context.files.source(using)))
+        return bool(
+            re.search(rb"\b(\w+)\s*(?:<.*>)?\s*::\s*\1$", self._context.files.source(using))
+        )
 
     def _conversions(self) -> Iterator[str]:
         """The template spells these with its parameters, so read them off the instance."""
@@ -283,7 +302,9 @@ class _InstanceProbe:
                 elif name in self._virtual and declaration.kind in RECORDS:
                     body.bases.append((declaration, self._virtual[name]))
                 elif name.startswith("ferrule_enum_") and declaration.kind == Kind.ENUM:
-                    body.members.append(Member(declaration, declaration.name(), declaration.access()))
+                    body.members.append(
+                        Member(declaration, declaration.name(), declaration.access())
+                    )
             elif cursor.kind == Kind.USING:
                 for target in cursor.targets():
                     if target.id not in seen:

@@ -104,6 +104,15 @@ class Names:
     def qualified(self, cursor: Cursor) -> str:
         return join(self.parent(cursor), cursor.name())
 
+    def without_inline(self, key: str) -> str:
+        """A namespace's key as users write it."""
+        if not key:
+            return key
+        outer, _, name = key.rpartition("::")
+        cursor = self.namespaces.get(key)
+        outer = self.without_inline(outer)
+        return outer if cursor and cursor.has("Cursor_isInlineNamespace") else join(outer, name)
+
     def tag(self, cursor: Cursor) -> TagName:
         found = self._tags.get(cursor.id)
         if found is None:
@@ -114,7 +123,9 @@ class Names:
         """If `type` leads to a record with no name, name that after the expression `value`."""
         type = type.canonical()
         while type.kind in INDIRECT or type.kind in ARRAYS:
-            value = f"({value})[0]" if type.kind in ARRAYS or type.kind == TypeKind.POINTER else value
+            value = (
+                f"({value})[0]" if type.kind in ARRAYS or type.kind == TypeKind.POINTER else value
+            )
             type = type.pointee() if type.kind in INDIRECT else type.element()
         if type.kind != TypeKind.RECORD:
             return
@@ -123,7 +134,9 @@ class Names:
         if record.has("Cursor_isAnonymous") and (known is None or known.problem):
             key = join(owner, f"(type of {user})")
             spelling = f"__typeof__({value})"
-            self._tags[record.id] = TagName(key, "", self.parent(record), spelling, "", (owner, user))
+            self._tags[record.id] = TagName(
+                key, "", self.parent(record), spelling, "", (owner, user)
+            )
 
     def _name_tag(self, cursor: Cursor) -> TagName:
         parent = self.parent(cursor)

@@ -13,6 +13,7 @@ from ..model import (
     FunctionType,
     Namespace,
     Pointer,
+    Record,
     RecordType,
     Synonym,
     Type,
@@ -83,6 +84,11 @@ class _Reader:
         restore_gcc_attributes(context, functions)
         members = [m for r in records.values() for m in (*r.fields, *r.methods, *r.variables)]
         names = {each.name for each in (*functions, *self._variables.values(), *members)}
+        instantiated = {
+            each.qualified_name
+            for each in (*functions, *members, *records.values())
+            if isinstance(each, Function | Record) and each.requested_as
+        }
         declarations = (functions, records.values(), closure.enums.values(), self._aliases.values())
         for group in (*declarations, self._variables.values(), self._synonyms.values()):
             self._add_namespaces_of(group)
@@ -98,10 +104,16 @@ class _Reader:
             macros=tuple(macros.constants),
             aliases=tuple(self._aliases.values()),
             synonyms=tuple(self._synonyms.values()),
-            omissions=tuple(context.omissions.values()),
+            omissions=tuple(
+                omission
+                for omission in context.omissions.values()
+                if omission.kind != "template" or omission.qualified_name not in instantiated
+            ),
             named_types=spelled,
             shadowed=frozenset(
-                name for name in names & context.index.macros.keys() if table[name].parameters is None
+                name
+                for name in names & context.index.macros.keys()
+                if table[name].parameters is None
             ),
             defines_symbols=defines_symbols(context),
             has_static_state=has_static_state(context),

@@ -83,7 +83,7 @@ class Selection:
         """Every name whose match would cover this declaration."""
         yield entry.name
         yield entry.qualified_name
-        visible = self._without_inline(entry.parent)
+        visible = self._context.names.without_inline(entry.parent)
         yield join(visible, entry.name)
         if entry.cursor.kind in RECORDS and self._context.is_cpp:
             yield self._context.names.tag(entry.cursor).key
@@ -95,14 +95,6 @@ class Selection:
                 yield scope
                 scope, _, last = scope.rpartition("::")
                 yield last
-
-    def _without_inline(self, key: str) -> str:
-        if not key:
-            return key
-        outer, _, name = key.rpartition("::")
-        cursor = self._context.names.namespaces.get(key)
-        outer = self._without_inline(outer)
-        return outer if cursor and cursor.has("Cursor_isInlineNamespace") else join(outer, name)
 
     def _own_names(self) -> list[str]:
         index, files = self._context.index, self._context.files

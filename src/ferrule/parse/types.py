@@ -107,7 +107,9 @@ class Types:
         if kind in FUNCTION_TYPES:
             parameters = tuple(_decay("", self.convert(each)) for each in type.parameters())
             noexcept = type.canonical().is_noexcept()
-            return FunctionType(self.convert(type.result()), parameters, type.is_variadic(), noexcept)
+            return FunctionType(
+                self.convert(type.result()), parameters, type.is_variadic(), noexcept
+            )
         if kind in (TypeKind.RECORD, TypeKind.ENUM):
             return self._tag(type)
         canonical = type.canonical()

@@ -3,7 +3,7 @@
 from ..model import Variable
 from .context import Context
 from .libclang import Cursor
-from .linkage import is_const, is_instantiated, variable_definition
+from .linkage import is_const, variable_definition
 from .naming import join
 
 
@@ -20,8 +20,8 @@ def import_variable(context: Context, cursor: Cursor, parent: str) -> Variable |
     last = cursors[-1]
     context.names.name_by_use(last.type(), qualified_name, parent, name)
     definition = variable_definition(context, cursors)
-    if context.is_cpp and is_instantiated(cursor):
-        cursors = [*cursors, *filter(None, [cursor.template()])]
+    if (template := cursor.template()) is not None:
+        cursors = [*cursors, template]
     initialised = any(each.initializer() is not None for each in cursors)
     return Variable(
         name=name,

@@ -1,0 +1,90 @@
+"""Finds the function that a call would choose, which is how an instance of one is made.
+
+Each probe is `typedef decltype(call) ...`, so nothing is run and no body has to compile.
+"""
+
+import re
+from collections.abc import Sequence
+
+from .context import Context
+from .frontend import Answer
+from .kinds import RECORDS, TEMPLATE_PARAMETERS, Kind
+from .libclang import Cursor
+from .members import declared_in, in_scope
+from .naming import enclosing, spell
+
+
+def value(type: str) -> str:
+    return f"ferrule_value<{type}>()"
+
+
+def template_parameters(template: Cursor) -> list[Cursor]:
+    return [child for child in template.children() if child.kind in TEMPLATE_PARAMETERS]
+
+
+def has_default(parameter: Cursor) -> bool:
+    return " = " in parameter.printed()
+
+
+def is_pack(parameter: Cursor) -> bool:
+    return bool(re.search(r"\.\.\.\s*\w*$", parameter.printed()))
+
+
+def call_probe(call: str, label: str) -> str:
+    return f"typedef decltype({call}) ferrule_call_{label};"
+
+
+def _receiver(function: Cursor, owner: str) -> str:
+    const = "const " if function.has("CXXMethod_isConst") else ""
+    return value(f"{const}{owner} {function.type().ref_qualifier() or '&'}")
+
+
+def method_probe(method: Cursor, owner: str, label: str) -> str:
+    """Call a method that is not a template, so that its result type is deduced."""
+    arguments = ", ".join(value(spell(each)) for each in method.type().parameters())
+    return call_probe(f"{_receiver(method, owner)}.{method.name()}({arguments})", label)
+
+
+def template_probe(
+    context: Context, template: Cursor, owner: str | None, arguments: Sequence[str], label: str
+) -> str:
+    """Call one function template, with exactly the parameter types that these arguments give it.
+
+    An alias template with the same parameters, in the same scope, works those types out.
+    """
+    parameters = template_parameters(template)
+    types = [each.spelling() for each in template.type().parameters()]
+    count = len(types)
+    if types and types[-1].endswith("..."):
+        count += max(len(arguments) - len(parameters) + 1, 0) - 1
+    listed = ", ".join(arguments)
+    signature = f"ferrule_signature_{label}"
+    values = ", ".join(
+        value(f"typename ferrule_parameter<{position}, {signature}<{listed}>>::type")
+        for position in range(count)
+    )
+    kind = template.templated_kind()
+    if owner is None:
+        call = f"::{context.names.qualified(template)} <{listed}>({values})"
+    elif kind == Kind.CONSTRUCTOR:
+        call = f"::new {owner}({values})"
+    elif kind == Kind.CONVERSION:
+        call = f"{_receiver(template, owner)}.operator {listed}()"
+    else:
+        call = f"{_receiver(template, owner)}.template {template.name()} <{listed}>({values})"
+    head = ", ".join(parameter.printed() for parameter in parameters)
+    alias = f"template <{head}> using {signature} = void({', '.join(types)}); "
+    text = (alias if count else "") + call_probe(call, label)
+    return in_scope(context, enclosing(template), text, f"ferrule_scope_{label}")
+
+
+def chosen(answer: Answer) -> Cursor | None:
+    """The function that the probe's call resolved to."""
+    typedefs = [each for each in declared_in(answer) if each.name().startswith("ferrule_call_")]
+    if answer.error or not typedefs:
+        return None
+    call = next((each for each in typedefs[0].descendants() if each.kind == Kind.CALL), None)
+    function = call.referenced() if call else None
+    if function is None or function.kind in RECORDS or function.name() == "ferrule_value":
+        return None
+    return function
