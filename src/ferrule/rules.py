@@ -19,6 +19,7 @@ __all__ = [
     "Invalidates",
     "Keeps",
     "Length",
+    "NonNull",
     "Nullable",
     "Opaque",
     "Out",
@@ -74,7 +75,7 @@ class Handle(Rule):
 
 @dataclass(frozen=True, repr=False)
 class Keeps(Rule):
-    """The result, or the parameter `by`, pins this argument; with `replace`, instead of the last."""
+    """The result, or the parameter `by`, pins this argument; with `replace`, not the last."""
 
     function: Names
     param: Param
@@ -174,6 +175,14 @@ class Raises(Rule):
 @dataclass(frozen=True, repr=False)
 class Nullable(Rule):
     """This parameter accepts `None`."""
+
+    function: Names
+    param: Param
+
+
+@dataclass(frozen=True, repr=False)
+class NonNull(Rule):
+    """This parameter refuses `None` and null pointers."""
 
     function: Names
     param: Param

@@ -53,7 +53,7 @@ class Function(Declaration):
     definition: Literal["none", "static", "inline", "external"] = "none"
     """How the headers define it. Two object files cannot both hold an `external` definition."""
     attributes: tuple[str, ...] = ()
-    """GNU attributes as written, macros expanded: `malloc(fclose, 1)`, `access(read_only, 1, 2)`."""
+    """GNU attributes, macros expanded: `malloc(fclose, 1)`, `access(read_only, 1, 2)`."""
     template_arguments: str = ""
     """For an instance of a function template, with its brackets: `<int>`."""
     requested_as: str | None = None
@@ -213,4 +213,4 @@ class Api:
     defines_symbols: bool = False
     """Some included file has an `external` definition, so only one object file may include it."""
     has_static_state: bool = False
-    """Some bound header has a writable `static` variable, at file scope or in a `static` function."""
+    """Some bound header has a writable `static` variable, at file scope or in a function."""

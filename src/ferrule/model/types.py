@@ -108,11 +108,11 @@ class Standard(Type):
 
 
 STANDARD_TEMPLATES = frozenset(
-    """
-    basic_string basic_string_view vector deque list array span initializer_list
-    map unordered_map set unordered_set pair tuple optional variant monostate complex
-    function unique_ptr shared_ptr chrono::duration chrono::time_point filesystem::path
-    """.split()
+    {"basic_string", "basic_string_view", "filesystem::path", "complex", "function"}
+    | {"vector", "deque", "list", "array", "span", "initializer_list"}
+    | {"map", "unordered_map", "set", "unordered_set"}
+    | {"pair", "tuple", "optional", "variant", "monostate"}
+    | {"unique_ptr", "shared_ptr", "chrono::duration", "chrono::time_point"}
 )
 """Names inside `std`. A duration's arguments are its representation, numerator and denominator;
 a time point's is its duration, and only the system clock's counts. A `unique_ptr` has just its

@@ -15,9 +15,9 @@
 
 FERRULE_EXTERN const FerruleApi *ferrule_api;
 
-/* Opens a FerruleInvoke. Its names are prefixed so that no library's macro or function hides them. */
-#define FERRULE_INVOKE(name)                                                   \
-    FERRULE_SHARED void name(FerruleValue *ferrule_v __attribute__((unused)), \
-                             int ferrule_count __attribute__((unused)))
+/* The names are prefixed so that no library's macro or function hides them. */
+#define FERRULE_VALUES \
+    FerruleValue *ferrule_v __attribute__((unused)), int ferrule_count __attribute__((unused))
+#define FERRULE_INVOKE(name) FERRULE_SHARED void name(FERRULE_VALUES)
 
 #endif

@@ -1,0 +1,27 @@
+"""Docstrings as the runtime shows them."""
+
+from ..plan.bindings import Form, FunctionPlan
+
+
+def function_doc(function: FunctionPlan) -> str:
+    """CPython reads the text signature that `inspect` shows from the start of the docstring."""
+    receiver = "$self" if function.is_method else "$module"
+    return (
+        f"{function.name}({receiver}, /{_parameters(function.forms)})\n--\n\n{describe(function)}"
+    )
+
+
+def describe(function: FunctionPlan) -> str:
+    shown = [each for each in function.overloads if "DELETED" not in each.flags]
+    sections = (f"{each.prototype}\n\n{each.doc}".strip() for each in shown)
+    return "\n\n".join(dict.fromkeys(sections))
+
+
+def _parameters(forms: list[Form]) -> str:
+    if len(forms) != 1:
+        return ", *args, **kwargs"
+    listed = (
+        each.name if each.default is None else f"{each.name}={each.default}"
+        for each in forms[0].arguments
+    )
+    return "".join(f", {text}" for text in listed)

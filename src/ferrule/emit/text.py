@@ -1,0 +1,41 @@
+"""Quoting, so that text from a header stays text."""
+
+import os
+import re
+
+from ..model import Location
+
+_C_ESCAPES = {
+    **{byte: f"\\{byte:03o}" for byte in (*range(32), *range(127, 256))},
+    **{ord("\n"): "\\n", ord('"'): '\\"', ord("\\"): "\\\\", ord("?"): "\\?"},
+}
+
+
+def c_string(text: str | None) -> str:
+    if text is None:
+        return "0"
+    encoded = text.replace("\0", " ").encode(errors="replace").decode("latin-1")
+    return f'"{encoded.translate(_C_ESCAPES)}"'
+
+
+def c_comment(location: Location) -> str:
+    """Just the file's name, since a wheel must hold no path of the machine that built it."""
+    name = re.sub(r"[^\w.+ -]", "_", os.path.basename(location.file), flags=re.ASCII)
+    return f"/* {name}:{location.line} */"
+
+
+def printable(text: str) -> str:
+    """Without control characters, which could drive a terminal or end a line of code."""
+    return "".join(each if each.isprintable() or each == "\n" else " " for each in text)
+
+
+def docstring(text: str, indent: str) -> list[str]:
+    escaped = printable(text).strip().replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
+    first, *rest = escaped.split("\n")
+    if rest or first.endswith('"'):
+        return [
+            f'{indent}"""{first}',
+            *(f"{indent}{line}".rstrip() for line in rest),
+            f'{indent}"""',
+        ]
+    return [f'{indent}"""{first}"""']

@@ -1,0 +1,261 @@
+"""The plan: everything that a module will hold, decided and named.
+
+`symbol` is an entry's name in generated code, and entries refer to each other by it. Flags, roles
+and kinds are those of the ABI, without their `FERRULE_` prefix.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from ..model import Function, Location
+from ..rules import Rule
+from .converters.base import Converter
+from .fragments import Fragment
+
+RESULT = -2
+"""In place of a parameter's index."""
+
+Role: TypeAlias = Literal["ARGUMENT", "SELF", "COUNT", "OUT", "OUT_COUNT", "CAPACITY", "STATUS"]
+
+
+@dataclass
+class ParameterPlan:
+    name: str
+    converter: Converter
+    role: Role = "ARGUMENT"
+    flags: set[str] = field(default_factory=set)
+    length: int | None = None
+    length_field: tuple[str, str] | None = None
+    """A class's symbol and the name of its field."""
+    none_count: int = 0
+    keeper: int | None = None
+    extent: int = 0
+    handle: str | None = None
+    optional: bool = False
+    default_literal: str | None = None
+
+    @property
+    def is_passed(self) -> bool:
+        return self.role in ("ARGUMENT", "CAPACITY")
+
+
+@dataclass(frozen=True)
+class CheckPlan:
+    success: Literal["LISTED", "NONNEGATIVE", "NONZERO"]
+    codes: tuple[int, ...]
+    drops_result: bool
+    uses_errno: bool
+    message: str | None
+    message_argument: int | None
+
+
+@dataclass(frozen=True)
+class StatusPlan:
+    symbol: str
+    create: str
+    destroy: str
+    code: str
+    message: str
+    ok: int
+
+
+@dataclass(frozen=True)
+class HandlePlan:
+    symbol: str
+    steps: tuple[str, ...]
+
+
+@dataclass(kw_only=True)
+class SignaturePlan:
+    symbol: str
+    name: str
+    parameters: list[ParameterPlan]
+    result: Converter
+    prototype: str = ""
+    doc: str = ""
+    library_symbol: str | None = None
+    invoke: str | None = None
+    invoke_direct: str | None = None
+    flags: set[str] = field(default_factory=set)
+    result_length: int | None = None
+    result_handle: str | None = None
+    status: str | None = None
+    check: CheckPlan | None = None
+
+    @property
+    def required(self) -> int:
+        optional = (index for index, each in enumerate(self.parameters) if each.optional)
+        return next(optional, len(self.parameters))
+
+    @property
+    def is_method(self) -> bool:
+        return any(parameter.role == "SELF" for parameter in self.parameters)
+
+
+@dataclass(frozen=True)
+class Argument:
+    name: str
+    annotation: str
+    default: str | None = None
+
+
+@dataclass(frozen=True)
+class Form:
+    """One way to call a function from Python."""
+
+    arguments: tuple[Argument, ...]
+    returns: str
+    doc: str = field(default="", compare=False)
+
+
+@dataclass
+class FunctionPlan:
+    symbol: str
+    name: str
+    overloads: list[SignaturePlan] = field(default_factory=list)
+    is_operator: bool = False
+    forms: list[Form] = field(default_factory=list)
+
+    @property
+    def is_method(self) -> bool:
+        return any(overload.is_method for overload in self.overloads)
+
+
+@dataclass(frozen=True)
+class CallbackPlan:
+    symbol: str
+    signature: SignaturePlan
+    thunk: str | None
+
+
+@dataclass
+class FieldPlan:
+    name: str
+    doc: str
+    converter: Converter
+    flags: set[str]
+    bits: int = 0
+    offset: str | None = None
+    access: str | None = None
+    length: str | None = None
+    """The name of the field that counts this one."""
+
+
+@dataclass(frozen=True)
+class VariablePlan:
+    symbol: str
+    converter: Converter
+    doc: str
+    read_only: bool = True
+    library_symbol: str | None = None
+    literal: int | None = None
+    value: str | None = None
+    address: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attribute:
+    kind: Literal[
+        "NAMESPACE", "CLASS", "ENUM", "ENUMERATOR", "FUNCTION", "CONSTANT", "VARIABLE", "SKIPPED"
+    ]
+    entry: "Scope | EnumPlan | FunctionPlan | VariablePlan | str"
+    index: int = 0
+
+
+@dataclass(kw_only=True, eq=False)
+class Scope:
+    """The module, whose symbol and qualname are empty, a namespace or a class."""
+
+    symbol: str = ""
+    qualname: str = ""
+    attributes: dict[str, Attribute] = field(default_factory=dict)
+
+    def qualify(self, name: str) -> str:
+        return f"{self.qualname}.{name}" if self.qualname else name
+
+
+@dataclass(kw_only=True, eq=False)
+class EnumPlan:
+    symbol: str
+    qualname: str
+    key: str
+    doc: str
+    annotation: str
+    scoped: bool
+    signed: bool
+    members: tuple[tuple[str, int], ...]
+    imported: bool = False
+
+
+@dataclass(kw_only=True, eq=False)
+class ClassPlan(Scope):
+    key: str
+    annotation: str
+    doc: str = ""
+    flags: set[str] = field(default_factory=set)
+    layout: str | None = None
+    copying: str | None = None
+    bases: list[tuple["ClassPlan", str]] = field(default_factory=list)
+    """Each with the fragment that casts to it."""
+    fields: list[FieldPlan] = field(default_factory=list)
+    constructors: FunctionPlan | None = None
+    handle: str | None = None
+    cursor: str | None = None
+    element: Converter | None = None
+    subclass: str | None = None
+    mixins: list[str] = field(default_factory=list)
+
+    @property
+    def imported(self) -> bool:
+        return "IMPORTED" in self.flags
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One line of the report: a declaration, and the reason if it was skipped."""
+
+    kind: str
+    name: str
+    location: Location
+    reason: str | None = None
+    library_symbol: str | None = None
+    unowned: bool = False
+
+
+@dataclass(kw_only=True)
+class Plan:
+    name: str
+    language: Literal["c", "c++"]
+    prelude: str
+    single_shard: bool
+    has_static_state: bool
+    guard: str | None
+    parents: tuple[str, ...]
+    rules: tuple[Rule, ...]
+    """Its own and its parents', for the modules that inherit it."""
+    helpers: Mapping[str, Function]
+    """The functions that its rules call, which inheriting modules call too."""
+    annotations: Mapping[str, str]
+    """Of every class and enum that it or a parent has bound, by key."""
+    module: Scope
+    namespaces: list[Scope]
+    classes: list[ClassPlan]
+    """Bases first."""
+    enums: list[EnumPlan]
+    signatures: list[SignaturePlan]
+    callbacks: list[CallbackPlan]
+    handles: list[HandlePlan]
+    statuses: list[StatusPlan]
+    fragments: list[Fragment]
+    outcomes: list[Outcome]
+
+    @property
+    def scopes(self) -> list[Scope]:
+        return [self.module, *self.namespaces, *self.classes]
+
+    @property
+    def functions(self) -> list[FunctionPlan]:
+        entries = (each.entry for scope in self.scopes for each in scope.attributes.values())
+        named = [entry for entry in entries if isinstance(entry, FunctionPlan)]
+        return named + [each.constructors for each in self.classes if each.constructors]

@@ -1,0 +1,104 @@
+"""What the parts of the planner share."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from ..model import Api, Declaration, Function
+from ..rules import Instantiate, Rule, Skip
+from .bindings import (
+    Attribute,
+    CallbackPlan,
+    ClassPlan,
+    EnumPlan,
+    HandlePlan,
+    Outcome,
+    Plan,
+    SignaturePlan,
+    StatusPlan,
+)
+from .converters.base import Converter
+from .failure import Failure, Unbindable
+from .fragments import Fragment
+from .lookup import Lookup
+from .rulebook import Rulebook
+from .scopes import Scopes
+from .spelling import Speller
+
+
+class Context:
+    def __init__(
+        self,
+        api: Api,
+        rules: Sequence[Rule],
+        parents: Sequence[Plan],
+        failures: Mapping[str, Failure],
+    ) -> None:
+        self.api = api
+        self.is_cpp = api.language == "c++"
+        self.parents = parents
+        self.failures = failures
+        self.spell = Speller(api)
+        self.lookup = Lookup(api)
+        self.rules = Rulebook(rules, [rule for parent in parents for rule in parent.rules])
+        self.classes: dict[str, ClassPlan] = {}
+        self.enums: dict[str, EnumPlan] = {}
+        self.scopes = Scopes(api, self.classes)
+        self.converters: dict[object, Converter] = {}
+        self.signatures: dict[str, SignaturePlan] = {}
+        self.signatures_by_name: dict[str, list[SignaturePlan]] = defaultdict(list)
+        self.variables_by_name: dict[str, Attribute] = {}
+        self.bound_instances: set[str | None] = set()
+        self.refusals: list[tuple[Declaration, str]] = []
+        """The functions that were skipped, and why."""
+        self.instance_names = {
+            rule.template: rule.name for rule in self.rules.rules if isinstance(rule, Instantiate)
+        }
+        self.overridable: set[str] = set()
+        """The classes of which a Python subclass can be an instance."""
+        self.callbacks: dict[str, CallbackPlan] = {}
+        self.handles: dict[Rule, HandlePlan] = {}
+        self.statuses: dict[Rule, StatusPlan] = {}
+        self.helpers: dict[str, tuple[Rule, Function]] = {}
+        """The functions that rules call, by the name that the rule gives."""
+        self.fragments: dict[str, Fragment] = {}
+        self.outcomes: list[Outcome] = []
+
+    def require(self, fragment: Fragment) -> str:
+        """Adds a fragment to the module, unless an earlier compilation has ruled it out."""
+        failure = self.failures.get(fragment.name)
+        if failure and not (failure.missing_symbol and failure.missing_symbol == fragment.symbol):
+            raise Unbindable(failure.reason)
+        self.fragments.setdefault(fragment.name, fragment)
+        return fragment.name
+
+    def first_viable(self, *fragments: Fragment) -> str | None:
+        viable = (each for each in fragments if each.name not in self.failures)
+        return next((self.require(fragment) for fragment in viable), None)
+
+    def hidden_macros(self, *names: str) -> tuple[str, ...]:
+        return tuple(name for name in names if name in self.api.shadowed)
+
+    def is_left_out(self, kind: str, declaration: Declaration) -> bool:
+        """Applies `Skip` rules."""
+        if not self.rules.take(Skip, self.lookup.names(declaration)):
+            return False
+        self.skipped(kind, declaration, "a Skip rule leaves it out")
+        return True
+
+    def bound(
+        self, kind: str, declaration: Declaration, symbol: str | None = None, unowned: bool = False
+    ) -> None:
+        name = self._reported_name(declaration)
+        self.outcomes.append(Outcome(kind, name, declaration.location, None, symbol, unowned))
+
+    def skipped(self, kind: str, declaration: Declaration, reason: str) -> None:
+        name = self._reported_name(declaration)
+        self.outcomes.append(Outcome(kind, name, declaration.location, reason))
+        self.rules.refuse_all(self.lookup.names(declaration), f"{name} is not bound: {reason}")
+
+    def _reported_name(self, declaration: Declaration) -> str:
+        owner = self.api.records.get(declaration.parent)
+        name = declaration.name + getattr(declaration, "template_arguments", "")
+        if owner and not self.is_cpp:
+            return f"{self.classes[owner.key].qualname}::{name}"
+        return f"{declaration.parent}::{name}" if declaration.parent else name

@@ -1,0 +1,141 @@
+"""Strings, pointers, references and arrays."""
+
+from dataclasses import replace
+
+from ... import model
+from ..context import Context
+from ..spelling import is_char
+from .base import Converter, Preference, sequence_of, union
+from .numbers import VOID, integer
+from .passing import InSlot, Nothing, Referred
+
+BUFFER = "ferrule._hints.Buffer"
+TEXT = "ferrule._hints.Text"
+
+_NUMBER_KINDS = ("BOOL", "SIGNED", "UNSIGNED", "FLOAT", "COMPLEX", "ENUM")
+
+
+def address_passing(context: Context, type: model.Type) -> InSlot:
+    cast = context.spell.code(replace(type, const=False)) if context.is_cpp else None
+    return InSlot("as_pointer", cast, "(void *)")
+
+
+def c_string(context: Context, type: model.Type, literal_length: int = 0) -> Converter:
+    return Converter(
+        kind="STRING",
+        name="const char *",
+        size="sizeof(void *)",
+        count=literal_length,
+        passing=address_passing(context, type),
+        accepts=TEXT,
+        gives="builtins.str",
+        preference=Preference.C_STRING,
+        pointer_class="ferrule.PointerPointer",
+        nullable=not literal_length,
+        lends=True,
+    )
+
+
+def pointer(context: Context, type: model.Pointer, target: Converter) -> Converter:
+    const = _is_const(type.target)
+    return Converter(
+        kind="POINTER",
+        name=context.spell.prose(model.Pointer(type.target)),
+        flags=("CONST",) * const,
+        size="sizeof(void *)",
+        target=target,
+        passing=address_passing(context, type),
+        accepts=_pointer_accepts(context, type.target, target, const),
+        gives=target.pointer_class,
+        preference=_pointer_preference(target, const),
+        pointer_class="ferrule.PointerPointer",
+        nullable=True,
+        points=True,
+        lends=True,
+    )
+
+
+def counted_characters(context: Context, type: model.Type) -> Converter:
+    """A `const char *` with a count may hold a NUL, or lack one, so it is not read as a string."""
+    assert isinstance(type, model.Pointer) and isinstance(type.target, model.Integer)
+    converter = pointer(context, type, integer(context, type.target))
+    return replace(converter, accepts=union(converter.accepts, "builtins.str"))
+
+
+def untyped_pointer(context: Context, type: model.Pointer) -> Converter:
+    """For a pointer to something that Python cannot read, which can still be handed on."""
+    return replace(pointer(context, type, VOID), accepts="ferrule.Pointer")
+
+
+def reference(context: Context, type: model.Reference, target: Converter) -> Converter:
+    const = _is_const(type.target)
+    takes_value = const or type.rvalue
+    is_object = target.kind in ("RECORD", "ARRAY")
+    as_pointer = pointer(context, model.Pointer(type.target), target)
+    if takes_value or target.kind == "STANDARD":
+        accepts = target.accepts_any
+    else:
+        accepts = target.gives if target.kind == "RECORD" else as_pointer.accepts
+    if is_object and type.rvalue:
+        preference = Preference.MOVED
+    else:
+        preference = target.preference if takes_value else Preference.WRITABLE
+    return replace(
+        as_pointer,
+        name=context.spell.prose(model.Reference(type.target, type.rvalue)),
+        flags=("REFERENCE", *as_pointer.flags, *("RVALUE",) * type.rvalue),
+        passing=Referred(
+            context.spell.code(model.Pointer(type.target)),
+            context.spell.code(type) if type.rvalue else None,
+        ),
+        accepts=accepts,
+        gives=target.gives_any,
+        preference=preference,
+        nullable=False,
+        points=is_object or target.points,
+        holds_pointers=not is_object and target.holds_pointers,
+        lends=target.kind not in _NUMBER_KINDS or not takes_value,
+    )
+
+
+def array(context: Context, type: model.Array, element: Converter) -> Converter:
+    accepts = union(element.pointer_class, sequence_of(element.accepts_any))
+    if is_char(type.element):
+        accepts = union(accepts, "builtins.str")
+    if element.kind in _NUMBER_KINDS:
+        accepts = union(accepts, BUFFER)
+    return Converter(
+        kind="ARRAY",
+        name=context.spell.prose(type),
+        flags=("CONST",) * _is_const(type),
+        target=element,
+        count=type.count or -1,  # `T name[0]` is the older spelling of a flexible array
+        passing=Nothing(),
+        accepts=accepts,
+        gives=element.pointer_class,
+        points=True,
+    )
+
+
+def _is_const(type: model.Type) -> bool:
+    return _is_const(type.element) if isinstance(type, model.Array) else type.const
+
+
+def _pointer_accepts(context: Context, type: model.Type, target: Converter, const: bool) -> str:
+    if target.is_void or target.kind == "ARRAY":
+        return union("ferrule.Pointer", BUFFER)
+    if isinstance(type, model.RecordType):
+        takes_sequence = const and context.api.records[type.key].complete
+        return union(target.gives, *[sequence_of(target.gives)] * takes_sequence)
+    if target.kind in _NUMBER_KINDS:
+        return union(target.pointer_class, BUFFER, *[sequence_of(target.accepts)] * const)
+    if target.kind == "STANDARD":
+        return union(target.accepts, "ferrule.Pointer")
+    handle = target.gives if target.kind == "POINTER" else "ferrule.BytePointer"
+    return union(handle, sequence_of(target.accepts_any), "ferrule.PointerPointer")
+
+
+def _pointer_preference(target: Converter, const: bool) -> Preference:
+    if target.is_void:
+        return Preference.VOID_POINTER
+    return Preference.OBJECT if const else Preference.WRITABLE

@@ -1,0 +1,63 @@
+"""Structs, unions and classes, by value."""
+
+from ... import model
+from ..context import Context
+from ..failure import Unbindable
+from ..spelling import is_c_string, referent
+from .base import Converter, union
+from .numbers import by_address
+
+_NUMBERS = {
+    model.Bool: "builtins.bool",
+    model.Integer: "builtins.int",
+    model.Floating: "builtins.float",
+}
+
+
+def record(context: Context, type: model.RecordType) -> Converter:
+    plan = context.classes.get(type.key)
+    if plan is None:
+        raise Unbindable(f"it uses {context.spell.prose(type)}, which a Skip rule leaves out")
+    declaration = context.api.records[type.key]
+    return Converter(
+        kind="RECORD",
+        name=plan.qualname,
+        detail=plan.symbol,
+        passing=by_address(context, type),
+        accepts=union(plan.annotation, *_converted_from(context, declaration)),
+        gives=plan.annotation,
+        pointer_class=plan.annotation,
+        holds_pointers=declaration.holds_pointers,
+        lends=declaration.holds_pointers,
+    )
+
+
+def converting_parameter(function: model.Function) -> model.Type | None:
+    """The type that a constructor converts implicitly, if it does."""
+    parameters = function.type.parameters
+    converts = (
+        function.kind == "constructor"
+        and function.access == "public"
+        and not (function.explicit or function.deleted)
+        and parameters
+        and all(parameter.default is not None for parameter in parameters[1:])
+    )
+    if not converts:
+        return None
+    source = referent(parameters[0].type)
+    is_copy = isinstance(source, model.RecordType) and source.key == function.parent
+    return None if is_copy else source
+
+
+def _converted_from(context: Context, declaration: model.Record) -> list[str]:
+    annotations = []
+    for source in filter(None, map(converting_parameter, declaration.methods)):
+        if number := _NUMBERS.get(type(source)):
+            annotations.append(number)
+        elif isinstance(source, model.RecordType) and source.key in context.classes:
+            annotations.append(context.classes[source.key].annotation)
+        elif is_c_string(source) or (
+            isinstance(source, model.Standard) and source.template.startswith("basic_string")
+        ):
+            annotations += ["builtins.str", "builtins.bytes"]
+    return annotations

@@ -1,0 +1,124 @@
+"""The fields of a record, as attributes."""
+
+from .. import model
+from ..model import Field, Record
+from ..rules import Cast, Length, Rename
+from .bindings import ClassPlan, FieldPlan
+from .calls import cast_to
+from .context import Context
+from .converters import pointers
+from .converters.base import Converter
+from .converters.dispatch import value_converter
+from .failure import Unbindable
+from .fragments import Datum, Invoker, slot
+from .names import python_name, symbol, unique
+from .rulebook import did_you_mean
+from .spelling import is_c_string
+
+
+def bind_fields(context: Context, record: Record, plan: ClassPlan) -> None:
+    bound: dict[str, tuple[Field, FieldPlan]] = {}
+    for field in record.fields:
+        if not field.name or context.is_left_out("field", field):
+            continue
+        try:
+            planned = _field(context, record, field)
+        except Unbindable as reason:
+            context.skipped("field", field, str(reason))
+            continue
+        planned.name = unique(planned.name, [each.name for each in plan.fields])
+        plan.fields.append(planned)
+        bound[field.name] = field, planned
+        context.bound("field", field)
+    _apply_lengths(context, record, bound)
+
+
+def _field(context: Context, record: Record, field: Field) -> FieldPlan:
+    names = context.lookup.names(field)
+    type = _cast_type(context, record, field)
+    converter = value_converter(context, type, names)
+    renames = context.rules.take(Rename, names)
+    is_reference = isinstance(type, model.Reference)
+    flags = {
+        "READ_ONLY": type.const
+        or is_reference
+        or (converter.kind == "ARRAY" and "CONST" in converter.flags),
+        "MUTABLE": field.mutable,
+        "OVERLAPS": field.overlaps,
+    }
+    planned = FieldPlan(
+        name=renames[0].name if renames else python_name(field.name),
+        doc=field.doc,
+        converter=converter,
+        flags={flag for flag, is_set in flags.items() if is_set},
+        bits=field.bits or 0,
+    )
+    if field.bits or is_reference:
+        writable = "READ_ONLY" not in planned.flags
+        planned.access = context.require(_accessor(context, record, field, converter, writable))
+    else:
+        planned.offset = context.require(_offset(context, record, field))
+    return planned
+
+
+def _cast_type(context: Context, record: Record, field: Field) -> model.Type:
+    for match in context.rules.find(Cast, context.lookup.names(record)):
+        if match.rule.member == field.name:
+            match.satisfied = True
+            return context.api.named_types[match.rule.type]
+        known = [each.name for each in record.fields]
+        match.refuse(
+            f'no field "{match.rule.member}".{did_you_mean(str(match.rule.member), known)}'
+        )
+    return field.type
+
+
+def _offset(context: Context, record: Record, field: Field) -> Datum:
+    name = symbol("offset", f"{record.key}.{field.name}")
+    return Datum(
+        name=name,
+        location=field.location,
+        stateless=True,
+        hidden_macros=context.hidden_macros(field.name),
+        declaration=f"const FerruleSize {name}",
+        value=f"__builtin_offsetof({record.spelling}, {field.name})",
+    )
+
+
+def _accessor(
+    context: Context, record: Record, field: Field, converter: Converter, writable: bool
+) -> Invoker:
+    member = f"(({record.spelling} *){slot(1)}.as_pointer)->{field.name}"
+    bodies = [(1, converter.passing.store(slot(0), member))]
+    if writable:
+        bodies.append(
+            (2, f"{member} = {cast_to(context, field.type, converter.passing.load(slot(2)))};")
+        )
+    return Invoker(
+        name=symbol("access", f"{record.key}.{field.name}"),
+        location=field.location,
+        stateless=True,
+        hidden_macros=context.hidden_macros(field.name),
+        bodies=tuple(bodies),
+    )
+
+
+def _apply_lengths(
+    context: Context, record: Record, bound: dict[str, tuple[Field, FieldPlan]]
+) -> None:
+    for match in context.rules.find(Length, context.lookup.names(record)):
+        pointer, length = str(match.rule.pointer), str(match.rule.length)
+        if missing := next((name for name in (pointer, length) if name not in bound), None):
+            match.refuse(f'no field "{missing}".{did_you_mean(missing, bound)}')
+            continue
+        (field, array), (_, count) = bound[pointer], bound[length]
+        if (
+            array.converter.kind not in ("POINTER", "STRING", "ARRAY")
+            or not count.converter.is_integer
+        ):
+            match.refuse(f'"{pointer}" must be a pointer or an array, and "{length}" an integer.')
+            continue
+        if is_c_string(field.type):
+            array.converter = pointers.counted_characters(context, field.type)
+        array.length = count.name
+        match.satisfied = True

@@ -1,0 +1,214 @@
+"""C++ operators as Python's special methods."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from .. import model
+from ..model import Function, Parameter
+from .calls import Call, Expression, has_object, plain_call, with_types
+from .context import Context
+from .failure import Unbindable
+from .lookup import tag_key
+from .names import instance_name
+from .spelling import is_c_string, referent, unqualified
+
+_ARITHMETIC = {
+    **{"+": "add", "-": "sub", "*": "mul", "/": "truediv", "%": "mod"},
+    **{"&": "and", "|": "or", "^": "xor", "<<": "lshift", ">>": "rshift"},
+}
+_COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
+_MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_UNARY = {"-": "__neg__", "+": "__pos__", "~": "__invert__"}
+_UNARY_METHODS = {
+    **{"*": "dereference", "->": "pointee", "!": "logical_not"},
+    **{"++": "increment", "--": "decrement"},
+}
+_BINARY_METHODS = {
+    **{"=": "assign", "&&": "logical_and", "||": "logical_or"},
+    **{"()": "__call__", "[]": "__getitem__"},
+}
+_CONVERSIONS = {model.Bool: "__bool__", model.Integer: "__int__", model.Floating: "__float__"}
+_STRING = model.Standard("basic_string", (model.Integer("char", 1, True),), "::std::string")
+
+
+@dataclass(frozen=True)
+class Method:
+    """One Python method that an operator gives to the class `owner`."""
+
+    owner: str
+    call: Call
+    is_binary: bool = False
+    """It gives NotImplemented for an operand of another type."""
+    returns_self: bool = False
+    is_derived: bool = False
+    """An extra, which the report does not mention when it cannot be had."""
+
+
+def is_operator(context: Context, function: Function) -> bool:
+    mark = function.name.removeprefix("operator")
+    is_named = mark != function.name and not (mark[:1].isalnum() or mark[:1] in ("", "_"))
+    return context.is_cpp and (is_named or function.kind == "conversion")
+
+
+def methods(context: Context, function: Function) -> list[Method]:
+    """Raises `Unbindable` for an operator that Python has no form for."""
+    if function.kind == "conversion":
+        return [Method(function.parent, Call(function, _conversion_name(context, function)))]
+    mark = function.name.removeprefix("operator").strip()
+    operands = [parameter.type for parameter in function.type.parameters]
+    if has_object(function):
+        operands.insert(0, model.RecordType(function.parent))
+    if mark == "<<" and _is_stream(operands[0]) and (key := _class_of(operands[1])):
+        return [Method(key, _as_str(context, function))]
+    found = list(_for_left_operand(context, function, mark, operands))
+    if not has_object(function) and len(operands) == 2:
+        found += _for_right_operand(function, mark, operands)
+    found = [each for each in found if _can_extend(context, each.owner)]
+    if not found:
+        raise Unbindable("Python has no form for this operator")
+    return found
+
+
+def _can_extend(context: Context, key: str) -> bool:
+    plan, record = context.classes.get(key), context.api.records[key]
+    is_bare = not (record.own or record.methods or record.fields)
+    return plan is not None and not plan.imported and not is_bare
+
+
+def _class_of(type: model.Type) -> str | None:
+    type = referent(type)
+    return type.key if isinstance(type, model.RecordType) else None
+
+
+def _is_stream(type: model.Type) -> bool:
+    return (tag_key(type) or "").replace("__1::", "").startswith("std::basic_ostream<char")
+
+
+def _for_left_operand(
+    context: Context, function: Function, mark: str, operands: Sequence[model.Type]
+) -> Iterator[Method]:
+    owner = _class_of(operands[0]) if operands else None
+    if owner is None:
+        return
+    call = Call(function, "", object_index=None if has_object(function) else 0)
+    if mark in _BINARY_METHODS:
+        yield Method(owner, replace(call, name=_BINARY_METHODS[mark]), returns_self=mark == "=")
+        yield from _subscripts(context, function, mark)
+    elif len(operands) == 1:
+        if name := _UNARY.get(mark) or _UNARY_METHODS.get(mark):
+            yield Method(owner, replace(call, name=name), returns_self=mark in ("++", "--"))
+    elif mark in _ARITHMETIC:
+        yield Method(owner, replace(call, name=f"__{_ARITHMETIC[mark]}__"), is_binary=True)
+    elif mark in _COMPARISONS:
+        yield Method(owner, replace(call, name=f"__{_COMPARISONS[mark]}__"), is_binary=True)
+        if mark == "==":
+            yield Method(owner, _comparison(call, "!=", "!({} == {})"), True, is_derived=True)
+    elif mark == "<=>":
+        for each in ("<", "<=", ">", ">="):
+            yield Method(owner, _comparison(call, each, f"({{}} {each} {{}})"), is_binary=True)
+    elif mark.endswith("=") and mark[:-1] in _ARITHMETIC:
+        name = f"__i{_ARITHMETIC[mark[:-1]]}__"
+        yield Method(owner, replace(call, name=name), is_binary=True, returns_self=True)
+
+
+def _for_right_operand(
+    function: Function, mark: str, operands: Sequence[model.Type]
+) -> list[Method]:
+    owner = _class_of(operands[1])
+    if owner is None or _is_stream(operands[0]):
+        return []
+    if mark in _ARITHMETIC:
+        name = f"__r{_ARITHMETIC[mark]}__"
+    elif mark in _MIRRORED and owner != _class_of(operands[0]):
+        name = f"__{_COMPARISONS[_MIRRORED[mark]]}__"
+    else:
+        return []
+    return [Method(owner, Call(function, name, " reflected", object_index=1), is_binary=True)]
+
+
+def _comparison(call: Call, mark: str, template: str) -> Call:
+    return replace(
+        call,
+        function=with_types(call.function, result=model.Bool()),
+        name=f"__{_COMPARISONS[mark]}__",
+        variant=f" as {mark}",
+        expression=lambda operands: template.format(*(f"({each})" for each in operands)),
+    )
+
+
+def _subscripts(context: Context, function: Function, mark: str) -> Iterator[Method]:
+    """`x[i] = v` where `operator[]` gives something assignable, and `x[i, j]` for `x(i, j)`."""
+    keys, result = function.type.parameters, function.type.result
+    read = plain_call(context, function)
+    is_element = isinstance(result, model.Reference) and not result.rvalue
+    if (
+        mark == "()"
+        and is_element
+        and keys
+        and all(isinstance(k.type, model.Integer) for k in keys)
+    ):
+        if len(keys) > 1:
+            keys, read = _as_tuple(context, keys, read)
+        getter = Call(
+            with_types(function, keys), "__getitem__", " as item", read, includes=("tuple",)
+        )
+        yield Method(function.parent, getter, is_derived=True)
+    elif mark != "[]":
+        return
+    element = referent(result)
+    is_proxy = isinstance(result, model.RecordType) and not function.const
+    if (is_element or is_proxy) and not element.const:
+        value = Parameter("value", model.Reference(replace(element, const=True)))
+        setter = Call(
+            with_types(
+                function, [*(replace(key, default=None) for key in keys), value], model.Void()
+            ),
+            "__setitem__",
+            " assigned",
+            lambda arguments: f"({read(arguments[:-1])} = {arguments[-1]})",
+            includes=("tuple",) * (mark == "()"),
+        )
+        yield Method(function.parent, setter, is_derived=True)
+
+
+def _as_tuple(
+    context: Context, keys: Sequence[Parameter], read: Expression
+) -> tuple[tuple[Parameter, ...], Expression]:
+    types = tuple(unqualified(key.type) for key in keys)
+    spelling = f"::std::tuple<{', '.join(map(context.spell.code, types))}>"
+
+    def unpacked(arguments: Sequence[str]) -> str:
+        items = [f"::std::get<{index}>({arguments[1]})" for index in range(len(types))]
+        return read([arguments[0], *items])
+
+    return (Parameter("key", model.Standard("tuple", types, spelling)),), unpacked
+
+
+def _as_str(context: Context, function: Function) -> Call:
+    write = plain_call(context, function)
+    return Call(
+        with_types(function, function.type.parameters[1:], _STRING),
+        "__str__",
+        " as str",
+        lambda arguments: (
+            "[&] { ::std::ostringstream ferrule_text; "
+            f"{write(['static_cast<::std::ostream &>(ferrule_text)', *arguments])}; "
+            "return ferrule_text.str(); }()"
+        ),
+        object_index=0,
+        includes=("sstream",),
+    )
+
+
+def _conversion_name(context: Context, function: Function) -> str:
+    target = referent(function.type.result)
+    if is_c_string(target) or (
+        isinstance(target, model.Standard) and target.template.startswith("basic_string")
+    ):
+        return "__str__"
+    if isinstance(target, model.Complex) or (
+        isinstance(target, model.Standard) and target.template == "complex"
+    ):
+        return "__complex__"
+    spelled = context.spell.prose(unqualified(target))
+    return _CONVERSIONS.get(type(target)) or instance_name("to", spelled)

@@ -1,0 +1,104 @@
+"""The `Out` and `Length` rules: parameters that leave the Python signature."""
+
+from .. import model
+from ..rules import Length, Out
+from .bindings import RESULT, ParameterPlan
+from .converters import pointers
+from .lookup import tag_key
+from .names import python_name
+from .pending import PendingSignature
+from .rulebook import Match, did_you_mean
+
+
+def apply(pending: PendingSignature) -> None:
+    _apply_outs(pending)
+    for match in pending.rules(Length):
+        _apply_length(pending, match)
+    _hide_counts(pending)
+    parameters = pending.signature.parameters
+    for parameter in parameters:
+        target = parameter.converter.target
+        if parameter.role == "OUT" and parameter.length is None and target and target.is_void:
+            pending.context.rules.fail(
+                Out(pending.function.qualified_name, parameter.name),
+                f'"{parameter.name}" points to void, so it needs a Length rule too.',
+            )
+    # C++ supplies only trailing defaults, so those before a hidden parameter become required.
+    hidden = [i for i, each in enumerate(parameters) if each.role not in ("ARGUMENT", "SELF")]
+    for parameter in parameters[: max(hidden, default=-1) + 1]:
+        parameter.optional = False
+
+
+def _apply_outs(pending: PendingSignature) -> None:
+    for match in pending.rules(Out):
+        index = pending.index(match, match.rule.param)
+        if index is None:
+            continue
+        parameter = pending.signature.parameters[index]
+        if parameter.converter.kind != "POINTER" or "CONST" in parameter.converter.flags:
+            pending.refuse(match, f'"{parameter.name}" is not a pointer to writable memory.')
+        elif parameter.role != "STATUS":
+            parameter.role = "OUT"
+            pending.applied.append(match)
+
+
+def _apply_length(pending: PendingSignature, match: Match[Length]) -> None:
+    rule, signature = match.rule, pending.signature
+    length, _, field = (
+        rule.length.partition(".") if isinstance(rule.length, str) else (rule.length, "", "")
+    )
+    array = pending.index(match, rule.pointer, may_be_result=True)
+    count = pending.index(match, length)
+    if array is None or count is None:
+        return
+    converter = signature.result if array == RESULT else signature.parameters[array].converter
+    counter = signature.parameters[count]
+    if converter.kind not in ("POINTER", "STRING"):
+        pending.refuse(match, f'"{rule.pointer}" is not a pointer.')
+        return
+    if field:
+        length_field = _length_field(pending, match, pending.types[count], field)
+        if length_field is None or array == RESULT:
+            return
+        signature.parameters[array].length_field = length_field
+    elif not _prepare_counter(counter, gives_count=array == RESULT):
+        pending.refuse(match, f'"{counter.name}" is neither an integer nor a pointer to one.')
+        return
+    if array == RESULT:
+        signature.result_length = count
+        if converter.kind == "STRING":
+            signature.result = pointers.counted_characters(pending.context, pending.result_type)
+    else:
+        signature.parameters[array].length = count
+        signature.parameters[array].none_count = rule.none
+    pending.applied.append(match)
+
+
+def _prepare_counter(counter: ParameterPlan, gives_count: bool) -> bool:
+    target = counter.converter.target
+    if counter.converter.kind == "POINTER" and target and target.is_integer:
+        is_output = gives_count or counter.role in ("OUT", "OUT_COUNT")
+        counter.role = "OUT_COUNT" if is_output else "CAPACITY"
+        return True
+    return counter.converter.is_integer
+
+
+def _length_field(
+    pending: PendingSignature, match: Match[Length], type: model.Type, name: str
+) -> tuple[str, str] | None:
+    owner = pending.context.classes.get(tag_key(type) or "")
+    counts = [each.name for each in owner.fields if each.converter.is_integer] if owner else []
+    if owner and python_name(name) in counts:
+        return owner.symbol, python_name(name)
+    pending.refuse(match, f'"{match.rule.length}" is no integer field.{did_you_mean(name, counts)}')
+    return None
+
+
+def _hide_counts(pending: PendingSignature) -> None:
+    """A count stays an argument when only outputs have it, since nothing else can tell it."""
+    parameters = pending.signature.parameters
+    for array in parameters:
+        if array.role == "ARGUMENT" and array.length is not None and not array.length_field:
+            counter = parameters[array.length]
+            if counter.converter.is_integer:
+                counter.role = "COUNT"

@@ -1,0 +1,164 @@
+"""Walks an API in the order that settles who gets a contested name."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+
+from ..model import Api, Namespace, Synonym
+from ..rules import Instantiate, Rule
+from . import classes, forms, functions, values
+from .bindings import Attribute, Plan
+from .calls import Call
+from .context import Context
+from .failure import Failure, Unbindable
+from .fragments import Thunk
+from .names import python_name
+from .selection import check_selection
+from .signatures import plan_signature
+from .tags import TagNamer
+
+_GUARD = Thunk(
+    name="ferrule_guard",
+    declaration="int ferrule_guard(FerruleInvoke invoke, FerruleValue *values, int count)",
+    statements=("return ::ferrule::guard(invoke, values, count);",),
+    first_shard=True,
+)
+
+
+def make_plan(
+    api: Api,
+    *,
+    name: str,
+    rules: Sequence[Rule] = (),
+    only: Sequence[str] = (),
+    parents: Sequence[Plan] = (),
+    failures: Mapping[str, Failure] = MappingProxyType({}),
+) -> Plan:
+    """Decides everything about a module. Raises `BuildError` for rules that do not fit."""
+    check_selection(api, only)
+    context = Context(api, rules, parents, failures)
+    namer = TagNamer(context)
+    namer.name_all()
+    own = [(api.records[key], plan) for key, plan in context.classes.items() if not plan.imported]
+    for record, plan in own:
+        classes.plan_structure(context, record, plan)
+    for macro in api.macros:
+        values.bind_macro(context, macro)
+    for record, plan in own:
+        classes.bind_members(context, record, plan)
+    for function in sorted(api.functions, key=lambda each: each.name == "operator=="):
+        functions.bind_function(context, function)
+    for variable in api.variables:
+        values.bind_variable(context, variable)
+    for enum in api.enums.values():
+        values.bind_enumerators(context, enum)
+    for synonym in api.synonyms:
+        _bind_synonym(context, synonym)
+    namer.add_aliases()
+    for namespace in api.namespaces:
+        _bind_namespace_alias(context, namespace)
+    functions.drop_deleted(context)
+    _report_omissions(context)
+    _bind_helpers(context)
+    _verify_rules(context)
+    return _assemble(context, name)
+
+
+def _bind_synonym(context: Context, synonym: Synonym) -> None:
+    name = python_name(synonym.name)
+    signatures = context.signatures_by_name.get(synonym.target)
+    try:
+        if signatures:
+            # Callers of a macro that has a function's name get the macro.
+            if not context.is_cpp:
+                context.scopes.module.attributes.pop(name, None)
+            for signature in signatures:
+                context.scopes.add_overload(synonym.parent, name, signature)
+        elif synonym.target in context.variables_by_name:
+            context.scopes.claim(synonym.parent, name, context.variables_by_name[synonym.target])
+        else:
+            raise Unbindable(f"it stands for {synonym.target}, which is not bound")
+    except Unbindable as reason:
+        context.skipped("alias", synonym, str(reason))
+    else:
+        context.bound("alias", synonym)
+
+
+def _bind_namespace_alias(context: Context, namespace: Namespace) -> None:
+    if target := context.scopes.namespaces.get(namespace.alias_of or ""):
+        attribute = Attribute(kind="NAMESPACE", entry=target)
+        context.scopes.offer(namespace.parent, python_name(namespace.name), attribute)
+
+
+def _report_omissions(context: Context) -> None:
+    for omission in context.api.omissions:
+        if not context.is_left_out(omission.kind, omission):
+            context.skipped(omission.kind, omission, omission.reason)
+            if omission.kind in ("function", "method", "template"):
+                context.refusals.append((omission, omission.reason))
+    for declaration, reason in context.refusals:
+        functions.bind_refusal(context, declaration, reason)
+
+
+def _bind_helpers(context: Context) -> None:
+    """Rules need their functions even where Python has no name for them."""
+    done: set[str] = set()
+    while remaining := [name for name in context.helpers if name not in done]:
+        for name in remaining:
+            rule, function = context.helpers[name]
+            try:
+                plan_signature(context, Call(function, python_name(function.name)))
+            except Unbindable as reason:
+                context.rules.fail(rule, f"{name} is not bound: {reason}")
+        done.update(remaining)
+
+
+def _verify_rules(context: Context) -> None:
+    api = context.api
+    types = [*api.records.values(), *api.enums.values()]
+    skipped = {getattr(each, "requested_as", None): reason for each, reason in context.refusals}
+    for text in context.instance_names:
+        for match in context.rules.find(Instantiate, [text]):
+            match.satisfied = text in context.bound_instances or text not in skipped
+            match.refuse(f"it is not bound: {skipped.get(text)}")
+    context.rules.verify(
+        functions=lambda: context.lookup.functions,
+        types=lambda: [name for each in types for name in context.lookup.names(each)],
+    )
+
+
+def _assemble(context: Context, name: str) -> Plan:
+    api = context.api
+    inherited = {
+        key: annotation.replace("@", f"{parent.name}:")
+        for parent in context.parents
+        for key, annotation in parent.annotations.items()
+    }
+    own = {key: each.annotation for key, each in context.classes.items()}
+    own |= {key: each.annotation for key, each in context.enums.items()}
+    helpers = {key: function for each in context.parents for key, function in each.helpers.items()}
+    guard = context.require(_GUARD) if context.is_cpp else None
+    plan = Plan(
+        name=name,
+        language=api.language,
+        prelude=api.prelude,
+        single_shard=api.defines_symbols,
+        has_static_state=api.has_static_state,
+        guard=guard,
+        parents=tuple(parent.name for parent in context.parents),
+        rules=context.rules.rules,
+        helpers=helpers | {key: function for key, (_, function) in context.helpers.items()},
+        annotations=inherited | own,
+        module=context.scopes.module,
+        namespaces=list(context.scopes.namespaces.values()),
+        classes=classes.bases_first(context),
+        enums=list(context.enums.values()),
+        signatures=list(context.signatures.values()),
+        callbacks=list(context.callbacks.values()),
+        handles=list({each.symbol: each for each in context.handles.values()}.values()),
+        statuses=list({each.symbol: each for each in context.statuses.values()}.values()),
+        fragments=list(context.fragments.values()),
+        outcomes=context.outcomes,
+    )
+    for function in plan.functions:
+        forms.finish(function)
+    return plan

@@ -1,0 +1,139 @@
+"""Finds the rules that name a declaration, and the rules that name nothing."""
+
+import difflib
+import fnmatch
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, fields
+from typing import Generic, TypeAlias, TypeVar, cast
+
+from .. import rules
+from ..errors import BuildError
+from ..rules import Names, Rule
+
+R = TypeVar("R", bound=Rule, covariant=True)
+KnownNames: TypeAlias = Callable[[], Collection[str]]
+
+_NAMING_TYPES = (rules.Status, rules.Virtual, rules.Extend, rules.Opaque)
+_NAMING_FUNCTIONS = (
+    *(rules.Keeps, rules.Transient, rules.Borrows, rules.Consumes, rules.Invalidates),
+    *(rules.Out, rules.Raises, rules.Nullable, rules.NonNull, rules.ReleaseGIL, rules.Variadic),
+)
+
+
+def listed(names: Names) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
+
+
+def is_glob(pattern: str) -> bool:
+    """Operators and template arguments hold the same marks, and are meant literally."""
+    return bool(re.search(r"[*?\[]", re.sub(r"operator\W+$|<.*>", "", pattern)))
+
+
+def matches(patterns: Names, names: Collection[str]) -> bool:
+    return any(
+        pattern in names or (is_glob(pattern) and fnmatch.filter(names, pattern))
+        for pattern in listed(patterns)
+    )
+
+
+def did_you_mean(name: str, known: Collection[str]) -> str:
+    nearest = difflib.get_close_matches(name, known, n=1, cutoff=0.5)
+    return f' Did you mean "{nearest[0]}"?' if nearest else ""
+
+
+@dataclass(eq=False)
+class Match(Generic[R]):
+    """One of the names in a rule, and what came of it."""
+
+    rule: R
+    pattern: str
+    noun: str
+    satisfied: bool
+    problem: str | None = None
+
+    def refuse(self, problem: str) -> None:
+        """Explains the failure of the build, unless the name fits another declaration."""
+        self.problem = self.problem or problem
+
+
+class Rulebook:
+    def __init__(self, own: Sequence[Rule], inherited: Sequence[Rule]) -> None:
+        self.rules = tuple(dict.fromkeys([*own, *inherited]))
+        self._all: list[Match[Rule]] = []
+        self._exact: dict[tuple[type, str, str], list[Match[Rule]]] = defaultdict(list)
+        self._globs: dict[tuple[type, str], list[tuple[re.Pattern[str], Match[Rule]]]] = {}
+        self._errors: list[str] = []
+        self._used = {type(rule) for rule in self.rules}
+        required = set(own)
+        for rule in self.rules:
+            for part, noun, pattern in _patterns(rule):
+                match = Match(rule, pattern, noun, satisfied=rule not in required)
+                self._all.append(match)
+                if is_glob(pattern):
+                    glob = re.compile(fnmatch.translate(pattern))
+                    self._globs.setdefault((type(rule), part), []).append((glob, match))
+                else:
+                    self._exact[type(rule), part, pattern].append(match)
+
+    def find(self, kind: type[R], names: Collection[str], part: str = "") -> list[Match[R]]:
+        """`part` is the rule's field that holds the name, when that is not its first."""
+        if kind not in self._used:
+            return []
+        found = [match for name in names for match in self._exact.get((kind, part, name), ())]
+        for glob, match in self._globs.get((kind, part), ()):
+            if any(glob.match(name) for name in names):
+                found.append(match)
+        return cast(list[Match[R]], found)
+
+    def take(self, kind: type[R], names: Collection[str]) -> list[R]:
+        """As `find`, for rules that naming something is enough to satisfy."""
+        found = self.find(kind, names)
+        for match in found:
+            match.satisfied = True
+        return [match.rule for match in found]
+
+    def refuse_all(self, names: Collection[str], problem: str) -> None:
+        """Tells every rule that names a declaration why it was not bound."""
+        for kind in self._used:
+            for part in ("", "create", "destroy"):
+                for match in self.find(kind, names, part):
+                    match.refuse(problem)
+
+    def fail(self, rule: Rule, problem: str) -> None:
+        self._errors.append(f"{_label(rule)}: {problem}")
+
+    def verify(self, functions: KnownNames, types: KnownNames) -> None:
+        """Fails the build with every rule that did not fit."""
+        known = {"function": [functions], "type": [types], "declaration": [functions, types]}
+        for match in self._all:
+            if not match.satisfied and match.problem:
+                self.fail(match.rule, match.problem)
+            elif not match.satisfied:
+                names = [name for source in known[match.noun] for name in source()]
+                missing = f'no {match.noun} "{match.pattern}" in the bound headers.'
+                self.fail(match.rule, missing + did_you_mean(match.pattern, names))
+        if self._errors:
+            raise BuildError(
+                "\n".join(dict.fromkeys(self._errors)),
+                hint="Correct the rule or remove it. `ferrule report` lists what the headers hold.",
+            )
+
+
+def _patterns(rule: Rule) -> Iterator[tuple[str, str, str]]:
+    """Each name in a rule, with the field that holds it and the sort of thing that it names."""
+    noun = "declaration"
+    if isinstance(rule, _NAMING_FUNCTIONS):
+        noun = "function"
+    elif isinstance(rule, (*_NAMING_TYPES, rules.Handle)):
+        noun = "type"
+    yield from (("", noun, name) for name in listed(getattr(rule, fields(rule)[0].name)))
+    if isinstance(rule, rules.Handle):
+        yield from (("create", "function", name) for name in listed(rule.create))
+        yield from (("destroy", "function", name) for name in listed(rule.destroy))
+
+
+def _label(rule: Rule) -> str:
+    first, *others = listed(getattr(rule, fields(rule)[0].name)) or ("",)
+    return f'{type(rule).__name__}("{first}"{", ..." * bool(others)})'

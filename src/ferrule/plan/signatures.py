@@ -1,0 +1,188 @@
+"""Plans one native call: its types, then the rules that name it, then its code."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from .. import model
+from ..model import Function
+from ..rules import Cast, ReleaseGIL, Rule
+from . import handles, lifetimes, outputs, reporting, virtuals
+from .bindings import ParameterPlan, SignaturePlan
+from .calls import Call, call_key, cast_to, has_object, invoker, object_type, plain_call
+from .context import Context
+from .converters.dispatch import value_converter
+from .converters.records import converting_parameter
+from .fragments import Invoker, slot
+from .names import parameter_names, symbol
+from .parameters import find_parameter
+from .pending import PendingSignature
+from .rulebook import Match
+from .spelling import referent
+
+
+def plan_signature(context: Context, call: Call) -> SignaturePlan:
+    """Raises `Unbindable`. A call that was planned before gives the same signature."""
+    name = symbol("signature", call_key(context, call.function, call.variant))
+    if name not in context.signatures:
+        pending = _from_types(context, call, name)
+        if not call.function.deleted:
+            reporting.apply_status(pending)
+            outputs.apply(pending)
+            handles.apply(pending)
+            reporting.apply_check(pending)
+            lifetimes.apply(pending)
+            _add_flags(pending)
+            _add_code(pending, call)
+        for match in pending.applied:
+            match.satisfied = True
+        context.signatures[name] = pending.signature
+    return context.signatures[name]
+
+
+def _from_types(context: Context, call: Call, name: str) -> PendingSignature:
+    function = call.function
+    names = context.lookup.names(function)
+    declared = list(function.type.parameters)
+    if has_object(function):
+        declared.insert(0, model.Parameter("self", object_type(function)))
+    object_index = 0 if has_object(function) else call.object_index
+    if call.object_index is not None:
+        held = declared[call.object_index].type
+        if not isinstance(held, model.Reference):
+            held = model.Reference(replace(held, const=True))
+        declared[call.object_index] = model.Parameter("self", held)
+    takes_self = ["self"] * (function.kind == "constructor")
+    python_names = parameter_names((each.name for each in declared), takes_self)
+
+    result = function.type.result
+    if function.kind == "constructor":
+        result = model.RecordType(function.parent)
+    applied: list[Match[Rule]] = []
+    *types, result = _cast_types(context, function, names, declared, result, applied)
+
+    parameters = []
+    for index, (each, type) in enumerate(zip(declared, types, strict=True)):
+        places = tuple(f"{owner}::{each.name}" for owner in names)
+        parameters.append(
+            ParameterPlan(
+                python_names[index],
+                value_converter(context, type, places),
+                role="SELF" if index == object_index else "ARGUMENT",
+                flags={"NONNULL"} if each.nonnull else set(),
+                extent=each.extent or 0,
+                optional=each.default is not None,
+                default_literal=each.default_literal,
+            )
+        )
+    owner = context.classes.get(function.parent)
+    is_constructor = owner and function.kind == "constructor"
+    signature = SignaturePlan(
+        symbol=name,
+        name=owner.qualname if owner and is_constructor else _qualified(context, call),
+        prototype=_prototype(context, function),
+        doc=function.doc,
+        parameters=parameters,
+        result=value_converter(context, result),
+        flags={"DELETED"} if function.deleted else set(),
+    )
+    return PendingSignature(context, function, names, signature, types, result, applied)
+
+
+def _qualified(context: Context, call: Call) -> str:
+    return context.scopes.of(call.function.parent).qualify(call.name)
+
+
+def _cast_types(
+    context: Context,
+    function: Function,
+    names: Sequence[str],
+    declared: Sequence[model.Parameter],
+    result: model.Type,
+    applied: list[Match[Rule]],
+) -> list[model.Type]:
+    """The types of the parameters and then of the result, as Python is to see them."""
+    types = [*(each.type for each in declared), result]
+    for match in context.rules.find(Cast, names):
+        index: int | None = -1
+        if match.rule.member != "return":
+            own = [parameter.name for parameter in function.type.parameters]
+            index = find_parameter(match, match.rule.member, own, [each.name for each in declared])
+        if index is not None and match.rule.type in context.api.named_types:
+            types[index] = context.api.named_types[match.rule.type]
+            applied.append(match)
+    return types
+
+
+def _prototype(context: Context, function: Function) -> str:
+    listed = [context.spell.prose(each.type, each.name) for each in function.type.parameters]
+    listed += ["..."] * function.type.variadic
+    head = f"{function.name}{function.template_arguments}({', '.join(listed)})"
+    if function.kind not in ("constructor", "conversion"):
+        head = context.spell.prose(function.type.result, head)
+    return f"{head}{' const' * function.const} {function.ref_qualifier}".rstrip()
+
+
+def _add_flags(pending: PendingSignature) -> None:
+    function, flags = pending.function, pending.signature.flags
+    if releases := pending.rules(ReleaseGIL):
+        pending.applied += releases
+        flags.add("RELEASE_GIL")
+    if pending.context.is_cpp and not _cannot_throw(pending):
+        flags.add("MAY_THROW")
+    if converting_parameter(function):
+        flags.add("IMPLICIT")
+    if function.pure:
+        flags.add("PURE")
+
+
+def _cannot_throw(pending: PendingSignature) -> bool:
+    """Even beside `noexcept`, copying an argument or making a default can throw."""
+    copies = (isinstance(type, model.RecordType | model.Standard) for type in pending.types)
+    signature = pending.signature
+    return (
+        pending.function.type.noexcept
+        and not any(copies)
+        and signature.required == len(signature.parameters)
+    )
+
+
+def _add_code(pending: PendingSignature, call: Call) -> None:
+    context, function, signature = pending.context, pending.function, pending.signature
+    loads = _arguments(pending, call)
+    changes_result = pending.result_type != function.type.result and function.kind != "constructor"
+    if changes_result:
+        uncast = call.expression or plain_call(context, function)
+        call = replace(call, expression=lambda a: cast_to(context, pending.result_type, uncast(a)))
+    fragment = invoker(context, call, signature, loads)
+    if virtuals.has_own_body(context, function):
+        signature.invoke = _require_checked(context, function, signature, fragment)
+    signature.invoke_direct = virtuals.direct_invoker(context, call, signature, loads)
+
+
+def _arguments(pending: PendingSignature, call: Call) -> list[str]:
+    """Each argument, converted to its declared type where the call would not do that itself."""
+    context, function = pending.context, pending.function
+    first = int(has_object(function))
+    loads = []
+    for index, parameter in enumerate(pending.signature.parameters):
+        load = parameter.converter.passing.load(slot(index + 1))
+        if index >= first:
+            declared = function.type.parameters[index - first].type
+            is_cast = referent(declared) != referent(pending.types[index])
+            is_untyped = function.kind == "macro" or function.type.variadic
+            needs_cast = is_untyped and not context.is_cpp and isinstance(declared, model.Pointer)
+            if (is_cast and index != call.object_index) or needs_cast:
+                load = cast_to(context, declared, load)
+        loads.append(load)
+    return loads
+
+
+def _require_checked(
+    context: Context, function: Function, signature: SignaturePlan, fragment: Invoker
+) -> str:
+    """A wrapper that reaches an absent symbol stays, to raise `MissingSymbolError`."""
+    failure = context.failures.get(fragment.name)
+    # A virtual method is reached through the table, whether or not it is exported.
+    own_symbol = None if function.virtual else function.symbol
+    signature.library_symbol = (failure and failure.missing_symbol) or own_symbol
+    return context.require(replace(fragment, symbol=signature.library_symbol))

@@ -1,0 +1,158 @@
+"""Constants, enumerators and variables."""
+
+from dataclasses import replace
+
+from .. import model
+from ..model import Declaration, Enum, Macro, Variable
+from ..rules import Rename
+from .bindings import Attribute, VariablePlan
+from .context import Context
+from .converters import numbers, pointers
+from .converters.base import Converter
+from .converters.dispatch import converter, value_converter
+from .failure import Unbindable
+from .fragments import Address, Datum
+from .names import python_name, symbol
+from .spelling import is_char, referent
+
+_CHARACTERS = model.Pointer(model.Integer("char", 1, True, const=True))
+
+
+def bind_macro(context: Context, macro: Macro) -> None:
+    if context.is_left_out("constant", macro):
+        return
+    try:
+        plan = _constant(context, macro, macro.type, macro.name)
+        context.scopes.claim("", _name(context, macro), Attribute(kind="CONSTANT", entry=plan))
+    except Unbindable as reason:
+        context.skipped("constant", macro, str(reason))
+    else:
+        context.bound("constant", macro)
+
+
+def bind_enumerators(context: Context, enum: Enum) -> None:
+    plan = context.enums.get(enum.key)
+    if plan and enum.own:
+        context.bound("enum", enum)
+    owner = context.classes.get(enum.parent)
+    is_homeless = enum.parent in context.api.records and (owner is None or owner.imported)
+    if enum.scoped or is_homeless:
+        return
+    for index, enumerator in enumerate(enum.enumerators):
+        enumerator = replace(enumerator, parent=enum.parent)
+        if context.is_left_out("constant", enumerator):
+            continue
+        if plan:
+            attribute = Attribute(kind="ENUMERATOR", entry=plan, index=index)
+        else:
+            attribute = Attribute(kind="CONSTANT", entry=_literal(context, enumerator))
+        context.scopes.offer(enum.parent, _name(context, enumerator), attribute)
+
+
+def bind_variable(context: Context, variable: Variable) -> None:
+    if context.is_left_out("variable", variable):
+        return
+    try:
+        plan = _variable(context, variable)
+        is_fixed = plan.read_only or plan.converter.kind in ("RECORD", "ARRAY")
+        attribute = Attribute(kind="CONSTANT" if is_fixed else "VARIABLE", entry=plan)
+        context.scopes.claim(variable.parent, _name(context, variable), attribute)
+    except Unbindable as reason:
+        context.skipped("variable", variable, str(reason))
+    else:
+        context.variables_by_name[variable.qualified_name] = attribute
+        context.bound("variable", variable, plan.library_symbol)
+
+
+def _name(context: Context, declaration: Declaration) -> str:
+    renames = context.rules.take(Rename, context.lookup.names(declaration))
+    return renames[0].name if renames else python_name(declaration.name)
+
+
+def _literal(context: Context, enumerator: model.Enumerator) -> VariablePlan:
+    signed = enumerator.value < 0
+    type = model.Integer("long long" if signed else "unsigned long long", 8, signed)
+    return VariablePlan(
+        symbol("enumerator", enumerator.qualified_name),
+        numbers.integer(context, type),
+        enumerator.doc,
+        literal=enumerator.value,
+    )
+
+
+def _is_text(type: model.Type) -> bool:
+    return isinstance(type, model.Array) and type.element.const and is_char(type.element)
+
+
+def _constant(
+    context: Context, declaration: Macro | Variable, type: model.Type, expression: str
+) -> VariablePlan:
+    """The module holds a copy, which the compiler computes."""
+    stored: Converter
+    if isinstance(type, model.Array) and _is_text(type):
+        stored, type = pointers.c_string(context, _CHARACTERS, type.count or 0), _CHARACTERS
+    else:
+        if isinstance(type, model.Array):
+            type = model.Pointer(type.element)
+        stored = value_converter(context, type)
+    is_macro = isinstance(declaration, Macro)
+    key = declaration.name if is_macro else f"({declaration.qualified_name})"
+    library_symbol = _library_symbol(declaration)
+    name = symbol("value", key)
+    value = Datum(
+        name=name,
+        location=declaration.location,
+        symbol=library_symbol,
+        hidden_macros=() if is_macro else context.hidden_macros(declaration.name),
+        declaration=context.spell.code(replace(type, const=True), name),
+        value=expression,
+    )
+    return VariablePlan(
+        symbol("constant", key),
+        stored,
+        declaration.doc,
+        library_symbol=library_symbol,
+        value=context.require(value),
+    )
+
+
+def _library_symbol(declaration: Macro | Variable) -> str | None:
+    return (
+        declaration.symbol
+        if isinstance(declaration, Variable) and not declaration.constant
+        else None
+    )
+
+
+def _variable(context: Context, variable: Variable) -> VariablePlan:
+    type = referent(variable.type)
+    expression = variable.name
+    if owner := context.api.records.get(variable.parent):
+        expression = f"::ferrule::Same<{owner.spelling}>::{variable.name}"
+    elif context.is_cpp:
+        expression = f"::{variable.qualified_name}"
+    is_scalar = not isinstance(type, model.RecordType | model.Array | model.Standard)
+    is_text = (
+        isinstance(type, model.Array)
+        and _is_text(type)
+        and (type.count is None or variable.constant)
+    )
+    # A C++ constant may have no definition, and so no address.
+    if is_text or (variable.constant and is_scalar and context.is_cpp):
+        return _constant(context, variable, type, expression)
+    stored = converter(context, type, context.lookup.names(variable))
+    address = Address(
+        name=symbol("address", variable.qualified_name),
+        location=variable.location,
+        symbol=variable.symbol,
+        hidden_macros=context.hidden_macros(variable.name),
+        variable=expression,
+    )
+    return VariablePlan(
+        symbol("variable", variable.qualified_name),
+        stored,
+        variable.doc,
+        read_only=type.const or (stored.kind == "ARRAY" and "CONST" in stored.flags),
+        library_symbol=variable.symbol,
+        address=context.require(address),
+    )
