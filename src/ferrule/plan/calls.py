@@ -96,7 +96,8 @@ def invoker(
         setup.append(f"using ferrule_self [[maybe_unused]] = {owner.spelling};")
     if function.kind == "conversion":
         setup.append(f"using ferrule_result = {context.spell.code(function.type.result)};")
-    needs_body = not context.is_cpp and function.definition == "inline" and not call.variant
+    is_plain = function.kind == "function" and not call.variant
+    needs_body = not context.is_cpp and function.definition == "inline" and is_plain
     return Invoker(
         name=symbol("call", call_key(context, function, call.variant)),
         location=function.location,
