@@ -1,0 +1,109 @@
+"""Links a module so that no absent symbol can stop its import or crash a call."""
+
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..emit import FragmentSpan
+from ..errors import BuildError
+from ..plan import Failure
+from . import linux
+from .cache import Build
+from .process import Result
+from .reach import ReferenceGraph
+from .settings import Settings
+from .toolchain import Compiler
+
+
+@dataclass(frozen=True)
+class Linked:
+    absent: Collection[str] = ()
+    failures: dict[str, Failure] = field(default_factory=dict)
+    """Fragments that must go, after which the module is linked again."""
+
+
+def link_module(
+    settings: Settings,
+    driver: Compiler,
+    objects: Sequence[Path],
+    fragments: Sequence[FragmentSpan],
+    built: Build,
+    parents: Sequence[Build],
+    *,
+    portable: bool,
+) -> Linked:
+    """A `portable` module names no folder, and leaves finding its libraries to its package."""
+    output = Path(built.module_file)
+    # Parents come first, so that what their sources and archives define exists once.
+    libraries = [*(linux.Library.at(parent.module_file) for parent in parents), *settings.libraries]
+    folders = [os.path.dirname(each.path) for each in libraries if each.is_shared]
+    folders = list(dict.fromkeys([*folders, *settings.library_dirs]))
+    folders = [
+        each for each in folders if os.path.realpath(each) not in settings.system_library_dirs
+    ]
+    # The loader takes a library that it has loaded for any other with the same SONAME.
+    build_id = "" if portable else f"-{os.path.basename(built.folder)}"
+
+    def link(flags: Sequence[str] = (), *, strip: bool = False) -> Result:
+        return linux.link(
+            [*driver.command, *settings.compiler_flags],
+            objects,
+            libraries,
+            output,
+            soname=f"ferrule-{built.name}{build_id}.so",
+            flags=[
+                *(f"-L{each}" for each in settings.library_dirs),
+                *settings.linker_flags,
+                *flags,
+            ],
+            run_paths=[] if portable else folders,
+            strip=strip,
+        )
+
+    if (result := link()).status:
+        if failures := _dependents(linux.refused_symbols(result), objects, fragments, ()):
+            return Linked(failures=failures)
+        raise linux.link_error(result)
+    checked = {span.symbol for span in fragments if span.symbol}
+    absent = linux.unresolved_symbols(output, folders)
+    if failures := _dependents(absent, objects, fragments, absent):
+        return Linked(absent, failures)
+    hidden = linux.hidden_symbols(output, checked)
+    if hidden or portable:
+        entry_point = f"PyInit_{built.name.rpartition('.')[2]}"
+        if (result := link(linux.marker_flags(hidden, entry_point), strip=portable)).status:
+            raise linux.link_error(result)
+    # Where a wheel is installed, its library may be older and lack more.
+    linux.settle_symbols(output, absent | checked, libraries)
+    return Linked(absent)
+
+
+def _dependents(
+    absent: Collection[str],
+    objects: Sequence[Path],
+    fragments: Sequence[FragmentSpan],
+    guarded: Collection[str],
+) -> dict[str, Failure]:
+    """The fragments that reach an absent symbol, but for those whose own is one of `guarded`."""
+    if not absent:
+        return {}
+    graph = ReferenceGraph(objects)
+    hint = "Add the library that defines it to libraries=, or its source file to sources=."
+    if symbol := graph.needed_at_load(absent):
+        cause = f"a static object needs {linux.demangle(symbol)}, which nothing defines"
+        raise BuildError(cause, hint=hint)
+    if symbol := min((each for each in absent if not graph.is_used(each)), default=None):
+        cause = f"a static library needs {linux.demangle(symbol)}, which nothing defines"
+        raise BuildError(cause, hint=hint)
+    causes = graph.dependents(absent)
+    lost = {
+        span.name: causes[span.name]
+        for span in fragments
+        if span.name in causes and span.symbol not in guarded
+    }
+    spelled = linux.demangle_all(set(lost.values()))
+    return {
+        name: Failure(f"it needs {spelled[symbol]}, which no library defines", symbol)
+        for name, symbol in lost.items()
+    }

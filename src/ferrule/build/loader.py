@@ -1,0 +1,94 @@
+"""`ferrule.load`: from a preset to an imported module, through the cache."""
+
+import os
+import sys
+from _thread import RLock
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.machinery import PathFinder
+from types import ModuleType
+from typing import Any
+
+from ..errors import BuildError
+from ..preset import Preset, StrPath
+from ..shipped import open_module
+from .cache import Build, Manifest, entry_dir
+from .presets import make_preset, prebuilt_name
+
+_modules: dict[str, ModuleType] = {}
+"""By their file. Every build has a path of its own, since a library is never unloaded."""
+_manifests: dict[str, Manifest] = {}
+"""The last one seen for each entry."""
+_prebuilt: dict[Preset, ModuleType] = {}
+"""Built-in presets that a wheel provides."""
+_importing = RLock()
+
+
+def load(source: Preset | StrPath | Sequence[StrPath] = (), /, **fields: Any) -> Any:
+    """Give the module for a header, several headers, a `Preset` or a preset file.
+
+    `fields` are those of `Preset`. The first call generates and compiles the module, and later
+    ones, in any process, find it in the cache. Raises `BuildError` when it cannot be made.
+    """
+    return _load(make_preset(source, fields))
+
+
+def load_as(alias: str, preset: Preset) -> ModuleType:
+    """Load a built-in preset's module. Imports of `alias` get it, even while it is being filled."""
+    preset = make_preset(preset, {})
+    if PathFinder.find_spec(prebuilt := prebuilt_name(preset.name)):
+        _prebuilt[preset] = import_module(prebuilt)
+        vars(_prebuilt[preset])["__ferrule_preset__"] = preset
+    sys.modules[alias] = module = _load(preset, alias)
+    return module
+
+
+def build(preset: Preset) -> Build:
+    """Bring the cached module of a preset from `make_preset` up to date, without importing it."""
+    entry = entry_dir(preset)
+    manifest = _manifests.get(entry)
+    if not (manifest and manifest.is_fresh()):
+        manifest = Manifest.read(entry)
+        if not (manifest and manifest.is_fresh()):
+            from .store import rebuild
+
+            manifest = rebuild(entry, preset, [build(parent) for parent in preset.parents])
+        _manifests[entry] = manifest
+    return manifest.build
+
+
+def _load(preset: Preset, alias: str | None = None) -> ModuleType:
+    if preset in _prebuilt:
+        return _prebuilt[preset]
+    parents = [_load(parent) for parent in preset.parents]
+    while True:
+        built = build(preset)
+        try:
+            with _importing:
+                return _modules.get(built.module_file) or _import(built, preset, parents, alias)
+        except BuildError:
+            # Otherwise another process has just replaced or cleared this build.
+            if os.path.exists(built.module_file):
+                raise
+
+
+def _import(
+    built: Build, preset: Preset, parents: list[ModuleType], alias: str | None
+) -> ModuleType:
+    path = built.module_file
+    try:
+        module, loader = open_module(built.name, path, parents, preset.load_globally)
+    except ImportError as error:
+        hint = "Check libraries= and library_dirs=, and that each library suits this machine."
+        raise BuildError(f"cannot load the module {built.name}: {error}", hint=hint) from error
+    vars(module)["__ferrule_preset__"] = preset
+    # Filling the module imports its mixins, which may ask for it.
+    _modules[path] = module
+    if alias:
+        sys.modules[alias] = module
+    try:
+        loader.exec_module(module)
+    except BaseException:
+        del _modules[path]
+        raise
+    return module

@@ -1,0 +1,139 @@
+"""Runs the build's child processes, under limits of time and memory."""
+
+import logging
+import math
+import os
+import shlex
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ..errors import BuildError
+
+log = logging.getLogger("ferrule.build")
+
+_POLL_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one process of a stage may use, together with its own children."""
+
+    stage: str
+    """`PARSE` or `COMPILE`, as in the names of the variables that set the limits."""
+    seconds: float
+    memory: int
+
+    @classmethod
+    def for_parsing(cls) -> "Limits":
+        return cls._from_environment("PARSE", 120, 2 << 30)
+
+    @classmethod
+    def for_compiling(cls) -> "Limits":
+        return cls._from_environment("COMPILE", 900, 4 << 30)
+
+    @classmethod
+    def _from_environment(cls, stage: str, seconds: float, memory: int) -> "Limits":
+        name = f"FERRULE_{stage}_SECONDS"
+        try:
+            seconds = float(os.environ.get(name) or seconds)
+            if not 0 < seconds <= math.inf:
+                raise ValueError(seconds)
+            name = f"FERRULE_{stage}_MEMORY"
+            if text := os.environ.get(name):
+                from ..memory import parse_bytes
+
+                memory = parse_bytes(text)
+        except ValueError:
+            hint = "Seconds are a positive number, and memory is a size such as 8G."
+            raise BuildError(f"{name} cannot be {os.environ[name]!r}", hint=hint) from None
+        return cls(stage, seconds, memory)
+
+
+@dataclass(frozen=True)
+class Result:
+    status: int
+    output: bytes
+    errors: str
+
+    @property
+    def text(self) -> str:
+        return os.fsdecode(self.output)
+
+
+def run(
+    command: Sequence[str],
+    *,
+    limits: Limits | None = None,
+    env: Mapping[str, str] = {},
+    subject: str | None = None,
+) -> Result:
+    """Run a tool to its end, with messages in English. An error names the file `subject`."""
+    limits = limits or Limits.for_compiling()
+    log.info("%s", shlex.join(command))
+    pipe = subprocess.PIPE
+    environment = {**os.environ, "LANGUAGE": "C", **env}
+    try:
+        process = subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, env=environment
+        )
+    except OSError as error:
+        hint = "Check that it is installed, and that it runs in a shell."
+        raise BuildError(f"cannot run {command[0]}: {error.strerror}", hint=hint) from error
+    with process:
+        try:
+            output, errors = _watch(process, limits, subject)
+        except BaseException:
+            _kill(process)
+            raise
+    return Result(process.returncode, output, os.fsdecode(errors))
+
+
+def _watch(
+    process: "subprocess.Popen[bytes]", limits: Limits, subject: str | None
+) -> tuple[bytes, bytes]:
+    # Resident memory is polled, since a limit on address space stops sanitizers and huge libraries.
+    deadline = time.monotonic() + limits.seconds
+    while True:
+        with suppress(subprocess.TimeoutExpired):
+            return process.communicate(timeout=min(_POLL_SECONDS, limits.seconds))
+        if time.monotonic() > deadline:
+            passed, setting = f"{limits.seconds:g} seconds", "SECONDS"
+        elif _resident_bytes(process.pid) > limits.memory:
+            passed, setting = f"{limits.memory >> 20} MiB of memory", "MEMORY"
+        else:
+            continue
+        raise BuildError(
+            f"the {limits.stage.lower()}r was stopped at its limit of {passed}",
+            subject,
+            hint="Look for a macro or a template that expands without bound. If the input is just "
+            f"large, raise FERRULE_{limits.stage}_{setting}.",
+        )
+
+
+def _resident_bytes(pid: int) -> int:
+    import psutil
+
+    with suppress(psutil.Error):
+        root = psutil.Process(pid)
+        return sum(each.memory_info().rss for each in [root, *root.children(recursive=True)])
+    return 0
+
+
+def _kill(process: "subprocess.Popen[bytes]") -> None:
+    import psutil
+
+    with suppress(psutil.Error):
+        for child in psutil.Process(process.pid).children(recursive=True):
+            child.kill()
+    process.kill()
+
+
+def job_count() -> int:
+    """How many compilers run at once."""
+    text = os.environ.get("FERRULE_JOBS")
+    if text and not (text.isdecimal() and int(text)):
+        raise BuildError(f"FERRULE_JOBS cannot be {text!r}", hint="Give a positive whole number.")
+    return int(text) if text else min(len(os.sched_getaffinity(0)), 8)

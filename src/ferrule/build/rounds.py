@@ -1,0 +1,88 @@
+"""Plans, emits, compiles and links, until all that is left of the plan works."""
+
+import json
+import pickle
+from collections.abc import Sequence
+from math import ceil
+from pathlib import Path
+
+from .. import emit
+from ..errors import BuildError
+from ..model import Api
+from ..plan import Failure, make_plan
+from ..preset import Preset
+from .cache import Build
+from .compiling import Compilation
+from .linking import link_module
+from .portable import path_hiding_flags, without_folders
+from .process import job_count, log
+from .progress import Progress
+from .settings import Settings
+
+_SHARD_SIZES = {"c": (200, 2500), "c++": (150, 1000)}
+"""In declarations: the fewest that repay reading the headers again, and the most that keep a
+compiler well under 1 GB."""
+
+
+def compile_module(
+    preset: Preset,
+    settings: Settings,
+    api: Api,
+    built: Build,
+    parents: Sequence[Build],
+    progress: Progress,
+    portable: bool,
+) -> set[str]:
+    """Write the files of `built`, and give those that the compiler read."""
+    folder = Path(built.folder, "generated")
+    folder.mkdir()
+    flags = path_hiding_flags(settings, api, built) if portable else []
+    api = without_folders(api) if portable else api
+    compilation = Compilation(
+        settings, folder, progress, optimise=bool(preset.code), extra_flags=flags
+    )
+    parent_plans = [pickle.loads(Path(parent.plan_file).read_bytes()) for parent in parents]
+    failures: dict[str, Failure] = {}
+    while True:
+        progress.stage("planning")
+        plan = make_plan(
+            api,
+            name=built.name,
+            rules=preset.own_rules,
+            only=preset.only,
+            parents=parent_plans,
+            failures=failures,
+        )
+        sources = emit.sources(plan, _shard_count(api))
+        if not (new := compilation.compile(sources)):
+            progress.stage("linking")
+            fragments = [span for source in sources for span in source.fragments]
+            objects, driver = compilation.objects, compilation.linker
+            linked = link_module(
+                settings, driver, objects, fragments, built, parents, portable=portable
+            )
+            if not (new := linked.failures):
+                break
+        for name, failure in new.items():
+            log.info("leaving out %s: %s", name, failure.reason)
+        if new.keys() <= failures.keys():
+            name, failure = new.popitem()
+            hint = "Leave out the declaration that it comes from with a Skip rule."
+            raise BuildError(f"the module cannot do without {name}: {failure.reason}", hint=hint)
+        failures |= new
+
+    Path(built.stub_file).write_text(emit.stub(plan), encoding="utf-8", errors="backslashreplace")
+    Path(built.report_file).write_text(json.dumps(emit.report(plan, linked.absent)))
+    Path(built.plan_file).write_bytes(pickle.dumps(plan))
+    # The generated sources stay, for a debugger and for the curious.
+    for leftover in folder.iterdir():
+        if leftover.name not in {source.name for source in sources}:
+            leftover.unlink()
+    return compilation.files_read
+
+
+def _shard_count(api: Api) -> int:
+    # A class has special members and casts besides its methods.
+    size = len(api.functions) + sum(3 + len(record.methods) for record in api.records.values())
+    fewest, most = _SHARD_SIZES[api.language]
+    return max(1, min(job_count(), size // fewest), ceil(size / most))

@@ -1,0 +1,185 @@
+"""Makes importable packages of generated modules, and wheels of those."""
+
+import os
+import re
+import shutil
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from .. import __version__
+from ..errors import BuildError
+from ..preset import Preset
+from .cache import Build
+from .companions import copy_python_layer, installed_as
+from .linux import wheel_platform_tag
+from .pipeline import generate
+from .presets import is_built_in, module_name, prebuilt_name
+from .process import log
+from .settings import Settings
+
+_MODULE_FILE = "module.abi3.so"
+_LOADER = '''\
+"""Made by Ferrule {version}. The native module takes this package's place."""
+
+from ferrule.shipped import import_shipped
+
+import_shipped(
+    __name__,
+    name={name!r},
+    file={file!r},
+    parents={parents!r},
+    libraries={libraries!r},
+    load_globally={load_globally!r},
+)
+'''
+
+
+def wheel_tag() -> str:
+    return f"cp311-abi3-{wheel_platform_tag()}"
+
+
+@dataclass
+class Package:
+    """A generated module as files to install."""
+
+    preset: Preset
+    name: str
+    """What to import."""
+    root: Path
+    """The folder that stands for `site-packages`."""
+    built: Build
+    parents: list["Package"]
+    requirements: set[str] = field(default_factory=set)
+
+    @property
+    def folder(self) -> Path:
+        return self.root.joinpath(*self.name.split("."))
+
+
+class Packager:
+    """Builds packages under `workspace`, each preset once."""
+
+    def __init__(self, workspace: Path) -> None:
+        self.workspace = workspace
+        self.packages: dict[Preset, Package] = {}
+
+    def package(self, preset: Preset) -> Package:
+        if preset not in self.packages:
+            self.packages[preset] = self._make(preset)
+        return self.packages[preset]
+
+    def _make(self, preset: Preset) -> Package:
+        name = module_name(preset)
+        if name.partition(".")[0] in sys.stdlib_module_names:
+            hint = "Give the preset another name (--name on the command line)."
+            raise BuildError(f"Python's own module {name} would hide this one", hint=hint)
+        parents = [self.package(parent) for parent in preset.parents]
+        home = self.workspace / name
+        if home.exists():
+            raise BuildError(f"two presets are named {name}", hint="Give each a name of its own.")
+        built = Build(str(home / "build"), name)
+        os.makedirs(built.folder)
+        outcome = generate(preset, built, [parent.built for parent in parents], portable=True)
+        import_name = prebuilt_name(name) if is_built_in(name) else name
+        package = Package(preset, import_name, home / "root", built, parents)
+        libraries = _libraries_in_wheels(outcome.settings, name)
+        package.requirements.update(libraries.values())
+        package.folder.mkdir(parents=True)
+        shutil.copy(built.module_file, package.folder / _MODULE_FILE)
+        shutil.copy(built.stub_file, package.folder / "__init__.pyi")
+        (package.folder / "py.typed").touch()
+        loader = _LOADER.format(
+            version=__version__,
+            name=name,
+            file=_MODULE_FILE,
+            parents=[parent.built.name for parent in parents],
+            libraries=libraries,
+            load_globally=preset.load_globally,
+        )
+        (package.folder / "__init__.py").write_text(loader, encoding="utf-8")
+        return package
+
+
+def _libraries_in_wheels(settings: Settings, name: str) -> dict[str, str]:
+    """Paths inside `site-packages`, each with its distribution. Users' come after what they use."""
+    found = {}
+    for library in reversed(settings.libraries):
+        folder = os.path.realpath(os.path.dirname(library.path))
+        if not library.is_shared or folder in settings.system_library_dirs:
+            continue
+        if owner := installed_as(Path(library.path)):
+            found[owner.path] = owner.requirement
+        else:
+            log.warning(
+                "%s needs %s, which is in no wheel and no system folder. Where it is installed, the "
+                "dynamic loader must find that library; or else link its static form.",
+                name,
+                library.needed_name,
+            )
+    return found
+
+
+def build_wheels(preset: Preset, destination: Path, version: str) -> list[Path]:
+    """The wheels of a preset from `make_preset` and of those that it inherits, parents first."""
+    from packaging.version import InvalidVersion, Version
+
+    try:
+        version = str(Version(version))
+    except InvalidVersion:
+        raise BuildError(f"{version!r} is not a version", hint="Write one like 1.2.0.") from None
+    destination.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix="ferrule-") as workspace:
+        packager = Packager(Path(workspace))
+        packager.package(preset)
+        packages = packager.packages.values()
+        generated = {package.name for package in packages}
+        taken: set[str] = set()
+        for package in packages:
+            if not is_built_in(package.built.name):
+                layer = copy_python_layer(package.preset, package.root, generated, taken)
+                package.requirements |= layer
+        return [_write_wheel(package, destination, version) for package in packages]
+
+
+def _write_wheel(package: Package, destination: Path, version: str) -> Path:
+    from wheel.wheelfile import WheelFile
+
+    # A built-in preset's Python layer is part of Ferrule, and knows one version of its module.
+    relation = "==" if is_built_in(package.built.name) else ">="
+    requirements = [
+        f"ferrule{relation}{__version__}",
+        *(f"{_distribution(parent)}=={version}" for parent in package.parents),
+        *sorted(package.requirements),
+    ]
+    headers = ", ".join(map(os.path.basename, package.preset.paths("headers"))) or package.name
+    documents = {
+        "METADATA": [
+            "Metadata-Version: 2.1",
+            f"Name: {_distribution(package)}",
+            f"Version: {version}",
+            f"Summary: Python bindings for {' '.join(headers.split())}",
+            "Requires-Python: >=3.11",
+            *(f"Requires-Dist: {requirement}" for requirement in requirements),
+        ],
+        "WHEEL": [
+            "Wheel-Version: 1.0",
+            f"Generator: ferrule {__version__}",
+            "Root-Is-Purelib: false",
+            f"Tag: {wheel_tag()}",
+        ],
+    }
+    stem = f"{_distribution(package)}-{version}"
+    (package.root / f"{stem}.dist-info").mkdir()
+    for name, lines in documents.items():
+        text = "\n".join(lines) + "\n"
+        (package.root / f"{stem}.dist-info" / name).write_bytes(text.encode(errors="replace"))
+    draft = package.root.with_name(f"{stem}-{wheel_tag()}.whl")
+    with WheelFile(draft, "w") as wheel:
+        wheel.write_files(str(package.root))
+    return Path(shutil.move(draft, destination / draft.name))
+
+
+def _distribution(package: Package) -> str:
+    return re.sub(r"[._]+", "_", package.name).strip("_").lower()

@@ -1,0 +1,63 @@
+"""Imports a generated module from its file. Shipped wheels call this, so it only ever grows."""
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from importlib.machinery import ExtensionFileLoader, ModuleSpec
+from types import ModuleType
+
+
+def open_module(
+    name: str, path: str, parents: Sequence[ModuleType], load_globally: bool
+) -> tuple[ModuleType, ExtensionFileLoader]:
+    """An empty module, and the loader whose `exec_module` fills it."""
+    loader = ExtensionFileLoader(name, path)
+    spec = ModuleSpec(name, loader, origin=path)
+    if load_globally:
+        _open_library(path, os.RTLD_GLOBAL)
+    module = loader.create_module(spec)
+    vars(module).update(
+        __file__=path, __loader__=loader, __spec__=spec, __ferrule_parents__=list(parents)
+    )
+    return module, loader
+
+
+def import_shipped(
+    package: str,
+    *,
+    name: str,
+    file: str,
+    parents: Sequence[str] = (),
+    libraries: Mapping[str, str] = {},
+    load_globally: bool = False,
+) -> None:
+    """Put the module in `file` in the place of `package`, which is being imported.
+
+    `libraries` are paths inside `site-packages`, each with the distribution that installs it.
+    """
+    modules = [import_module(parent) for parent in parents]
+    for library, distribution in libraries.items():
+        paths = (os.path.join(folder, library) for folder in sys.path)
+        if not (found := next(filter(os.path.isfile, paths), None)):
+            raise ImportError(f"{package} needs {library}: install {distribution}", name=package)
+        _open_library(os.path.abspath(found), os.RTLD_LOCAL)
+    stand_in = sys.modules[package]
+    path = os.path.join(stand_in.__path__[0], file)
+    natives = [getattr(module, "__ferrule_native__", module) for module in modules]
+    module, loader = open_module(name, path, natives, load_globally)
+    vars(module).update(__path__=stand_in.__path__, __package__=package, __spec__=stand_in.__spec__)
+    sys.modules[package] = module
+    # A built-in preset's package is waiting for this, and its mixins will ask for it there.
+    if name != package:
+        sys.modules[f"{name}._native"] = module
+    loader.exec_module(module)
+
+
+def _open_library(path: str, mode: int) -> None:
+    from ctypes import CDLL
+
+    try:
+        CDLL(path, mode)
+    except OSError as error:
+        raise ImportError(str(error), path=path) from None
