@@ -46,8 +46,8 @@ def _shard(plan: Plan, index: int, fragments: list[Fragment]) -> Source:
     includes = sorted({name for fragment in fragments for name in fragment.includes})
     lines = [
         f"#include <ferrule/module.{'hpp' if is_cpp else 'h'}>",
-        *plan.prelude.split("\n"),
         *(f"#include <{name}>" for name in includes),
+        *plan.prelude.split("\n"),
         "#include <ferrule/wrappers.h>",
     ]
     spans = []

@@ -40,11 +40,7 @@ def plan_structure(context: Context, record: Record, plan: ClassPlan) -> None:
     if context.is_cpp:
         _plan_bases(context, record, plan)
         _plan_iteration(context, record, plan)
-        virtuals.plan_subclass(context, record, plan)
-        constructors = [each for each in record.methods if each.kind == "constructor"]
-        is_protected = constructors and all(c.access != "public" or c.deleted for c in constructors)
-        if plan.subclass and is_protected:
-            plan.flags.add("ABSTRACT")
+    virtuals.plan_subclass(context, record, plan)
 
 
 def bind_members(context: Context, record: Record, plan: ClassPlan) -> None:
@@ -99,6 +95,7 @@ def _plan_layout(context: Context, record: Record, plan: ClassPlan) -> None:
         return
     plan.layout = context.first_viable(
         _made_by(record, "layout", "FerruleLayout", "layout"),
+        _made_by(record, "remains", "FerruleLayout", "destructible_layout"),
         _made_by(record, "extent", "FerruleLayout", "opaque_layout"),
     )
     plan.copying = context.first_viable(

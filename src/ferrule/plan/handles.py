@@ -93,7 +93,7 @@ def _mark_created(pending: PendingSignature) -> None:
         if found:
             pending.applied += [match, *context.rules.find(Handle, [rule.type])]
         else:
-            pending.refuse(match, f"neither the result nor an output is a {rule.type}.")
+            pending.refuse(match, f"neither the result nor an output has the type {rule.type}.")
 
 
 def _mark_destroyed(pending: PendingSignature) -> None:

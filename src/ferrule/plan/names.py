@@ -14,6 +14,10 @@ def python_name(name: str) -> str:
     return f"{name}_" if keyword.iskeyword(name) or name == "__debug__" else name
 
 
+def is_python_name(name: str) -> bool:
+    return name.isidentifier() and not keyword.iskeyword(name)
+
+
 def enumerator_name(name: str) -> str:
     """As `python_name`, and clear of the names that the `enum` module keeps for itself."""
     return f"{name}_" if _RESERVED_IN_ENUMS.fullmatch(name) else python_name(name)

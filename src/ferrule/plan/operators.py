@@ -97,6 +97,8 @@ def _for_left_operand(
     elif len(operands) == 1:
         if name := _UNARY.get(mark) or _UNARY_METHODS.get(mark):
             yield Method(owner, replace(call, name=name), returns_self=mark in ("++", "--"))
+    elif mark in ("++", "--"):
+        yield Method(owner, _postfix(context, call, f"post_{_UNARY_METHODS[mark]}"))
     elif mark in _ARITHMETIC:
         yield Method(owner, replace(call, name=f"__{_ARITHMETIC[mark]}__"), is_binary=True)
     elif mark in _COMPARISONS:
@@ -124,6 +126,18 @@ def _for_right_operand(
     else:
         return []
     return [Method(owner, Call(function, name, " reflected", object_index=1), is_binary=True)]
+
+
+def _postfix(context: Context, call: Call, name: str) -> Call:
+    """Its `int` parameter only tells it from the prefix form."""
+    plain = plain_call(context, call.function)
+    return replace(
+        call,
+        function=with_types(call.function, call.function.type.parameters[:-1]),
+        name=name,
+        variant=" postfix",
+        expression=lambda operands: plain([*operands, "0"]),
+    )
 
 
 def _comparison(call: Call, mark: str, template: str) -> Call:

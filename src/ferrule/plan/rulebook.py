@@ -11,6 +11,7 @@ from typing import Generic, TypeAlias, TypeVar, cast
 from .. import rules
 from ..errors import BuildError
 from ..rules import Names, Rule
+from .names import is_python_name
 
 R = TypeVar("R", bound=Rule, covariant=True)
 KnownNames: TypeAlias = Callable[[], Collection[str]]
@@ -68,6 +69,8 @@ class Rulebook:
         self._used = {type(rule) for rule in self.rules}
         required = set(own)
         for rule in self.rules:
+            if (name := getattr(rule, "name", None)) and not is_python_name(name):
+                self.fail(rule, f'"{name}" is not a Python name.')
             for part, noun, pattern in _patterns(rule):
                 match = Match(rule, pattern, noun, satisfied=rule not in required)
                 self._all.append(match)

@@ -39,6 +39,9 @@ def plan_subclass(context: Context, record: Record, plan: ClassPlan) -> None:
         else:
             match.satisfied = True
             context.overridable.update(each.key for each in ancestry(context, record))
+            constructors = [each for each in record.methods if each.kind == "constructor"]
+            if constructors and all(c.access != "public" or c.deleted for c in constructors):
+                plan.flags.add("ABSTRACT")
 
 
 def has_own_body(context: Context, function: Function) -> bool:
@@ -70,6 +73,8 @@ def _class_name(key: str) -> str:
 
 
 def _trampoline(context: Context, record: Record) -> Trampoline:
+    if not context.is_cpp:
+        raise Unbindable("only C++ has virtual methods")
     if record.final:
         raise Unbindable("it is final")
     overrides = []

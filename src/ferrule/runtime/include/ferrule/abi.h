@@ -431,6 +431,7 @@ typedef struct FerruleApi {
     void (*retain_callback)(FerruleCallback *callback);
     void (*release_callback)(FerruleCallback *callback);
     void (*release_object)(FerruleObject *object);
+    char *(*describe_error)(FerruleObject *error); /* "ValueError: text" from malloc, or null */
 } FerruleApi;
 
 #ifdef __cplusplus
