@@ -72,7 +72,7 @@ class Compilation:
             if path not in self._compiled:
                 jobs.append(partial(self._compile_listed, path, self.objects[-1]))
         # Tables go last, since any failure changes them.
-        for source in sorted(sources, key=lambda source: not source.fragments):
+        for source in sorted(sources, key=_is_table):
             self.objects.append(self.folder / f"{source.name}.o")
             if self._compiled.get(source.name) != source.text:
                 jobs.append(partial(self._compile_generated, source, self.objects[-1]))
@@ -97,7 +97,7 @@ class Compilation:
         self._compiled[path] = ""
 
     def _compile_generated(self, source: Source, output: Path) -> None:
-        if self._failures and not source.fragments:
+        if self._failures and _is_table(source):
             return
         path = self.folder / source.name
         result = self._try(source, source.text, output)
@@ -165,7 +165,7 @@ class Compilation:
 
 def _is_table(source: Source) -> bool:
     """A table is plain C that never sees the library's headers."""
-    return not source.fragments and "PyInit_" in source.text
+    return source.name.startswith("tables")
 
 
 def _language_of(path: str) -> Language:
