@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..plan import Plan
 from ..plan.bindings import CheckPlan, FunctionPlan, ParameterPlan, SignaturePlan
 from .docs import function_doc
-from .initializers import address, array, bits, flags, index, initializer
+from .initializers import address, array, bits, fields_of, flags, index, initializer
 from .text import c_string
 from .types import TypeTable
 
@@ -64,7 +64,7 @@ class CallTables:
         length_field = None
         if parameter.length_field:
             owner, name = parameter.length_field
-            length_field = f"&{owner}_fields[{self._fields[owner].index(name)}]"
+            length_field = f"&{fields_of(owner)}[{self._fields[owner].index(name)}]"
         return initializer(
             name=c_string(parameter.name),
             type=self._types.address(parameter.converter),

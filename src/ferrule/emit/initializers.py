@@ -24,6 +24,10 @@ def address(symbol: str | None) -> str | None:
     return symbol and f"&{symbol}"
 
 
+def fields_of(class_symbol: str) -> str:
+    return f"fields_of_{class_symbol}"
+
+
 def flags(names: Iterable[str]) -> str:
     return " | ".join(f"FERRULE_{name}" for name in sorted(names))
 

@@ -7,7 +7,7 @@ from ..plan.bindings import Attribute, ClassPlan, EnumPlan, FieldPlan, Scope, Va
 from ..plan.fragments import Address, Datum, Fragment, Invoker, Thunk
 from .call_tables import CallTables
 from .docs import describe
-from .initializers import address, array, bits, flags, initializer, terminated
+from .initializers import address, array, bits, fields_of, flags, initializer, terminated
 from .text import c_string
 from .types import TypeTable
 
@@ -67,7 +67,7 @@ def _datum(symbol: str | None) -> str | None:
 
 def _class(plan: ClassPlan, types: TypeTable) -> Iterator[str]:
     if plan.fields:
-        yield f"static const FerruleField {plan.symbol}_fields[{len(plan.fields)}] = {{"
+        yield f"static const FerruleField {fields_of(plan.symbol)}[{len(plan.fields)}] = {{"
         yield from (f"    {_field(plan, field, types)}," for field in plan.fields)
         yield "};"
     bases = (f"{{&{base.symbol}, {_datum(casts)}}}" for base, casts in plan.bases)
@@ -82,7 +82,7 @@ def _class(plan: ClassPlan, types: TypeTable) -> Iterator[str]:
         base_count=len(plan.bases),
         bases=array("const FerruleBase", bases),
         field_count=len(plan.fields),
-        fields=plan.fields and f"{plan.symbol}_fields",
+        fields=plan.fields and fields_of(plan.symbol),
         constructors=plan.constructors and address(plan.constructors.symbol),
         handle=address(plan.handle),
         cursor=_datum(plan.cursor),
@@ -96,7 +96,7 @@ def _field(owner: ClassPlan, field: FieldPlan, types: TypeTable) -> str:
     length = None
     if field.length:
         position = [each.name for each in owner.fields].index(field.length)
-        length = f"&{owner.symbol}_fields[{position}]"
+        length = f"&{fields_of(owner.symbol)}[{position}]"
     return initializer(
         name=c_string(field.name),
         doc=field.doc and c_string(field.doc),
