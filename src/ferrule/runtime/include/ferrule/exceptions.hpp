@@ -19,7 +19,9 @@ namespace ferrule {
 class PythonError final : public std::exception {
 public:
     // Takes over the reference, which is null when there was no Python left to call.
-    explicit PythonError(FerruleObject *error) : shared_(new Shared{error, 1}) {}
+    explicit PythonError(FerruleObject *error) : shared_(new Shared{error, nullptr, 1}) {
+        if (error) shared_->text = ferrule_api->describe_error(error);
+    }
     PythonError(const PythonError &other) noexcept : std::exception(other), shared_(other.shared_) {
         __atomic_add_fetch(&shared_->owners, 1, __ATOMIC_RELAXED);
     }
@@ -27,11 +29,13 @@ public:
     ~PythonError() override {
         if (__atomic_sub_fetch(&shared_->owners, 1, __ATOMIC_ACQ_REL) > 0) return;
         if (shared_->error) ferrule_api->release_object(shared_->error);
+        __builtin_free(shared_->text);
         delete shared_;
     }
 
     FerruleObject *error() const noexcept { return shared_->error; }
     const char *what() const noexcept override {
+        if (shared_->text) return shared_->text;
         return shared_->error ? "a Python callback raised an exception"
                               : "a Python callback was called after its release";
     }
@@ -39,6 +43,7 @@ public:
 private:
     struct Shared {
         FerruleObject *error;
+        char *text;
         long owners;
     };
     Shared *shared_;

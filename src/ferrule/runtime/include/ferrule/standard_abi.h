@@ -38,6 +38,7 @@ enum {
     FERRULE_WHOLE_TICKS = 1 << 3,
     FERRULE_DELETES = 1 << 4,         /* a unique_ptr with the default deleter, not of an array */
     FERRULE_VIRTUAL_DELETE = 1 << 5,  /* and that is right for a subclass too */
+    FERRULE_OF_ARRAY = 1 << 6,        /* a smart pointer to T[] */
 };
 
 /* Who owns what a new shared_ptr points to. */
@@ -71,6 +72,7 @@ struct FerruleStandard {
     FerruleInvoke keep;
     FerruleInvoke drop;             /* ends what `keep` made */
     void *(*detach)(void *object);  /* unique_ptr::release */
+    FerruleInvoke allocate, release; /* with FERRULE_DELETES: raw storage for one element */
     /* The `context` of a shared_ptr that was made with this `release`, or null. */
     void *(*context)(void *object, void (*release)(void *context));
 };

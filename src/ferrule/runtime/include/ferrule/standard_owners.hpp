@@ -29,10 +29,13 @@ struct Unique<Template<Target, Deleter>> {
 
     static constexpr void describe(FerruleStandard &result) {
         result.shape = FERRULE_UNIQUE;
+        if (std::is_array_v<Target>) result.flags |= FERRULE_OF_ARRAY;
         if (std::is_const_v<Element>) result.flags |= FERRULE_CONST_ELEMENTS;
         if constexpr (std::is_same_v<T, Template<Target>> && !std::is_array_v<Target>) {
             result.flags |= FERRULE_DELETES;
             if (std::has_virtual_destructor_v<Element>) result.flags |= FERRULE_VIRTUAL_DELETE;
+            result.allocate = ::ferrule::opaque_layout<Element>().allocate;
+            result.release = ::ferrule::opaque_layout<Element>().release;
         }
         if constexpr (std::is_default_constructible_v<Deleter>) result.make = make;
         result.view = view;
@@ -95,7 +98,8 @@ template <template <class> class Template, class Target> struct Shared<Template<
 
     static constexpr void describe(FerruleStandard &result) {
         result.shape = FERRULE_SHARED_POINTER;
-        if (std::is_const_v<Element>) result.flags = FERRULE_CONST_ELEMENTS;
+        if (std::is_array_v<Target>) result.flags |= FERRULE_OF_ARRAY;
+        if (std::is_const_v<Element>) result.flags |= FERRULE_CONST_ELEMENTS;
         result.make = make;
         result.view = view;
         result.keep = keep;

@@ -1,0 +1,124 @@
+/* Hands each standard-library value to the converter for its shape. */
+#include "standard_shapes.h"
+
+static const Converter *const converters[] = {
+    [FERRULE_TEXT] = &text_converter,
+    [FERRULE_TEXT_VIEW] = &text_converter,
+    [FERRULE_PATH] = &path_converter,
+    [FERRULE_SEQUENCE] = &sequence_converter,
+    [FERRULE_FIXED] = &fixed_converter,
+    [FERRULE_SPAN] = &span_converter,
+    [FERRULE_SET] = &set_converter,
+    [FERRULE_MAP] = &map_converter,
+    [FERRULE_TUPLE] = &tuple_converter,
+    [FERRULE_OPTIONAL] = &optional_converter,
+    [FERRULE_VARIANT] = &variant_converter,
+    [FERRULE_MONOSTATE] = &monostate_converter,
+    [FERRULE_COMPLEX_NUMBER] = &complex_converter,
+    [FERRULE_DURATION] = &duration_converter,
+    [FERRULE_TIME_POINT] = &time_point_converter,
+    [FERRULE_CALLABLE] = &callable_converter,
+    [FERRULE_UNIQUE] = &unique_converter,
+    [FERRULE_SHARED_POINTER] = &shared_converter,
+};
+
+Py_ssize_t standard_size(const FerruleType *type) { return (Py_ssize_t)standard_of(type)->size; }
+
+Py_ssize_t standard_alignment(const FerruleType *type) {
+    return (Py_ssize_t)standard_of(type)->alignment;
+}
+
+int standard_rank(const FerruleType *type, PyObject *object, bool implicit) {
+    int rank = converters[standard_of(type)->shape]->rank(type, object, implicit);
+    return rank < RANK_NONE ? rank : RANK_NONE;
+}
+
+int standard_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
+    return converters[standard_of(type)->shape]->construct(call, type, object, address);
+}
+
+PyObject *standard_load(const FerruleType *type, void *address, const Origin *origin) {
+    return converters[standard_of(type)->shape]->load(type, address, origin);
+}
+
+void standard_destruct(const FerruleType *type, void *address) {
+    const FerruleStandard *standard = standard_of(type);
+    if (!standard->destruct) return;
+    if (LIKELY(!standard->keep)) {
+        FerruleValue object = {.as_pointer = address};
+        standard->destruct(&object, 0);
+        return;
+    }
+    if (standard->shape == FERRULE_UNIQUE) unique_end_loan(type, address);
+    owner_end(standard, owner_module(type), standard->destruct, address);
+}
+
+int standard_assign(const FerruleType *type, void *address, void *source) {
+    return standard_run(type, standard_of(type)->assign, address, source, 0);
+}
+
+int standard_refuse(const FerruleType *type) {
+    PyErr_Format(PyExc_TypeError,
+                 "%s cannot be made from a Python value: its elements cannot be moved, or it needs "
+                 "a comparator, an allocator or a deleter that only C++ can give",
+                 type->name);
+    return -1;
+}
+
+const FerruleType *element_pointer(const FerruleType *type) {
+    static Table made;
+    FerruleType *pointer = table_get(&made, type);
+    if (pointer) return pointer;
+    if (!(pointer = PyMem_Malloc(sizeof *pointer))) return (void *)PyErr_NoMemory();
+    const FerruleType *target = type->arguments[0];
+    *pointer = (FerruleType){
+        .kind = FERRULE_POINTER,
+        .flags = standard_of(type)->flags & FERRULE_CONST_ELEMENTS ? FERRULE_CONST : 0,
+        .name = type->name,
+        .size = sizeof(void *),
+        .target = target->kind == FERRULE_ARRAY ? target->target : target,
+    };
+    if (table_set(&made, type, pointer) == 0) return pointer;
+    PyMem_Free(pointer);
+    return NULL;
+}
+
+/* ---- Writing back ---- */
+
+bool standard_can_write_back(const FerruleType *type, PyObject *object) {
+    switch (standard_of(type)->shape) {
+    case FERRULE_TEXT: return PyByteArray_Check(object) && type->arguments[0]->size == 1;
+    case FERRULE_SEQUENCE:
+    case FERRULE_FIXED: return PyList_Check(object);
+    case FERRULE_SET: return PySet_Check(object);
+    case FERRULE_MAP: return PyDict_Check(object);
+    default: return false;
+    }
+}
+
+static int write_back_text(const FerruleType *type, void *address, PyObject *array) {
+    void *text;
+    Py_ssize_t size = (Py_ssize_t)standard_of(type)->view(address, &text);
+    if (PyByteArray_Resize(array, size) < 0) return -1;
+    memcpy(PyByteArray_AS_STRING(array), text, (size_t)size);
+    return 0;
+}
+
+/* Through its methods, since a subclass such as OrderedDict keeps state of its own. */
+static int refill(PyObject *container, PyObject *contents) {
+    PyObject *result = PyObject_CallMethod(container, "clear", NULL);
+    if (result) Py_SETREF(result, PyObject_CallMethod(container, "update", "(O)", contents));
+    Py_XDECREF(result);
+    return result ? 0 : -1;
+}
+
+int standard_write_back(const FerruleType *type, void *address, PyObject *object,
+                        const Origin *origin) {
+    if (PyByteArray_Check(object)) return write_back_text(type, address, object);
+    PyObject *contents = standard_load(type, address, origin);
+    if (!contents) return -1;
+    int status = PyList_Check(object) ? PyList_SetSlice(object, 0, PY_SSIZE_T_MAX, contents)
+                                      : refill(object, contents);
+    Py_DECREF(contents);
+    return status;
+}

@@ -1,0 +1,17 @@
+/* FERRULE_STANDARD values: strings, containers, smart pointers and std::function.
+ * Each function is the FERRULE_STANDARD case of its namesake in value.h. Part of runtime.h. */
+
+Py_ssize_t standard_size(const FerruleType *type);
+Py_ssize_t standard_alignment(const FerruleType *type);
+int standard_rank(const FerruleType *type, PyObject *object, bool implicit);
+/* Default-constructs when `object` is NULL. */
+int standard_construct(Call *call, const FerruleType *type, PyObject *object, void *address);
+void standard_destruct(const FerruleType *type, void *address);
+/* Moves the value at `source` over the live one at `address`. The caller destructs `source`. */
+int standard_assign(const FerruleType *type, void *address, void *source);
+PyObject *standard_load(const FerruleType *type, void *address, const Origin *origin);
+
+/* For a writable reference or a pointer: whether `object` can take the callee's changes back. */
+bool standard_can_write_back(const FerruleType *type, PyObject *object);
+int standard_write_back(const FerruleType *type, void *address, PyObject *object,
+                        const Origin *origin);

@@ -1,0 +1,44 @@
+/* std::function, in both directions. */
+#include "standard_shapes.h"
+
+static int callable_rank(const FerruleType *type, PyObject *object, UNUSED bool implicit) {
+    return object == Py_None ? RANK_EXACT + 1 : function_rank(type->arguments[0], object);
+}
+
+static int callable_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
+    if (!object || object == Py_None) return standard_make(type, address, NULL, 0);
+    const FerruleType *function = type->arguments[0];
+    void *native = native_function_callee(object, function);
+    if (native) return standard_run(type, standard_of(type)->keep, address, native, 0);
+    FerruleCallback *callback = callback_hold(call, function, object);
+    return callback ? standard_make(type, address, callback, 0) : -1;
+}
+
+/* A closure may point into what it came from, so the callable keeps that too. */
+static PyObject *closure_owner(Holder *holder, const Origin *origin) {
+    Pointer *owner = pointer_foreign(void_item, holder->kept, UNBOUNDED);
+    if (!owner) {
+        holder_free(holder);
+        return NULL;
+    }
+    if (root_own_holder(owner, holder_free, holder) < 0 ||
+        (origin->parent && pin_add(owner, (PyObject *)origin->parent->root) < 0) ||
+        (origin->call && call_pin_output(origin->call, owner, true) < 0))
+        Py_CLEAR(owner);
+    return (PyObject *)owner;
+}
+
+static PyObject *callable_load(const FerruleType *type, void *address, const Origin *origin) {
+    void *callback;
+    if (!standard_of(type)->view(address, &callback)) Py_RETURN_NONE;
+    PyObject *callable = callback ? callback_callable(callback) : NULL;
+    if (callable) return Py_NewRef(callable);
+    Holder *holder = holder_new(type, address);
+    PyObject *owner = holder ? closure_owner(holder, origin) : NULL;
+    if (!owner) return NULL;
+    callable = native_function_new(type->arguments[0], holder->kept, owner);
+    Py_DECREF(owner);
+    return callable;
+}
+
+const Converter callable_converter = {callable_rank, callable_construct, callable_load};

@@ -1,0 +1,118 @@
+/* What the standard*.c files share: one Converter for each FerruleShape, and their tools. */
+#ifndef FERRULE_STANDARD_SHAPES_H
+#define FERRULE_STANDARD_SHAPES_H
+
+#include "runtime.h"
+
+#include "include/ferrule/standard_abi.h"
+
+#pragma GCC visibility push(hidden)
+
+/* As their namesakes in standard.h. `construct` makes the default value when `object` is NULL,
+ * and then `call` may be NULL too. */
+typedef struct Converter {
+    int (*rank)(const FerruleType *type, PyObject *object, bool implicit);
+    int (*construct)(Call *call, const FerruleType *type, PyObject *object, void *address);
+    PyObject *(*load)(const FerruleType *type, void *address, const Origin *origin);
+} Converter;
+
+extern const Converter text_converter, path_converter;
+extern const Converter sequence_converter, fixed_converter, span_converter;
+extern const Converter set_converter, map_converter;
+extern const Converter tuple_converter, optional_converter, variant_converter;
+extern const Converter monostate_converter, complex_converter;
+extern const Converter duration_converter, time_point_converter;
+extern const Converter unique_converter, shared_converter, callable_converter;
+
+ALWAYS_INLINE const FerruleStandard *standard_of(const FerruleType *type) { return type->detail; }
+
+ALWAYS_INLINE bool has_shape(const FerruleType *type, FerruleShape shape) {
+    return type->kind == FERRULE_STANDARD && standard_of(type)->shape == shape;
+}
+
+ALWAYS_INLINE int worse(int rank, int other) { return rank > other ? rank : other; }
+
+/* ---- standard.c ---- */
+
+int standard_refuse(const FerruleType *type); /* TypeError: Python cannot make one */
+
+ALWAYS_INLINE int standard_run(const FerruleType *type, FerruleInvoke operation, void *address,
+                               const void *first, uintptr_t second) {
+    if (UNLIKELY(!operation)) return standard_refuse(type);
+    FerruleValue values[] = {{.as_pointer = address}, {.as_pointer = (void *)first}, {.as_uint = second}};
+    if (LIKELY(standard_of(type)->guard(operation, values, 2) == 0)) return 0;
+    native_raise();
+    return -1;
+}
+
+ALWAYS_INLINE int standard_make(const FerruleType *type, void *address, const void *first,
+                                uintptr_t second) {
+    return standard_run(type, standard_of(type)->make, address, first, second);
+}
+
+/* `T *` for the first argument of a span or a smart pointer. It lives for good. */
+const FerruleType *element_pointer(const FerruleType *type);
+
+/* ---- standard_elements.c ---- */
+
+/* Room for one element on its way into a container. */
+typedef struct Scratch {
+    void *address;
+    _Alignas(16) char bytes[128];
+} Scratch;
+
+int scratch_open(Scratch *scratch, const FerruleType *type);
+void scratch_close(Scratch *scratch);
+
+/* By default when `object` is NULL. `index` is for the message, unless it is negative. */
+int element_construct(Call *call, const FerruleType *type, PyObject *object, void *address,
+                      Py_ssize_t index);
+/* Where a container finds the element that was constructed at `address`. */
+static inline void *element_source(const FerruleType *type, void *address) {
+    return type->flags & FERRULE_REFERENCE ? *(void **)address : address;
+}
+PyObject *element_load(const FerruleType *type, void *address, const Origin *origin);
+PyObject *key_load(const FerruleType *type, void *address, const Origin *origin); /* hashable */
+/* The worst rank among what iterating `items` gives. */
+int elements_rank(const FerruleType *type, PyObject *items, bool implicit);
+/* A tuple of the items, which no Python code can change, and which `call` keeps. Borrowed. */
+PyObject *elements_snapshot(Call *call, const FerruleType *type, PyObject *items);
+/* Converts each of a tuple's items, and gives it to the container's `insert`. */
+int elements_insert(Call *call, const FerruleType *type, PyObject *items, void *address);
+bool is_collection(PyObject *object); /* a sequence, a set, a dict's view or an iterator */
+
+/* ---- standard_holder.c ---- */
+
+/* What Python holds of a smart pointer or a std::function: see FerruleStandard.keep. */
+typedef struct Holder {
+    const FerruleStandard *standard;
+    Module *module; /* whose code runs when it is dropped; may be NULL */
+    void *kept;
+} Holder;
+
+Holder *holder_new(const FerruleType *type, void *address);
+void holder_free(void *holder);
+Holder *holder_of(Pointer *self, FerruleShape shape); /* what owns its root, or NULL */
+/* Runs an operation that may run the library's destructors, which may call Python. */
+void owner_end(const FerruleStandard *standard, Module *module, FerruleInvoke end, void *address);
+Module *owner_module(const FerruleType *type);
+/* The target of a smart pointer, owned by a holder that is made from the one at `address`. */
+PyObject *holder_load(const FerruleType *type, void *address, void *target, const Origin *origin);
+int target_rank(const FerruleType *type, PyObject *object, bool implicit);
+int target_pass(Call *call, const FerruleType *pointer, PyObject *object, void **target);
+int target_refuse(Call *call, const FerruleType *pointer, PyObject *object);
+
+/* Whether a plain Python value can be copied to make the target. */
+static inline bool is_boxable(const FerruleType *type, const FerruleType *pointer) {
+    return !(standard_of(type)->flags & FERRULE_OF_ARRAY) &&
+           (is_number(pointer->target) || pointer->target->kind == FERRULE_STANDARD);
+}
+
+/* ---- standard_unique.c, standard_shared.c ---- */
+
+void unique_end_loan(const FerruleType *type, void *address);
+bool shared_is_lent(Pointer *root);
+
+#pragma GCC visibility pop
+
+#endif
