@@ -20,15 +20,14 @@ from .toolchain import Compiler, Language, find_compiler
 
 INCLUDE_DIR = os.path.join(PACKAGE_DIR, "runtime", "include")
 
-_COMMON = ["-fPIC", "-pipe", "-ffunction-sections", "-fdata-sections"]
+_COMMON = ["-fPIC", "-pipe", "-fno-plt"]
+_SECTIONS = ["-ffunction-sections", "-fdata-sections"]
 _READABLE = ["-fdiagnostics-color=never", "-fmessage-length=0"]
 _GCC = ["-fno-diagnostics-show-caret"]
 _CLANG = ["-fno-caret-diagnostics", "-ferror-limit=0", "-fmacro-backtrace-limit=0"]
 _CLANG += ["-Qunused-arguments"]
-# A fragment only moves values, which -O1 does as well as -O2 in much less time. Inline C++ and
-# `code` gain from more.
-_LIGHT = ["-O1", "-foptimize-sibling-calls", "-fno-plt"]
-_FULL = ["-O2", "-fno-plt"]
+# The cheapest level at which the stub of a method is a jump.
+_TABLES = ["-x", "c", "-std=gnu11", "-O1", "-foptimize-sibling-calls"]
 # Absent symbols are found, and checked before a call, in real object code and its exports.
 _REQUIRED = ["-fno-lto", "-fvisibility=default"]
 
@@ -42,18 +41,19 @@ class Compilation:
         folder: Path,
         progress: Progress,
         *,
-        optimise: bool,
+        level: str,
         extra_flags: Sequence[str] = (),
     ) -> None:
         self.settings = settings
         self.folder = folder
         self.progress = progress
         self.extra_flags = extra_flags
-        self.level = _FULL if optimise or settings.language == "c++" else _LIGHT
+        self.level = level
         self.compilers = {settings.language: settings.compiler}
         for language in {_language_of(path) for path in settings.sources} - {settings.language}:
             self.compilers[language] = find_compiler(language)
-        self.objects: list[Path] = []
+        self.code: list[Path] = []
+        self.tables: list[Path] = []
         self.files_read: set[str] = set()
         self._compiled: dict[str, str] = {}
         self._failures: dict[str, Failure] = {}
@@ -63,19 +63,20 @@ class Compilation:
         return self.compilers.get("c++", self.settings.compiler)
 
     def compile(self, sources: Sequence[Source]) -> dict[str, Failure]:
-        """Gives the fragments that failed. When there are none, `objects` is ready to link."""
+        """Gives the fragments that failed. With none, `code` and `tables` can be linked."""
         self._failures = {}
         jobs: list[Callable[[], None]] = []
-        self.objects = []
+        self.code, self.tables = [], []
         for index, path in enumerate(self.settings.sources):
-            self.objects.append(self.folder / f"source{index}.o")
+            self.code.append(output := self.folder / f"source{index}.o")
             if path not in self._compiled:
-                jobs.append(partial(self._compile_listed, path, self.objects[-1]))
+                jobs.append(partial(self._compile_listed, path, output))
         # Tables go last, since any failure changes them.
         for source in sorted(sources, key=_is_table):
-            self.objects.append(self.folder / f"{source.name}.o")
+            output = self.folder / f"{source.name}.o"
+            (self.tables if _is_table(source) else self.code).append(output)
             if self._compiled.get(source.name) != source.text:
-                jobs.append(partial(self._compile_generated, source, self.objects[-1]))
+                jobs.append(partial(self._compile_generated, source, output))
         self.progress.stage("compiling", len(jobs))
         pool = ThreadPoolExecutor(job_count())
         try:
@@ -89,7 +90,7 @@ class Compilation:
     def _compile_listed(self, path: str, output: Path) -> None:
         language = _language_of(path)
         beside_headers = dict.fromkeys(map(os.path.dirname, self.settings.headers))
-        flags = [*_FULL, *self.settings.arguments(language)]
+        flags = ["-O2", *_SECTIONS, *self.settings.arguments(language)]
         flags += [word for folder in beside_headers for word in ("-iquote", folder)]
         result = self._run(self.compilers[language], flags, Path(path), output)
         if result.status:
@@ -141,11 +142,11 @@ class Compilation:
             wanted = [
                 flag for flag in self.settings.compiler_flags if flag.startswith(("-W", "-g"))
             ]
-            flags += ["-x", "c", "-std=gnu11", *_LIGHT, *wanted]
+            flags += [*_TABLES, *wanted]
         else:
             if source.language == "c++":
                 flags += [f"-I{INCLUDE_DIR}/shim", "-ftemplate-backtrace-limit=0"]
-            flags += [*self.level, "-fno-semantic-interposition", "-Wno-deprecated-declarations"]
+            flags += [self.level, *_SECTIONS, "-fno-semantic-interposition"]
             flags += self.settings.arguments(self.settings.language)
         return self._run(self.settings.compiler, flags, path, output)
 

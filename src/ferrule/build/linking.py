@@ -10,10 +10,10 @@ from ..errors import BuildError
 from ..plan import Failure
 from . import linux
 from .cache import Build
+from .compiling import Compilation
+from .presets import is_built_in
 from .process import Result
 from .reach import ReferenceGraph
-from .settings import Settings
-from .toolchain import Compiler
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,7 @@ class Linked:
 
 
 def link_module(
-    settings: Settings,
-    driver: Compiler,
-    objects: Sequence[Path],
+    compilation: Compilation,
     fragments: Sequence[FragmentSpan],
     built: Build,
     parents: Sequence[Build],
@@ -34,9 +32,11 @@ def link_module(
     portable: bool,
 ) -> Linked:
     """A `portable` module names no folder, and leaves finding its libraries to its package."""
-    output = Path(built.module_file)
+    settings, output = compilation.settings, Path(built.module_file)
     # Parents come first, so that what their sources and archives define exists once.
-    libraries = [*(linux.Library.at(parent.module_file) for parent in parents), *settings.libraries]
+    # A built-in preset is made anew where a wheel is installed, so a wheel cannot link to it.
+    linked = [parent for parent in parents if not (portable and is_built_in(parent.name))]
+    libraries = [*(linux.Library.at(parent.module_file) for parent in linked), *settings.libraries]
     folders = [os.path.dirname(each.path) for each in libraries if each.is_shared]
     folders = list(dict.fromkeys([*folders, *settings.library_dirs]))
     folders = [
@@ -47,8 +47,8 @@ def link_module(
 
     def link(flags: Sequence[str] = (), *, strip: bool = False) -> Result:
         return linux.link(
-            [*driver.command, *settings.compiler_flags],
-            objects,
+            [*compilation.linker.command, *settings.compiler_flags],
+            [*compilation.code, *compilation.tables],
             libraries,
             output,
             soname=f"ferrule-{built.name}{build_id}.so",
@@ -62,12 +62,12 @@ def link_module(
         )
 
     if (result := link()).status:
-        if failures := _dependents(linux.refused_symbols(result), objects, fragments, ()):
+        if failures := _dependents(linux.refused_symbols(result), compilation.code, fragments, ()):
             return Linked(failures=failures)
         raise linux.link_error(result)
     checked = {span.symbol for span in fragments if span.symbol}
-    absent = linux.unresolved_symbols(output, folders)
-    if failures := _dependents(absent, objects, fragments, absent):
+    absent = linux.unresolved_symbols(output, folders, checked)
+    if failures := _dependents(absent, compilation.code, fragments, absent):
         return Linked(absent, failures)
     hidden = linux.hidden_symbols(output, checked)
     if hidden or portable:

@@ -153,8 +153,13 @@ def link_error(result: Result) -> BuildError:
     return BuildError("linking failed:\n" + "\n".join(lines[:10]), hint=hint)
 
 
-def unresolved_symbols(module: Path, library_dirs: Sequence[str]) -> set[str]:
-    """The symbols that a module needs and no library of its has. None of their code is run."""
+def unresolved_symbols(
+    module: Path, library_dirs: Sequence[str], checked: Collection[str]
+) -> set[str]:
+    """The symbols that a module needs and cannot have. None of its libraries' code is run.
+
+    The process supplies some, such as Python's own, but never those that the runtime has `checked`.
+    """
     search = ":".join(filter(None, [*library_dirs, os.environ.get("LD_LIBRARY_PATH")]))
     listing = run(["ldd", "-r", str(module)], env={"LD_LIBRARY_PATH": search, "LC_ALL": "C"})
     text = listing.text + listing.errors
@@ -169,11 +174,12 @@ def unresolved_symbols(module: Path, library_dirs: Sequence[str]) -> set[str]:
     absent = set()
     process = ctypes.CDLL(None)
     for symbol, user in re.findall(r"^undefined symbol: ([^\s,]+).*?\t\((.*)\)$", text, re.M):
-        if user == str(module):
-            absent.add(symbol)
-        elif not hasattr(process, symbol):
+        if hasattr(process, symbol) and (user != str(module) or symbol not in checked):
+            continue
+        if user != str(module):
             hint = "Add the library that does to libraries=."
             raise BuildError(f"it needs {demangle(symbol)}, which nothing defines", user, hint=hint)
+        absent.add(symbol)
     return absent
 
 

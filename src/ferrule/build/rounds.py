@@ -38,9 +38,7 @@ def compile_module(
     folder.mkdir()
     flags = path_hiding_flags(settings, api, built) if portable else []
     api = without_folders(api) if portable else api
-    compilation = Compilation(
-        settings, folder, progress, optimise=bool(preset.code), extra_flags=flags
-    )
+    compilation = Compilation(settings, folder, progress, level=_level(api), extra_flags=flags)
     parent_plans = [pickle.loads(Path(parent.plan_file).read_bytes()) for parent in parents]
     failures: dict[str, Failure] = {}
     while True:
@@ -57,10 +55,7 @@ def compile_module(
         if not (new := compilation.compile(sources)):
             progress.stage("linking")
             fragments = [span for source in sources for span in source.fragments]
-            objects, driver = compilation.objects, compilation.linker
-            linked = link_module(
-                settings, driver, objects, fragments, built, parents, portable=portable
-            )
+            linked = link_module(compilation, fragments, built, parents, portable=portable)
             if not (new := linked.failures):
                 break
         for name, failure in new.items():
@@ -79,6 +74,15 @@ def compile_module(
         if leftover.name not in {source.name for source in sources}:
             leftover.unlink()
     return compilation.files_read
+
+
+def _level(api: Api) -> str:
+    """A fragment only moves values, which -Og does as well as -O2 in half the time.
+
+    Code that the headers define gains from more, unless it is thousands of small accessors.
+    """
+    bodies = sum(function.definition != "none" for function in api.functions)
+    return "-O2" if api.language == "c++" or 0 < bodies <= 500 else "-O1" if bodies else "-Og"
 
 
 def _shard_count(api: Api) -> int:

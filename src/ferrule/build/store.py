@@ -88,7 +88,7 @@ def _remove(entry: Path) -> None:
 
 
 def entries(name: str | None = None) -> list[Path]:
-    """Every entry, finished or not, or those of one name. What else is in the folder is not ours."""
+    """Every entry, finished or not, or those of one name. Nothing else there is ours."""
     folder = Path(cache_dir())
     found = map(_ENTRY_NAME.fullmatch, os.listdir(folder) if folder.is_dir() else [])
     names = {match[1] for match in found if match and name in (None, match[1], match[2])}

@@ -113,8 +113,8 @@ def _libraries_in_wheels(settings: Settings, name: str) -> dict[str, str]:
             found[owner.path] = owner.requirement
         else:
             log.warning(
-                "%s needs %s, which is in no wheel and no system folder. Where it is installed, the "
-                "dynamic loader must find that library; or else link its static form.",
+                "%s needs %s, which is in no wheel and no system folder. Where it is installed, "
+                "the dynamic loader must find that library; or else link its static form.",
                 name,
                 library.needed_name,
             )
