@@ -1,0 +1,1 @@
+"""Ferrule's benchmarks. `python -m benchmarks --help` tells how to run them."""
