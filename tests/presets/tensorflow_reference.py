@@ -55,27 +55,23 @@ class Zoo(tf.Module):
     def narrow(self, x):
         return {"twice": x + x}
 
-    @tf.function
+    @tf.function(input_signature=[tf.TensorSpec([], tf.float32, name) for name in ("x", "factor")])
     def scale(self, x, factor=tf.constant(3.0)):  # noqa: B008
         return {"y": x * factor}
 
 
 def calls(folder, cases):
-    signatures = (model := tf.saved_model.load(folder)).signatures
-    results = [
-        (name, inputs, {k: np.asarray(v) for k, v in signatures[name](**inputs).items()})
+    model = tf.saved_model.load(folder)
+    return [
+        (name, inputs, {k: np.asarray(v) for k, v in model.signatures[name](**inputs).items()})
         for name, inputs in cases
     ]
-    del model
-    return results
 
 
 def zoo():
     model = Zoo()
-    names = ["serving_default", "words", "store", "load", "pick", "narrow"]
+    names = ["serving_default", "words", "store", "load", "pick", "narrow", "scale"]
     signatures = {name: getattr(model, name) for name in names}
-    scalar = tf.TensorSpec([], tf.float32)
-    signatures["scale"] = model.scale.get_concrete_function(scalar, scalar)
     tf.saved_model.save(model, "zoo", signatures)
     return calls(
         "zoo",
@@ -86,7 +82,6 @@ def zoo():
             ("words", {"text": np.array([[b"a", "é".encode()], [b"", b"nul\0" * 9]], object)}),
             ("pick", {"index": np.int32(2)}),
             ("narrow", {"x": np.array([1.5, -2], tf.bfloat16.as_numpy_dtype)}),
-            ("scale", {"x": np.float32(2)}),
             ("scale", {"x": np.float32(2), "factor": np.float32(5)}),
         ],
     )

@@ -172,6 +172,9 @@ def test_none_is_refused_where_tensorflow_would_crash(graph):
     for call in (
         lambda: tf.TF_NewOperation(None, "NoOp", "x"),
         lambda: tf.TF_OperationName(tf.TF_GraphOperationByName(graph, "absent")),
+        lambda: tf.TF_NewOperation(graph, None, "x"),
+        lambda: tf.TF_GraphNextOperation(graph, None),
+        lambda: tf.TF_NewTensor(tf.TF_DOUBLE, [], np.ones(1), None, None),
         lambda: tf.TF_NewSession(graph, None),
         lambda: tf.TF_GraphToGraphDef(graph, None),
     ):
@@ -335,7 +338,7 @@ def test_a_failed_run_leaves_the_session_usable(graph):
     session = tf.TF_NewSession(graph, tf.TF_NewSessionOptions())
     with pytest.raises(ferrule.NativeError, match="must feed"):
         tf.TF_SessionRun(session, None, [], [], [y], [], None)
-    for values in ([], [one, one], [None]):
+    for values in ([], [one, one], [None], None):
         with pytest.raises((TypeError, ValueError)):
             tf.TF_SessionRun(session, None, [x], values, [y], [], None)
     assert np.asarray(*tf.TF_SessionRun(session, None, [x], [one], [y], [], None)) == -1

@@ -39,9 +39,13 @@ def assert_same(actual, wanted):
 
 
 def test_results_equal_tensorflows(zoo, expected):
-    assert len(expected["zoo"]) == 8
+    assert len(expected["zoo"]) == 7
     for name, inputs, outputs in expected["zoo"]:
         assert_same(zoo[name](**inputs), outputs)
+
+
+def test_an_input_with_a_default_may_be_left_out(zoo):
+    assert zoo["scale"](x=2.0)["y"] == 6
 
 
 def test_keras_export(folder, expected):

@@ -11,6 +11,7 @@ from ferrule.rules import (
     Invalidates,
     Keeps,
     Length,
+    NonNull,
     Nullable,
     Out,
     ReleaseGIL,
@@ -38,6 +39,10 @@ static inline void TF_AbortOperation(TF_OperationDescription *desc) {
 def _filled(function: str | Sequence[str], array: str, count: str) -> list[Rule]:
     """The function fills `array`, which Python gets back as a list."""
     return [Out(function, array), Length(function, array, count)]
+
+
+def _required(function: str | Sequence[str], parameters: str) -> list[Rule]:
+    return [NonNull(function, name) for name in parameters.split()]
 
 
 _STATUSES = [
@@ -106,7 +111,7 @@ _TENSORS = [
 _STRING_VIEWS = ["TF_StringAssignView", "TF_TString_AssignView*"]
 _STRING_DATA = ["TF_StringGetDataPointer", "TF_TString_GetDataPointer"]
 _STRINGS = [
-    Length(["TF_StringCopy", "TF_TString_Copy", "TF_TString_AppendN"], "src", "size"),
+    Length(["TF_StringCopy", "TF_TString_Copy", "TF_TString_AppendN"], "src", 2),
     Length(_STRING_VIEWS, "src", "size"),
     Keeps(_STRING_VIEWS, "src", by="dst"),
     # The bytes may hold NULs, and a view has none at its end, so they are not a C string.
@@ -243,7 +248,7 @@ _SESSIONS = [
     Nullable("TF_*", "run_options"),
     Nullable("TF_*", "run_metadata"),
     Length(_RUNS, "inputs", "ninputs"),
-    Length(_RUNS, "input_values", "ninputs"),
+    Length(["TF_SessionRun", "TF_SessionPRun"], "input_values", "ninputs"),
     Length(_RUNS, "outputs", "noutputs"),
     *_filled(["TF_SessionRun", "TF_SessionPRun"], "output_values", "noutputs"),
     Length(_RUNS, "target_opers", "ntargets"),
@@ -301,6 +306,29 @@ _EAGER = [
     ),
 ]
 
+# TensorFlow reads these without looking for null: names, and arrays that another one counts.
+_REQUIRED = [
+    *_required("TF*", "attr_name lengths name"),
+    *_required("TF_*", "arg_name device export_dir fn_name op_name op_type oper_name placeholder"),
+    *_required("TF_*", "library_filename plugin_filename src_name target pos listener"),
+    *_required("TF_*", "input_names input_values protos proto_lens"),
+    *_required("TFE_*", "input_name op_or_function_name output_name"),
+    *_required(["TF_Set*", "TSL_Set*"], "context key msg"),
+    NonNull(["TF_SetPayload", "TSL_SetPayload"], "value"),
+    NonNull(["TF_ForEachPayload", "TSL_ForEachPayload"], "visitor"),
+    NonNull(["TF_String*", "TF_TString_Get*", "TF_TString_Re*", "TF_TString_A*"], 0),
+    NonNull(["TF_TString_Init", "TF_TString_Dealloc", "TF_TString_Copy", "TF_TString_Move"], 0),
+    NonNull(["TF_TString_Append", "TF_TString_Assign", "TF_TString_Move"], "src"),
+    NonNull("TF_NewTensor", "deallocator"),
+    NonNull("TF_ImportGraphDefOptionsSetPrefix", "prefix"),
+    NonNull("TF_OperationGetAttrName", "output"),
+    NonNull("TFE_TensorHandleCopyToDevice", "device_name"),
+    NonNull(["TF_SetAttrStringList", "TFE_OpSetAttrStringList"], "values"),
+    *_required(["TF_SetAttrShapeList", "TFE_OpSetAttrShapeList"], "dims num_dims"),
+    NonNull([*_RUNS, "TF_Run", "TF_PRun"], "inputs"),
+    NonNull(_GRADIENTS, "y"),
+]
+
 # Whatever runs kernels, waits for another thread, or reads files or the network.
 _BLOCKING = ReleaseGIL(
     [
@@ -351,5 +379,6 @@ RULES: Sequence[Rule] = (
     *_SESSIONS,
     *_REGISTRIES,
     *_EAGER,
+    *_REQUIRED,
     _BLOCKING,
 )
