@@ -3,31 +3,23 @@
 Each probe is `typedef decltype(call) ...`, so nothing is run and no body has to compile.
 """
 
-import re
 from collections.abc import Sequence
 
 from .context import Context
 from .frontend import Answer
-from .kinds import RECORDS, TEMPLATE_PARAMETERS, Kind
+from .kinds import RECORDS, Kind
 from .libclang import Cursor
 from .members import declared_in, in_scope
-from .naming import enclosing, spell
+from .naming import enclosing
+from .spelling import spell, template_parameters
 
 
 def value(type: str) -> str:
     return f"ferrule_value<{type}>()"
 
 
-def template_parameters(template: Cursor) -> list[Cursor]:
-    return [child for child in template.children() if child.kind in TEMPLATE_PARAMETERS]
-
-
 def has_default(parameter: Cursor) -> bool:
     return " = " in parameter.printed()
-
-
-def is_pack(parameter: Cursor) -> bool:
-    return bool(re.search(r"\.\.\.\s*\w*$", parameter.printed()))
 
 
 def call_probe(call: str, label: str) -> str:

@@ -1,6 +1,7 @@
-"""Brings in the records and enums that the bound declarations need, and bounds how far that goes."""
+"""Brings in the records and enums that are needed, and bounds how far that goes."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from ..model import Base, Enum, Record, Type
@@ -11,7 +12,7 @@ from .kinds import METHODS, RECORDS, Kind
 from .libclang import Cursor
 from .linkage import is_instantiated
 from .members import Bodies, pattern_of
-from .naming import enclosing
+from .naming import enclosing, join
 from .records import Contents, import_bare, import_record
 from .types import tag_keys
 
@@ -26,9 +27,10 @@ BARE = 5
 
 LARGE = 150
 """An instance with more methods than this passes no members on to the instances that it uses."""
-MAX_METHODS = 2500
-"""Once instances have this many methods in all, only those that a rule asks for get any."""
-_BATCH = 24
+SMALL = 40
+"""A template whose instances have no more members than this is cheap to bind."""
+MAX_MEMBERS = 4000
+"""How many members the instances that no rule asks for may have, all together."""
 
 
 class Closure:
@@ -38,11 +40,12 @@ class Closure:
         self.contents: dict[str, Contents] = {}
         self.enums: dict[str, Enum] = {}
         self.with_members: set[str] = set()
+        self.method_filters: dict[str, Callable[[str], bool]] = {}
         self._distance: dict[str, int] = {}
         self._own: set[str] = set()
         self._bases: set[str] = set()
         self._pending: dict[str, None] = {}
-        self._instance_methods = 0
+        self._budget = MAX_MEMBERS
 
     def ask(self, cursor: Cursor, distance: int = ASKED) -> str:
         """Bind a record or an enum as one of the library's own."""
@@ -58,9 +61,6 @@ class Closure:
     def has(self, key: str) -> bool:
         return key in self._distance
 
-    def is_asked(self, key: str) -> bool:
-        return self._distance[key] == ASKED
-
     def is_named(self, key: str) -> bool:
         return self._distance[key] <= NAMED
 
@@ -74,24 +74,51 @@ class Closure:
         if not self._pending:
             return None
         nearest = min(map(self._distance.__getitem__, self._pending))
-        tags, full, instances = self._context.types.tags, [], 0
-        for key in [key for key in self._pending if self._distance[key] == nearest]:
-            cursor = tags[key]
-            is_instance = self._context.is_cpp and is_instantiated(cursor)
-            gets_members = cursor.kind != Kind.ENUM and self._gets_members(key, is_instance)
-            instances += is_instance and gets_members
-            if is_instance and gets_members and instances > _BATCH and nearest != ASKED:
-                continue
+        due = [key for key in self._pending if self._distance[key] == nearest]
+        tags = self._context.types.tags
+        full = dict.fromkeys(k for k in due if tags[k].kind != Kind.ENUM and self._gets_members(k))
+        for key in self._too_many(full) if nearest != ASKED else ():
+            del full[key]
+        for key in due:
             del self._pending[key]
+            cursor = tags[key]
             self._want_parent(cursor)
             if cursor.kind == Kind.ENUM:
                 self.enums[key] = import_enum(self._context, cursor, self._is_own(key))
-            elif gets_members:
-                full.append(key)
-            elif key not in self.contents:
+            elif key not in full and key not in self.contents:
                 self.contents[key] = Contents(import_bare(self._context, cursor, self._is_own(key)))
-        self.bodies.explore(tags[key] for key in full if key not in self.with_members)
+        self.bodies.explore(tags[key] for key in full)
         return list(filter(None, map(self._import, full)))
+
+    def _too_many(self, keys: Iterable[str]) -> list[str]:
+        """The instances that exceed the budget. Those of one template stand or fall together."""
+        context, tags = self._context, self._context.types.tags
+        families: dict[str, list[str]] = defaultdict(list)
+        for key in keys:
+            if key not in self.with_members and self._is_instance(key):
+                tag = context.names.tag(tags[key])
+                families[join(tag.parent, tag.name)].append(key)
+        self.bodies.explore(tags[family[0]] for family in families.values())
+        costs = {
+            name: len(family) * (1 + sum(1 for _ in self.bodies.all_members(tags[family[0]])))
+            for name, family in families.items()
+        }
+        # So many mean a library of templates, whose user picks the few that are wanted.
+        ceiling = SMALL if sum(costs.values()) > self._budget else self._budget
+        refused = []
+        for name in sorted(costs, key=costs.__getitem__):
+            if costs[name] <= min(ceiling, self._budget):
+                self._budget -= costs[name]
+            else:
+                refused += families[name]
+        for key in refused:
+            tag = context.names.tag(tags[key])
+            reason = f'only the type is bound, of many instances; add Instantiate("{key}")'
+            context.omit(tags[key], "(members)", key, "template", reason)
+        return refused
+
+    def _is_instance(self, key: str) -> bool:
+        return self._context.is_cpp and is_instantiated(self._context.types.tags[key])
 
     def _want_parent(self, cursor: Cursor) -> None:
         if self._context.is_cpp and (scope := enclosing(cursor)).kind in RECORDS:
@@ -101,14 +128,12 @@ class Closure:
         cursor = self._context.types.tags[key]
         if key in self._own:
             return True
-        if self._context.is_cpp and is_instantiated(cursor):
-            return False
-        return self._context.files.of(cursor).own
+        return not self._is_instance(key) and self._context.files.of(cursor).own
 
-    def _gets_members(self, key: str, is_instance: bool) -> bool:
+    def _gets_members(self, key: str) -> bool:
         context, distance = self._context, self._distance[key]
         cursor = context.types.tags[key]
-        if not is_instance:
+        if not self._is_instance(key):
             if not context.is_cpp or key in self._bases or self._is_own(key):
                 return True
             is_c_struct = cursor.type().is_plain_data() and not is_standard(key)
@@ -118,37 +143,21 @@ class Closure:
         if distance >= BARE or is_standard(key):
             return False
         source = pattern_of(cursor) or cursor
-        if distance > NAMED and not (context.files.of(source).own or self._in_asked(cursor)):
-            return False
-        return not self._over_budget(key)
+        return distance == NAMED or context.files.of(source).own or self._in_asked(cursor)
 
     def _in_asked(self, cursor: Cursor) -> bool:
         scope = enclosing(cursor)
         return scope.kind in RECORDS and self._context.names.tag(scope).key in self.with_members
 
-    def _over_budget(self, key: str) -> bool:
-        if self._instance_methods < MAX_METHODS or key in self.with_members:
-            return False
-        cursor = self._context.types.tags[key]
-        tag = self._context.names.tag(cursor)
-        reason = f'its members are left out, as there are many instances; add Instantiate("{key}")'
-        self._context.omit(cursor, tag.name + tag.arguments, tag.parent, "template", reason)
-        return True
-
     def _import(self, key: str) -> Contents | None:
         context = self._context
-        cursor = context.types.tags[key]
-        is_instance = context.is_cpp and is_instantiated(cursor)
         is_new = key not in self.with_members
-        if is_instance and not self.is_asked(key) and self._over_budget(key):
-            self.contents[key] = Contents(import_bare(context, cursor, self._is_own(key)))
-            return None
         if is_new:
             self.with_members.add(key)
-            self.contents[key] = import_record(context, self.bodies, key, self._is_own(key))
+            wanted = self.method_filters.get(key)
+            self.contents[key] = import_record(context, self.bodies, key, self._is_own(key), wanted)
         contents = self.contents[key]
         record = contents.record
-        self._instance_methods += len(record.methods) if is_instance and is_new else 0
         self.enums.update((enum.key, enum) for enum in contents.constants)
         for base in contents.bases:
             base_key = context.types.register(base)
@@ -166,11 +175,11 @@ class Closure:
             if record.own:
                 self._own.add(nested_key)
             self._want(nested_key, onward)
-        for member in (*record.fields, *record.variables):
-            self.use(member.type, onward)
+        for type in (*(f.type for f in record.fields), *(v.type for v in record.variables)):
+            self.use(type, onward)
         for method in record.methods:
             self.use(method.type, onward if method.access == "public" else BARE)
-        for alias in contents.aliases if record.own and not is_instance else ():
+        for alias in contents.aliases if record.own and not self._is_instance(key) else ():
             self.use(alias.type)
         return contents if is_new else None
 
@@ -178,7 +187,7 @@ class Closure:
         """The distance of the types that this record's members use."""
         if len(self.contents[key].record.methods) > LARGE and self._is_templated(key):
             return BARE
-        if not (self._context.is_cpp and is_instantiated(self._context.types.tags[key])):
+        if not self._is_instance(key):
             return USED
         return min(max(self._distance[key], USED) + 1, BARE)
 

@@ -1,6 +1,7 @@
 """The files that were read: their names, text and comments."""
 
 import os
+import re
 from functools import cached_property
 
 from ..model import Location
@@ -9,6 +10,8 @@ from .libclang import Cursor, Place, Unit, file_name
 
 CODE = "<code>"
 """Stands for the file in the locations of a preset's `code`."""
+_MACRO_CALL = re.compile(rb"\w+\s*\(")
+_PARENTHESIS = re.compile(rb"[()]")
 
 
 class File:
@@ -68,10 +71,21 @@ class Files:
         start, end = cursor.extent()
         return self[start[0]], start[2], end[2] if end[0] == start[0] else start[2]
 
+    def reach(self, cursor: Cursor) -> tuple[File, int, int]:
+        """Like `span`, but to the end of a macro call in which the declaration ends."""
+        file, start, end = self.span(cursor)
+        if _MACRO_CALL.match(file.text, end):
+            depth = 0
+            for match in _PARENTHESIS.finditer(file.text, end):
+                depth += 1 if match[0] == b"(" else -1
+                if depth == 0:
+                    return file, start, match.end()
+        return file, start, end
+
     def source(self, cursor: Cursor) -> bytes:
         file, start, end = self.span(cursor)
         return file.text[start:end]
 
     def doc(self, cursor: Cursor) -> str:
-        file, start, end = self.span(cursor)
+        file, start, end = self.reach(cursor)
         return file.comments.doc(start, end)

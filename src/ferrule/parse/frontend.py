@@ -157,7 +157,8 @@ class Frontend:
             if where == file:
                 answers[bisect_right(starts, line)].cursors.append(cursor)
         for error in unit.diagnostics():
-            lines = [line for where, line, _ in (error.place, *error.notes) if where == file]
+            places = (error.place, *error.notes)
+            lines = [line for where, line, _ in places if where == file and line >= starts[0]]
             if error.is_error and lines:
                 answer = answers[bisect_right(starts, lines[0])]
                 answer.error = answer.error or error.message

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import Literal
 
 from ..model import (
@@ -23,9 +24,10 @@ from .attributes import attributes_in, declares_nonnull, with_nonnull
 from .comments import decode
 from .context import Context
 from .kinds import Kind, TypeKind
-from .libclang import CType, Cursor
+from .libclang import Cursor
 from .linkage import Definition, function_definition
-from .naming import join, spell
+from .naming import join
+from .spelling import spell, spell_argument, template_parameters
 
 _NULL = re.compile(r"(?:\([\w\s:*]+\)\s*)?(?:nullptr|NULL|__null|0L?|\{\s*\})")
 _PLAIN_STRING = re.compile(r'"([^"\\]*)"')
@@ -98,14 +100,14 @@ def _as_member(function: Function, cursor: Cursor, has_attributes: bool) -> Func
 
 def _template_arguments(cursor: Cursor) -> str:
     """The leading arguments that can be spelled. A call deduces the others."""
-    count = cursor.template_argument_count()
-    spelled = []
-    for position in range(count):
-        argument = cursor.template_argument(position)
-        if argument is None:
-            break
-        spelled.append(spell(argument) if isinstance(argument, CType) else str(argument))
-    return f"<{', '.join(spelled)}>" if count else ""
+    template = cursor.template()
+    if template is None or template.kind != Kind.FUNCTION_TEMPLATE:
+        return ""
+    if cursor.kind in (Kind.CONSTRUCTOR, Kind.CONVERSION):
+        return ""
+    parameters = enumerate(template_parameters(template))
+    spelled = takewhile(bool, (spell_argument(cursor, i, each) or "" for i, each in parameters))
+    return f"<{', '.join(spelled)}>"
 
 
 def _signature(

@@ -70,9 +70,9 @@ class Index:
             kind = cursor.kind
             if kind == Kind.MACRO:
                 self.macros[cursor.name()] = cursor
-            elif kind == Kind.LINKAGE:
-                self._walk(cursor.children(), parent)
-            elif kind == Kind.NAMESPACE and cursor.has("Cursor_isAnonymous"):
+            elif kind == Kind.LINKAGE or (
+                kind == Kind.NAMESPACE and cursor.has("Cursor_isAnonymous")
+            ):
                 self._walk(cursor.children(), parent)
             elif kind < Kind.BASE or kind == Kind.ALIAS_TEMPLATE:
                 self._add(Entry(cursor, cursor.name(), parent, self._files.of(cursor)))

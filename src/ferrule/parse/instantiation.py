@@ -14,7 +14,7 @@ from .kinds import ALIASES, RECORDS, TEMPLATES, Kind, TypeKind
 from .libclang import CType, Cursor
 from .members import CONSTRUCTOR, Bodies
 from .named_types import typedef_probe
-from .naming import split_arguments, split_list
+from .spelling import split_arguments, split_list
 from .tokens import is_name, tokenize
 
 _OPERATOR = re.compile(
@@ -102,13 +102,13 @@ def _function_templates(
     context: Context, bodies: Bodies, request: Request, owner: CType | None
 ) -> Iterator[Cursor]:
     if owner is None:
-        seen = set()
-        for entry in context.index.entries:
-            is_template = entry.cursor.kind == Kind.FUNCTION_TEMPLATE
-            if is_template and entry.name == request.name and entry.cursor.usr() not in seen:
-                if request.scope in (entry.parent, context.names.without_inline(entry.parent)):
-                    seen.add(entry.cursor.usr())
-                    yield entry.cursor
+        yield from {
+            entry.cursor.usr(): entry.cursor
+            for entry in reversed(context.index.entries)
+            if entry.cursor.kind == Kind.FUNCTION_TEMPLATE
+            and entry.name == request.name
+            and request.scope in (entry.parent, context.names.without_inline(entry.parent))
+        }.values()
         return
     cursor = owner.declaration()
     bodies.explore([cursor])

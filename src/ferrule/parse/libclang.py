@@ -28,7 +28,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, TypeVar
 
-from clang.cindex import conf  # type: ignore[import-untyped]
+from clang.cindex import conf
 
 from .kinds import Kind, TypeKind
 
@@ -55,7 +55,7 @@ def _function(name: str, result: Any) -> Callable[..., Any]:
     return function
 
 
-def _call(name: str, result: type[_T], *arguments: object) -> _T:
+def _call(name: str, result: Callable[[], _T], *arguments: object) -> _T:
     """Call a function that returns a structure."""
     return _function(name, result)(*arguments)  # type: ignore[no-any-return]
 

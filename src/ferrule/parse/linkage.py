@@ -39,7 +39,7 @@ def _has_body(context: Context, cursor: Cursor) -> bool:
     if cursor.has("isCursorDefinition"):
         return True
     # clang forgets a body that it skipped.
-    file, start, end = context.files.span(cursor)
+    file, start, end = context.files.reach(cursor)
     if _BODY_FOLLOWS.match(file.text, end):
         return True
     if not context.is_cpp or cursor.place()[2] != start:
@@ -135,7 +135,7 @@ def has_static_state(context: Context) -> bool:
 def _body(context: Context, cursor: Cursor) -> str:
     if cursor.has("isCursorDefinition"):
         return cursor.printed(body=True).partition("{")[2]
-    file, _, end = context.files.span(cursor)
+    file, _, end = context.files.reach(cursor)
     if not _BODY_FOLLOWS.match(file.text, end):
         return ""
     depth = 0

@@ -7,20 +7,16 @@ from ..model import Function, FunctionType, Pointer
 from .context import Context, Described
 from .kinds import ALIASES, FLOATING, SIGNED, TAGS, UNSIGNED, Kind, TypeKind
 from .libclang import CType, Cursor
-from .naming import spell
-from .tokens import closing, is_name, split_at_commas, without_parentheses
+from .spelling import spell
+from .tokens import TYPE_WORDS, closing, is_name, split_at_commas, without_parentheses, words
 
 _PREFIX = "ferrule_argument_"
-_TYPE_WORDS = frozenset(
-    "void char short int long float double signed unsigned _Bool bool struct union enum const "
-    "volatile".split()
-)
-_ARITHMETIC = frozenset("+ - * / % | & ^ ~ << >> ( )".split())
-_WRITES = frozenset("= += -= *= /= %= |= &= ^= <<= >>= ++ --".split())
-_INSPECTS = frozenset("sizeof typeof __typeof__ decltype _Alignof alignof _Generic".split())
+_ARITHMETIC = words("+ - * / % | & ^ ~ << >> ( )")
+_WRITES = words("= += -= *= /= %= |= &= ^= <<= >>= ++ --")
+_INSPECTS = words("sizeof typeof __typeof__ decltype _Alignof alignof _Generic")
 
 
-class NotInferable(Exception):  # noqa: N818
+class NotInferable(Exception):
     """Says why a macro cannot become a function."""
 
 
@@ -122,7 +118,7 @@ def _is_type(context: Context, tokens: list[str]) -> bool:
         return False
     kinds = {entry.cursor.kind for entry in context.index.named(tokens[0])}
     is_tag = context.is_cpp and bool(kinds & TAGS)
-    return tokens[0] in _TYPE_WORDS or bool(kinds & ALIASES) or is_tag
+    return tokens[0] in TYPE_WORDS or bool(kinds & ALIASES) or is_tag
 
 
 def _parameter_types(context: Context, name: str, count: int) -> list[CType]:

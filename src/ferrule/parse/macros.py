@@ -21,25 +21,30 @@ from .frontend import Answer
 from .kinds import ALIASES, Kind
 from .libclang import Cursor
 from .macro_calls import NotInferable, import_call, placeholder, prototype
-from .tokens import is_balanced, is_name, split_at_commas, tokenize, without_parentheses
+from .tokens import (
+    TYPE_WORDS,
+    is_balanced,
+    is_name,
+    split_at_commas,
+    tokenize,
+    without_parentheses,
+    words,
+)
 from .types import unqualified
 
 MAX_TOKENS = 20_000
 """Macros that would expand to more are left out, since nested ones can grow exponentially."""
 
 _HEAD = re.compile(r"[\w$]+(?:\(([^)]*)\))?")
-_OF_THE_MOMENT = frozenset(
-    "__LINE__ __FILE__ __COUNTER__ __DATE__ __TIME__ __TIMESTAMP__ __func__ __FUNCTION__ "
-    "__PRETTY_FUNCTION__".split()
-)
-_STATEMENTS = frozenset("; do if for while switch return goto break continue asm __asm__".split())
-_SPECIFIERS = frozenset(
-    "extern static inline __inline __inline__ __attribute__ __declspec typedef const volatile "
-    "restrict __restrict constexpr noexcept override final _Pragma [ _Noreturn".split()
-)
-_TYPE_WORDS = frozenset(
-    "void char short int long float double signed unsigned _Bool bool struct union enum".split()
-)
+_OF_THE_MOMENT = words("""
+    __LINE__ __FILE__ __COUNTER__ __DATE__ __TIME__ __TIMESTAMP__ __func__ __FUNCTION__
+    __PRETTY_FUNCTION__
+""")
+_STATEMENTS = words("; do if for while switch return goto break continue asm __asm__")
+_SPECIFIERS = words("""
+    extern static inline __inline __inline__ __attribute__ __declspec typedef const volatile
+    restrict __restrict constexpr noexcept override final _Pragma [ _Noreturn
+""")
 
 
 @dataclass
@@ -236,7 +241,7 @@ def _not_an_expression(context: Context, macro: Definition, tokens: list[str]) -
         return "it is an initializer, which has no type of its own"
     if tokens[0] in _SPECIFIERS:
         return "it is part of a declaration, not an expression"
-    names_type = tokens[0] in _TYPE_WORDS or any(
+    names_type = tokens[0] in TYPE_WORDS or any(
         entry.cursor.kind in ALIASES for entry in context.index.named(tokens[0])
     )
     if names_type and not (context.is_cpp and tokens[-1] in (")", "}")):

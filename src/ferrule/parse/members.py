@@ -15,7 +15,8 @@ from .enums import enumerators_of
 from .frontend import Answer
 from .kinds import ALIASES, CLASSES, METHODS, RECORDS, TEMPLATES, Kind, TypeKind
 from .libclang import Cursor
-from .naming import enclosing, split_list
+from .naming import enclosing
+from .spelling import split_list
 
 CONSTRUCTOR = "(constructor)"
 _NAMED = METHODS | ALIASES | RECORDS | TEMPLATES | {Kind.VARIABLE, Kind.ENUM, Kind.FIELD}
@@ -245,7 +246,7 @@ class _InstanceProbe:
     def _member_lines(self) -> Iterator[str]:
         body, names = self._body, dict[str, None]()
         pattern = pattern_of(self._cursor)
-        for child in _declarations(pattern) if pattern else ():
+        for position, child in enumerate(_declarations(pattern) if pattern else ()):
             kind = child.kind
             if kind == Kind.FINAL:
                 body.final = True
@@ -258,7 +259,7 @@ class _InstanceProbe:
                 if constants:
                     scope = "" if child.has("Cursor_isAnonymous") else f"{child.name()}::"
                     first = f"{self._self}::{scope}{constants[0]}"
-                    yield f"typedef decltype({first}) ferrule_enum_{child.place()[2]}_{constants[0]};"
+                    yield f"typedef decltype({first}) ferrule_enum_{position};"
             elif kind == Kind.USING:
                 name = child.name()
                 if name.partition("<")[0] == self._cursor.name() or self._inherits(child):

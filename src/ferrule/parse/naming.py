@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from .kinds import ARRAYS, CLASSES, INDIRECT, TAGS, Kind, TypeKind
 from .libclang import CType, Cursor
+from .spelling import spell, split_arguments
 
 KEYWORDS = {Kind.STRUCT: "struct", Kind.UNION: "union", Kind.CLASS: "class", Kind.ENUM: "enum"}
 _UNSPELLABLE = re.compile(r"\((?:unnamed|anonymous|lambda)\b")
@@ -12,34 +13,6 @@ _UNSPELLABLE = re.compile(r"\((?:unnamed|anonymous|lambda)\b")
 
 def join(parent: str, name: str) -> str:
     return f"{parent}::{name}" if parent else name
-
-
-def spell(type: CType) -> str:
-    """The type's name at global scope, without typedefs."""
-    return type.canonical().spelling().replace("(anonymous namespace)::", "")
-
-
-def split_arguments(name: str) -> tuple[str, str]:
-    """Split `a<b>::c<d>` into `a<b>::c` and `<d>`."""
-    depth = 0
-    if name.endswith(">"):
-        for position in range(len(name) - 1, -1, -1):
-            depth += {">": 1, "<": -1}.get(name[position], 0)
-            if depth == 0:
-                return name[:position].rstrip(), name[position:]
-    return name, ""
-
-
-def split_list(text: str) -> list[str]:
-    """Split at the commas that are outside all brackets."""
-    parts, depth, start = [], 0, 0
-    for match in re.finditer(r"'(?:\\.|[^'])'|->| [<>]=? | << | >> |[][<>(){},]", text):
-        token = match[0]
-        depth += (token in ("<", "(", "[", "{")) - (token in (">", ")", "]", "}"))
-        if token == "," and depth == 0:
-            parts.append(text[start : match.start()].strip())
-            start = match.end()
-    return [*parts, text[start:].strip()] if text.strip() else []
 
 
 def innermost(type: CType) -> CType:

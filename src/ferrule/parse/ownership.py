@@ -10,18 +10,16 @@ from .arguments import search_dirs
 from .files import File, Files
 from .libclang import Cursor
 from .request import ParseRequest
+from .tokens import words
 
 # The headers of ISO C and POSIX belong to no other library, however they are included.
-_STANDARD = frozenset(
-    f"{name}.h"
-    for name in """
+_STANDARD = words("""
     aio alloca assert complex ctype dirent dlfcn endian errno fcntl features fenv float fnmatch
     getopt glob grp iconv inttypes iso646 langinfo libgen limits locale malloc math memory netdb
     poll pthread pwd regex sched search semaphore setjmp signal spawn stdalign stdarg stdatomic
     stdbool stddef stdint stdio stdlib stdnoreturn string strings syslog termios tgmath threads
     time uchar unistd utime wchar wctype
-    """.split()
-)
+""")
 _SHARED_FOLDERS = frozenset({"sys", "bits", "gnu", "linux", "asm", "asm-generic", "net", "netinet"})
 _PRIVATE_FOLDERS = frozenset({"bits", "asm", "asm-generic"})
 _REFUSES_INCLUSION = re.compile(rb"(?i)#\s*error\b.*\b(?:directly|never (?:use|include))")
@@ -48,7 +46,9 @@ class _Layout:
         root, parts = self.split(file)
         if root == self._builtin:
             return True
-        return root in self._system and ("c++" in root.parts or "/".join(parts) in _STANDARD)
+        return root in self._system and (
+            "c++" in root.parts or "/".join(parts).removesuffix(".h") in _STANDARD
+        )
 
     def same_tree(self, header: File, file: File) -> bool:
         (root, parts), (other_root, other) = self.split(header), self.split(file)

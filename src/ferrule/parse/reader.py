@@ -204,7 +204,9 @@ class _Reader:
             # `struct tm;` in the library's header does not make the C library's struct its own.
             definition = cursor.definition()
             if definition is None or self._selection.is_limited or context.files.of(definition).own:
-                self._closure.ask(cursor)
+                key = self._closure.ask(cursor)
+                if cursor.kind in RECORDS and (wanted := self._selection.member_filter(entry)):
+                    self._closure.method_filters[key] = wanted
 
     def _import_alias(self, entry: Entry) -> None:
         type = self._context.types.typedef(entry.cursor)
@@ -265,9 +267,9 @@ class _Reader:
     def _add_friends(self, contents: Contents) -> None:
         names = self._context.names
         for friend in contents.friends:
-            if friend.kind == Kind.FUNCTION and not self._templates.is_dependent(friend):
-                if not is_standard(parent := names.parent(friend)):
-                    self._import_function(friend, parent)
+            is_concrete = friend.kind == Kind.FUNCTION and not self._templates.is_dependent(friend)
+            if is_concrete and not is_standard(parent := names.parent(friend)):
+                self._import_function(friend, parent)
 
     def _add_operators(self) -> bool:
         """Import the free operators of the records that came in, even though nothing asked."""
@@ -290,16 +292,16 @@ class _Reader:
         candidates = dict(context.types.typedefs)
         for entry in context.index.entries if self._selection.is_limited else ():
             if entry.file.own and entry.cursor.kind in ALIASES:
-                type = entry.cursor.underlying().canonical()
-                if type.kind in (TypeKind.RECORD, TypeKind.ENUM):
+                canonical = entry.cursor.underlying().canonical()
+                if canonical.kind in (TypeKind.RECORD, TypeKind.ENUM):
                     converted = context.types.typedef(entry.cursor)
                     candidates[entry.qualified_name] = entry.cursor, converted
         for name, (cursor, type) in candidates.items():
             target = type.target if isinstance(type, Pointer) else type
             is_useful = isinstance(target, RecordType | EnumType | FunctionType)
-            if is_useful and not is_reserved(cursor.name()) and not is_standard(name):
-                if all(map(closure.has, tag_keys(type))):
-                    self._add_alias(cursor, cursor.name(), context.names.parent(cursor), type)
+            is_private = is_reserved(cursor.name()) or is_standard(name)
+            if is_useful and not is_private and all(map(closure.has, tag_keys(type))):
+                self._add_alias(cursor, cursor.name(), context.names.parent(cursor), type)
         for contents in closure.contents.values():
             for alias in contents.aliases:
                 if all(map(closure.has, tag_keys(alias.type))):

@@ -1,6 +1,6 @@
 """Imports structs, unions and classes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -59,14 +59,16 @@ def import_bare(context: Context, cursor: Cursor, own: bool) -> Record:
     )
 
 
-def import_record(context: Context, bodies: Bodies, key: str, own: bool) -> Contents:
-    """A record with its members. `bodies` has explored it."""
+def import_record(
+    context: Context, bodies: Bodies, key: str, own: bool, wanted: Callable[[str], bool] | None
+) -> Contents:
+    """A record that `bodies` has explored, with its members. `wanted` picks among its methods."""
     body = bodies.get(key)
     assert body is not None
     record = import_bare(context, body.cursor, own)
     if body.error:
         return Contents(replace(record, complete=False, holds_pointers=False))
-    return _Importer(context, bodies, record).run(body)
+    return _Importer(context, bodies, record, wanted).run(body)
 
 
 def _holds_pointers(type: CType) -> bool:
@@ -87,7 +89,10 @@ def _holds_pointers(type: CType) -> bool:
 
 
 class _Importer:
-    def __init__(self, context: Context, bodies: Bodies, record: Record) -> None:
+    def __init__(
+        self, context: Context, bodies: Bodies, record: Record, wanted: Callable[[str], bool] | None
+    ) -> None:
+        self._wanted = wanted
         self._context = context
         self._bodies = bodies
         self._record = record
@@ -182,9 +187,10 @@ class _Importer:
         elif kind == Kind.ENUM and is_base:
             if not cursor.has("EnumDecl_isScoped"):
                 self._add_constants([e for e in enumerators_of(cursor) if e.name() not in hidden])
+        elif is_base or member.inherited:
+            return
         elif kind == Kind.ENUM or (kind in RECORDS and not cursor.has("Cursor_isAnonymous")):
-            if not is_base and not member.inherited:
-                self._contents.nested.append(cursor)
+            self._contents.nested.append(cursor)
 
     def _add_constants(self, cursors: list[Cursor]) -> None:
         if cursors:
@@ -195,6 +201,8 @@ class _Importer:
         context, cursor = self._context, member.cursor
         is_constructor = member.name == CONSTRUCTOR
         if member.access != "public" and not (is_constructor or cursor.has("CXXMethod_isVirtual")):
+            return
+        if self._wanted and not is_constructor and not self._wanted(member.name):
             return
         if member.name in _ALLOCATION:
             reason = "it is used when the class is constructed or freed, and not called directly"

@@ -2,7 +2,7 @@
 
 import fnmatch
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from ..rules import Handle, Raises, Rule, Status, Variadic, Virtual
 from .context import Context
@@ -71,6 +71,16 @@ class Selection:
         if entry.cursor.kind in RECORDS and any(map(self._owners.match, names[:4])):
             return True
         return any(map((self._own if entry.file.own else self._foreign).match, names))
+
+    def member_filter(self, entry: Entry) -> Callable[[str], bool] | None:
+        """For a class that is here only because patterns name members of it, a test for those."""
+        if not self.is_limited or not self._needed.isdisjoint((entry.name, entry.qualified_name)):
+            return None
+        names = list(self._names(entry))
+        if any(map(self._own.match, names)):
+            return None
+        owners = names[:4]
+        return lambda member: any(self._own.match(f"{owner}::{member}") for owner in owners)
 
     def includes_macro(self, name: str, own: bool) -> bool:
         if name in self._needed:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from ..model import STANDARD_TEMPLATES, Standard, Type
 from .libclang import CType, Cursor
-from .naming import TagName, join, spell
+from .naming import TagName, join
+from .spelling import spell
 
 _INLINE_NAMESPACE = re.compile(r"\b(?:__\w+|_V\d+)::")
 _VARIADIC = ("tuple", "variant")
@@ -25,10 +26,10 @@ def standard_type(
     elif template == "chrono::duration":
         ratio = types[1].canonical().declaration()
         numbers = [ratio.template_argument(0), ratio.template_argument(1)]
-    elif template == "chrono::time_point":
-        if not spell(types.pop(0)).endswith("::system_clock"):
-            return None
+    elif template == "chrono::time_point" and not spell(types.pop(0)).endswith("::system_clock"):
+        return None
     if template not in _VARIADIC:
         del types[2 if template in _TWO_TYPES else 1 :]
-    arguments = (*map(convert, types), *(each for each in numbers if isinstance(each, int)))
-    return Standard(template, arguments, spell(cursor.type()))
+    arguments: list[Type | int] = [convert(each) for each in types]
+    arguments += [each for each in numbers if isinstance(each, int)]
+    return Standard(template, tuple(arguments), spell(cursor.type()))

@@ -12,11 +12,10 @@ from .calls import (
     chosen,
     has_default,
     method_probe,
-    template_parameters,
     template_probe,
     value,
 )
-from .closure import USED, Closure
+from .closure import BARE, USED, Closure
 from .context import Context
 from .frontend import Answer
 from .functions import import_function
@@ -26,8 +25,9 @@ from .kinds import Kind, TypeKind
 from .libclang import Cursor
 from .linkage import is_instantiated
 from .members import CONSTRUCTOR, Member, declared_in
-from .naming import join, spell
+from .naming import join
 from .records import Contents, signature_of
+from .spelling import spell, template_parameters
 from .types import UNDEDUCED
 
 Question = tuple[str, Callable[[Answer], None]]
@@ -211,7 +211,7 @@ class Templates:
         record = contents.record
         names = {friend.name() for friend in contents.friends if self.is_dependent(friend)}
         type = self._context.types.tags[record.key].type().canonical()
-        if record.template_arguments:
+        if record.template_arguments and self._closure.is_named(record.key):
             names |= self._operators.get(record.parent, set())
         arguments = [each for each in type.template_arguments() if each.kind != TypeKind.INVALID]
         others = list(dict.fromkeys(f"const {spell(each)} &" for each in arguments[:2]))
@@ -223,9 +223,9 @@ class Templates:
                 shapes.append(["std::ostream &", this])
             for shape in shapes:
                 text = call_probe(f"{name}({', '.join(map(value, shape))})", next(self._labels))
-                yield text, partial(self._add_operator, record.key)
+                yield text, self._add_operator
 
-    def _add_operator(self, key: str, answer: Answer) -> None:
+    def _add_operator(self, answer: Answer) -> None:
         cursor = chosen(answer)
         if cursor is None or cursor.kind != Kind.FUNCTION:
             return
@@ -235,7 +235,7 @@ class Templates:
             if is_instantiated(cursor) or function.hidden_friend:
                 # The call that found it is the one way that is sure to find it again.
                 function = replace(function, template_arguments="", hidden_friend=True)
-            self._add_function(function, self._closure.onward(key))
+            self._add_function(function, BARE)
 
     def is_dependent(self, friend: Cursor) -> bool:
         """Whether a friend function is a template, or is declared by one."""

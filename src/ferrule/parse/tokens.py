@@ -16,6 +16,16 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _CLOSING = frozenset(_CLOSERS.values())
 
 
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+TYPE_WORDS = words("""
+    void char short int long float double signed unsigned _Bool bool struct union enum const
+    volatile
+""")
+
+
 def tokenize(text: str) -> list[str]:
     """Without comments. A qualified name is one token."""
     if "\\" in text:

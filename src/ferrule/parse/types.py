@@ -23,9 +23,9 @@ from ..model import (
 )
 from .kinds import (
     ARRAYS,
+    CLASSES,
     FLOATING,
     FUNCTION_TYPES,
-    CLASSES,
     REFERENCES,
     SIGNED,
     UNSIGNED,
@@ -33,7 +33,8 @@ from .kinds import (
     TypeKind,
 )
 from .libclang import CType, Cursor
-from .naming import Names, enclosing, spell
+from .naming import Names, enclosing
+from .spelling import spell
 from .standard import standard_type
 
 UNDEDUCED = "its type is deduced from a body that has not been instantiated"

@@ -1,0 +1,164 @@
+"""Macros: constants, other names for things, and calls."""
+
+import pytest
+
+from ferrule.model import Array, Floating, Integer, Pointer, RecordType, Void
+from parser_support import named, names, one, parse_text
+
+INT = Integer("int", 4, True)
+LONG = Integer("long", 8, True)
+
+HEADER = r"""
+#ifndef GUARD_H
+#define GUARD_H
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+typedef struct Color { int r, g; } Color;
+typedef void (*destructor)(void *);
+enum tone { DARK, LAST };
+extern int level;
+extern int (*hook)(double);
+int open_v2(const char *path, int flags);
+long control(Color *color, int command, long number, void *pointer);
+int *slot(void);
+int twice(int);
+
+#define BEGIN do {
+#define OPEN (
+#define USES_OPEN OPEN 1
+#define END } while (0)
+#define EMPTY
+#define SMALL ((uint8_t)300)
+#define HUGE_NUMBER 0xFFFFFFFFFFFFFFFFULL
+#define RATIO (1.0f / /* not */ \
+    4)
+#define QUOTE_(x) #x
+#define QUOTE(x) QUOTE_(x)
+#define TITLE "v" QUOTE(12)
+#define TRANSIENT ((destructor)-1)
+#define LEVEL_ADDRESS (&level)
+#define RED ((Color){255, 0})
+#define DARK DARK
+#define LAST (LAST - 1)
+#define AGAIN 1
+#undef AGAIN
+#define AGAIN 2.0
+#define GONE 1
+#undef GONE
+#define PAIR 1, 2
+#define NESTED_PAIR PAIR
+#define INDEX unsigned int
+#define CURRENT (*slot())
+#define HERE __LINE__
+#define ZEROS {0, 0}
+#define BROKEN 1 +
+
+#define VERSIONED(name) name##_v2
+#define open_file VERSIONED(open)
+#define verbosity (level)
+#define release free
+
+#define open_default(path) open_v2((path), 0)
+#define open_again(p) ((long)open_default(p))
+#define open_other open_default
+#define set_mode(c, mode) control((c), 1, (mode) | 4, NULL)
+#define set_name(c, name) control(c, 2, 0, (char *)(name))
+#define set_small(c, n) control(c, 3, (short)(n), 0)
+#define open_sized(path) open_v2(path, (int)strlen(path))
+#define call_hook(x) (void)hook(x)
+#define first_slot() slot()
+#define twice(x) twice(x)
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define open_measured(path) open_v2(path, sizeof(path))
+#define open_quoted(path) open_v2(#path, 0)
+#define LOG(...) open_v2(__VA_ARGS__)
+#endif
+"""
+
+
+@pytest.fixture(scope="module", params=["c", "c++"])
+def api(request):
+    return parse_text(HEADER, request.param)
+
+
+def test_constants_have_the_type_that_the_compiler_gives_them(api):
+    types = {macro.name: macro.type for macro in api.macros}
+    assert types.pop("SMALL") == Integer("unsigned char", 1, False)
+    assert types.pop("HUGE_NUMBER") == Integer("unsigned long long", 8, False)
+    assert types.pop("RATIO") == Floating("float", 4)
+    assert types.pop("AGAIN") == Floating("double", 8)
+    assert types.pop("LAST") == INT
+    assert types.pop("LEVEL_ADDRESS") == Pointer(INT)
+    assert types.pop("TRANSIENT").target.result == Void()
+    assert isinstance(types.pop("RED"), RecordType)
+    title = types.pop("TITLE")
+    assert isinstance(title, Array) and title.count == 4 and title.element.const
+    assert not types
+
+
+@pytest.mark.parametrize("name", ["GUARD_H", "EMPTY", "GONE", "DARK"])
+def test_noise_leaves_no_trace(api, name):
+    assert not named((*api.macros, *api.omissions, *api.synonyms), name)
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("BEGIN", "brackets"),
+        ("USES_OPEN", "brackets"),
+        ("NESTED_PAIR", "list"),
+        ("INDEX", "type"),
+        ("CURRENT", "not a constant"),
+        ("HERE", "where or when"),
+        ("ZEROS", "initializer"),
+        ("BROKEN", "not a constant"),
+        ("MAX", "parameter a cannot be inferred"),
+        ("open_measured", "source text"),
+        ("open_quoted", "source text"),
+        ("LOG", "variable number"),
+    ],
+)
+def test_the_rest_is_reported(api, name, reason):
+    assert reason in one(api.omissions, name).reason
+
+
+def test_synonyms(api):
+    assert {each.name: each.target for each in api.synonyms} == {
+        "open_file": "open_v2",
+        "verbosity": "level",
+        "release": "free",
+        "open_other": "open_default",
+    }
+    assert "free" in names(api.functions)
+
+
+def test_calls_become_functions(api):
+    def signature(name):
+        function = one(api.functions, name)
+        assert function.kind == "macro"
+        return function.type.result, *(each.type for each in function.type.parameters)
+
+    path = one(api.functions, "open_v2").type.parameters[0].type
+    color = one(api.functions, "control").type.parameters[0].type
+    assert signature("open_default") == signature("open_sized") == (INT, path)
+    assert signature("open_again") == (LONG, path)
+    assert signature("set_mode") == (LONG, color, LONG)
+    assert signature("set_name") == (LONG, color, Pointer(Void()))
+    assert signature("set_small") == (LONG, color, Integer("short", 2, True))
+    assert signature("call_hook") == (Void(), Floating("double", 8))
+    assert signature("first_slot") == (Pointer(INT),)
+    assert names(one(api.functions, "set_mode").type.parameters) == ["c", "mode"]
+    assert one(api.functions, "twice").kind == "function"
+
+
+def test_a_macro_that_grows_without_bound_is_never_expanded():
+    steps = "".join(f"#define A{i + 1} (A{i} + A{i})\n" for i in range(60))
+    api = parse_text(f"#define A0 1\n{steps}")
+    assert "A5" in names(api.macros)
+    assert "expands to more than" in one(api.omissions, "A60").reason
+
+
+def test_names_that_macros_hide_are_listed():
+    api = parse_text("struct S { int size; }; int get(void);\n#define size 1\n#define get() 2")
+    assert api.shadowed == {"size"}
