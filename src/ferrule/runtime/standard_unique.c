@@ -47,8 +47,8 @@ static int box(Call *call, const FerruleType *type, const FerruleType *target, P
 static int give_back(Call *call, const FerruleType *type, Pointer *self, Holder *holder, void *address) {
     Pointer *root = self->root;
     if (root_require_idle(root, call) < 0) return -1;
+    root_orphan_holders(root, true);
     if (standard_run(type, standard_of(type)->keep, address, holder->kept, 0) < 0) return -1;
-    root_orphan_holders(root);
     if (root_close(root) == 0) return 0;
     standard_destruct(type, address);
     return -1;
@@ -68,8 +68,7 @@ static int take(Call *call, const FerruleType *type, const FerruleType *pointer,
         return call_fail(call, PyExc_ValueError, "is owned by a shared_ptr, so a unique_ptr cannot take it");
 
     Holder *holder = holder_of(self, FERRULE_UNIQUE);
-    if (holder && holder->standard->keep == standard->keep && self->at == self->root->address &&
-        !(self->flags & POINTER_INTERIOR))
+    if (holder && holder->standard->keep == standard->keep && allocation_of(self) == self->root)
         return give_back(call, type, self, holder, address);
     if (holder || !(standard->flags & FERRULE_DELETES) || pointer->target->kind != FERRULE_RECORD)
         return call_fail(call, PyExc_ValueError, "must have come from a %s, whose deleter frees it", type->name);
