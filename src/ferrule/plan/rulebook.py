@@ -104,15 +104,18 @@ class Rulebook:
                 for match in self.find(kind, names, part):
                     match.refuse(problem)
 
-    def fail(self, rule: Rule, problem: str) -> None:
-        self._errors.append(f"{_label(rule)}: {problem}")
+    def fail(self, rule: Rule, problem: str, pattern: str | None = None) -> None:
+        """Of the names in a rule's list, the error shows the `pattern` at fault."""
+        names = _targets(rule)
+        shown = pattern if pattern in names else next(iter(names), "")
+        self._errors.append(f'{type(rule).__name__}("{shown}"): {problem}')
 
     def verify(self, functions: KnownNames, types: KnownNames) -> None:
         """Fails the build with every rule that did not fit."""
         known = {"function": [functions], "type": [types], "declaration": [functions, types]}
         for match in self._all:
             if not match.satisfied and match.problem:
-                self.fail(match.rule, match.problem)
+                self.fail(match.rule, match.problem, match.pattern)
             elif not match.satisfied:
                 names = [name for source in known[match.noun] for name in source()]
                 missing = f'no {match.noun} "{match.pattern}" in the bound headers.'
@@ -131,12 +134,11 @@ def _patterns(rule: Rule) -> Iterator[tuple[str, str, str]]:
         noun = "function"
     elif isinstance(rule, (*_NAMING_TYPES, rules.Handle)):
         noun = "type"
-    yield from (("", noun, name) for name in listed(getattr(rule, fields(rule)[0].name)))
+    yield from (("", noun, name) for name in _targets(rule))
     if isinstance(rule, rules.Handle):
         yield from (("create", "function", name) for name in listed(rule.create))
         yield from (("destroy", "function", name) for name in listed(rule.destroy))
 
 
-def _label(rule: Rule) -> str:
-    first, *others = listed(getattr(rule, fields(rule)[0].name)) or ("",)
-    return f'{type(rule).__name__}("{first}"{", ..." * bool(others)})'
+def _targets(rule: Rule) -> tuple[str, ...]:
+    return listed(getattr(rule, fields(rule)[0].name))
