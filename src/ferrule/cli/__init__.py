@@ -12,9 +12,9 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..errors import Error
-from . import build, cache, report, stubs, wheel
+from . import build, cache, init, report, stubs, wheel
 
-_COMMANDS = (build, report, stubs, wheel, cache)
+_COMMANDS = (init, build, report, stubs, wheel, cache)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,0 +1,84 @@
+"""Write a preset file for some headers, with drafted rules to review."""
+
+import argparse
+import os
+import shlex
+import sys
+from dataclasses import fields, replace
+
+from ..build.presets import module_name
+from ..errors import BuildError
+from ..preset import Preset
+from .target import add_target_arguments, preset_from
+
+_PATH_FIELDS = ("headers", "include_dirs", "libraries", "library_dirs", "sources")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_target_arguments(parser)
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="a .py file, or - for standard output (default: NAME_preset.py)",
+    )
+    parser.add_argument("--force", action="store_true", help="replace the file if it exists")
+
+
+def run(options: argparse.Namespace) -> None:
+    from ..build.pipeline import read_api
+    from ..emit.preset_file import preset_file
+    from ..plan.draft import draft_rules
+
+    preset = preset_from(options)
+    if preset.parents or preset.own_rules:
+        hint = "Name the headers, and merge the draft into your preset, or add inherit= to it."
+        raise BuildError("a draft starts from headers, not from another preset", hint=hint)
+    preset = replace(preset, name=module_name(preset))
+    # A file named after the header could hide a module, as zlib.py would.
+    output = options.output or f"{preset.name.rpartition('.')[2]}_preset.py"
+    if output != "-":
+        _check_output(output, options.force)
+    suggestions = draft_rules(read_api(preset))
+    folder = None if output == "-" else os.path.dirname(os.path.abspath(output))
+    text = preset_file(_settings(preset, folder), suggestions).encode()
+    if output == "-":
+        sys.stdout.buffer.write(text)
+        return
+    with open(output, "wb" if options.force else "xb") as file:
+        file.write(text)
+    active = {rule for each in suggestions if each.confident for rule in each.rules}
+    doubtful = {rule for each in suggestions for rule in each.rules} - active
+    print(f"Wrote {output}. Rules: {len(active)} in force, {len(doubtful)} doubtful (in comments).")
+    print(f"Review them, then run: ferrule report {shlex.quote(output)}")
+
+
+def _check_output(path: str, may_replace: bool) -> None:
+    if not path.endswith(".py"):
+        raise BuildError("a preset file's name must end in .py", path, hint="Change --output.")
+    if os.path.lexists(path) and not may_replace:
+        hint = "Pass --force to replace it, or --output to write another file."
+        raise BuildError("this file exists already", path, hint=hint)
+
+
+def _settings(preset: Preset, folder: str | None) -> dict[str, object]:
+    """The fields that were given. `folder` is where the file goes, if that is known."""
+    blank = Preset()
+    settings: dict[str, object] = {}
+    for name in (field.name for field in fields(preset)):
+        if (value := getattr(preset, name)) != getattr(blank, name):
+            is_paths = name in _PATH_FIELDS
+            settings[name] = [_portable(p, folder) for p in value] if folder and is_paths else value
+    return settings
+
+
+def _portable(path: str, folder: str) -> str:
+    """A path inside the project is written from the preset file, so that both can move."""
+    if not os.path.isabs(path):
+        return path
+    project = os.path.commonpath([folder, os.getcwd()])
+    roots = [root for root in (folder, project) if root != "/"]
+    if not any(os.path.commonpath([path, root]) == root for root in roots):
+        return path
+    relative = os.path.relpath(path, folder)
+    return relative if relative in (".", "..") or relative.startswith("../") else f"./{relative}"
