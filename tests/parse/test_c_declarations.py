@@ -221,6 +221,20 @@ def test_a_body_that_only_gcc_accepts_is_no_obstacle():
     assert one(api.functions, "outer").definition == "external"
 
 
+@pytest.mark.parametrize("language", ["c", "c++"])
+@pytest.mark.parametrize("machine", ["x86_64", "aarch64"])
+def test_va_list_on_each_architecture(machine, language):
+    text = "void f(__builtin_va_list direct, __typeof__(void(__builtin_va_list)) *callback);"
+    api = parse_text(text, language, arguments=[f"--target={machine}-linux-gnu"])
+    direct, callback = (each.type for each in parameters(api, "f"))
+    assert direct == callback.target.parameters[0].type == VaList()
+
+
+def test_deeply_nested_structs():
+    levels = "".join(f"struct S{i + 1} {{ struct S{i} a, b; }};" for i in range(40))
+    assert not parse_text("struct S0 { char c; };" + levels).records["struct S40"].holds_pointers
+
+
 def test_intrinsics_headers_are_no_obstacle():
     text = """
     #ifdef __x86_64__

@@ -159,6 +159,24 @@ def test_a_macro_that_grows_without_bound_is_never_expanded():
     assert "expands to more than" in one(api.omissions, "A60").reason
 
 
+def test_long_chains_of_constants():
+    steps = "".join(f"#define A{i + 1} (A{i} + 1)\n" for i in range(620))
+    api = parse_text(f"#define A0 1\n{steps}")
+    assert "A590" in names(api.macros)
+    assert "nested" in one(api.omissions, "A620").reason
+
+
+def test_a_macro_that_derails_the_parser_spoils_no_other():
+    api = parse_text("#define ONE 1\n#define ODD 1 <%\n#define TWO 2\n")
+    assert (names(api.macros), names(api.omissions)) == (["ONE", "TWO"], ["ODD"])
+
+
+def test_reserved_names_are_bound_when_they_are_constants():
+    text = "#ifndef _LIB_H\n#define _LIB_H 1\n#define _FULL 2\n#define __API extern\n#endif"
+    api = parse_text(text)
+    assert names(api.macros) == ["_FULL"] and not api.omissions
+
+
 def test_names_that_macros_hide_are_listed():
     api = parse_text("struct S { int size; }; int get(void);\n#define size 1\n#define get() 2")
     assert api.shadowed == {"size"}

@@ -7,6 +7,9 @@ from pathlib import Path
 
 from .request import ParseRequest
 
+MAX_NESTING = 600
+"""Of brackets. Much more would overflow the parser's stack."""
+
 _SEARCH = ("-I", "-isystem", "-iquote", "-idirafter")
 _FORCED = ("-include", "-imacros")
 _WITH_VALUE = (*_SEARCH, *_FORCED, "-D", "-U", "-isysroot", "--sysroot", "-target")
@@ -49,6 +52,7 @@ def gcc_version(request: ParseRequest) -> str | None:
 def common(request: ParseRequest) -> list[str]:
     """The arguments for the headers and for every probe."""
     arguments = ["-ferror-limit=0", "-fno-spell-checking", "-Wno-everything"]
+    arguments.append(f"-fbracket-depth={MAX_NESTING + 10}")
     for flag, value in _options(request.arguments):
         if flag not in _FORCED:
             arguments += [flag] if value is None else [flag, value]

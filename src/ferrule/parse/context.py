@@ -31,6 +31,7 @@ class Context:
         self.names = Names(self.is_cpp)
         self.types = Types(self.names)
         self.index = Index(request, frontend.unit.declarations(), self.files, self.names)
+        self.holds_pointers: dict[int, bool] = {}
         self.omissions: dict[tuple[str, str, Location], Omission] = {}
 
     def describe(self, cursor: Cursor, name: str, parent: str) -> Described:

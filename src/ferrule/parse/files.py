@@ -21,6 +21,8 @@ class File:
         self.name = name
         self.skipped_lines = skipped_lines
         self.own = False
+        self.is_platform = False
+        """It is own, and belongs to the C library, the compiler or the kernel."""
 
     @cached_property
     def text(self) -> bytes:
@@ -29,9 +31,6 @@ class File:
     @cached_property
     def comments(self) -> Comments:
         return Comments(self.text)
-
-    def is_guarded(self) -> bool:
-        return self._unit.is_guarded(self.path)
 
 
 class Files:

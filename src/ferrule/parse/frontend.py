@@ -162,7 +162,10 @@ class Frontend:
             if error.is_error and lines:
                 answer = answers[bisect_right(starts, lines[0])]
                 answer.error = answer.error or error.message
-        return answers[1:-1], bool(answers[-1].cursors)
+        finished = bool(answers[-1].cursors)
+        if not finished:
+            unit.close()
+        return answers[1:-1], finished
 
     def _precompile(self) -> str:
         if self._precompiled is None:

@@ -419,9 +419,6 @@ class Unit:
         data = _handle("getFileContents", self._unit, c_void_p(self.file(path)), byref(size))
         return string_at(data, size.value) if data else b""
 
-    def is_guarded(self, path: str) -> bool:
-        return bool(_int("isFileMultipleIncludeGuarded", self._unit, c_void_p(self.file(path))))
-
     def diagnostics(self) -> list[Diagnostic]:
         found = []
         everything = _handle("getDiagnosticSetFromTU", self._unit)

@@ -15,16 +15,19 @@ from ..model import (
     Unsupported,
     Void,
 )
+from .arguments import MAX_NESTING
 from .comments import decode
 from .context import Context, Described
 from .frontend import Answer
 from .kinds import ALIASES, Kind
 from .libclang import Cursor
 from .macro_calls import NotInferable, import_call, placeholder, prototype
+from .selection import is_reserved
 from .tokens import (
     TYPE_WORDS,
     is_balanced,
     is_name,
+    nesting,
     split_at_commas,
     tokenize,
     without_parentheses,
@@ -36,6 +39,7 @@ MAX_TOKENS = 20_000
 """Macros that would expand to more are left out, since nested ones can grow exponentially."""
 
 _HEAD = re.compile(r"[\w$]+(?:\(([^)]*)\))?")
+_GUARD = re.compile(r"(?i)(?:_H|_HH|_HPP|_HXX|INCLUDED)_*$")
 _OF_THE_MOMENT = words("""
     __LINE__ __FILE__ __COUNTER__ __DATE__ __TIME__ __TIMESTAMP__ __func__ __FUNCTION__
     __PRETTY_FUNCTION__
@@ -137,6 +141,10 @@ def import_macros(context: Context, table: MacroTable, names: list[str]) -> Macr
 def _is_candidate(context: Context, macro: Definition) -> bool:
     if not macro.body or macro.body == [macro.name]:
         return False
+    if macro.body == ["1"] and _GUARD.search(macro.name):
+        file, start, _ = context.files.span(macro.cursor)
+        test = rb"(?:ifndef|defined)[\s(]+%b\b" % re.escape(macro.name.encode())
+        return not re.search(test, file.text[max(start - 300, 0) : start])
     entries = context.index.named(macro.name)
     return macro.parameters is None or not any(e.cursor.kind == Kind.FUNCTION for e in entries)
 
@@ -171,7 +179,8 @@ def _plan(
     """The probe for a macro, and what to do with the answer."""
 
     def omit(reason: str) -> None:
-        context.omit(macro.cursor, macro.name, "", "macro", reason)
+        if not is_reserved(macro.name):
+            context.omit(macro.cursor, macro.name, "", "macro", reason)
 
     def describe() -> Described:
         return context.describe(macro.cursor, macro.name, "")
@@ -235,6 +244,8 @@ def _as_literal(type: Type) -> Type:
 def _not_an_expression(context: Context, macro: Definition, tokens: list[str]) -> str | None:
     if not is_balanced(tokens):
         return "its brackets do not match, so it is not an expression"
+    if len(tokens) > MAX_NESTING and nesting(tokens) >= MAX_NESTING:
+        return f"its brackets are nested more than {MAX_NESTING:,} deep"
     if not _STATEMENTS.isdisjoint(tokens):
         return "it is a statement or a declaration, not an expression"
     if tokens[0] == "{":

@@ -31,13 +31,16 @@ class _Layout:
     def __init__(self, request: ParseRequest) -> None:
         self._system = {PurePath(os.path.realpath(folder)) for folder in request.system_dirs}
         self._roots = self._system | {PurePath(os.path.realpath(d)) for d in search_dirs(request)}
+        self._splits: dict[File, tuple[PurePath, tuple[str, ...]]] = {}
         self._builtin = PurePath(os.path.realpath(request.builtin_dir or os.devnull))
 
     def split(self, file: File) -> tuple[PurePath, tuple[str, ...]]:
         """The nearest search folder above the file, else its own, and the path from there."""
-        path = PurePath(os.path.realpath(file.name))
-        root = next((folder for folder in path.parents if folder in self._roots), path.parent)
-        return root, path.relative_to(root).parts
+        if file not in self._splits:
+            path = PurePath(os.path.realpath(file.name))
+            root = next((folder for folder in path.parents if folder in self._roots), path.parent)
+            self._splits[file] = root, path.relative_to(root).parts
+        return self._splits[file]
 
     def is_system(self, file: File) -> bool:
         return self.split(file)[0] in self._system
@@ -49,6 +52,10 @@ class _Layout:
         return root in self._system and (
             "c++" in root.parts or "/".join(parts).removesuffix(".h") in _STANDARD
         )
+
+    def is_platform(self, file: File) -> bool:
+        shared = self.is_system(file) and self.split(file)[1][0] in _SHARED_FOLDERS
+        return shared or self.is_standard(file)
 
     def same_tree(self, header: File, file: File) -> bool:
         (root, parts), (other_root, other) = self.split(header), self.split(file)
@@ -91,11 +98,9 @@ def mark_own_files(request: ParseRequest, files: Files, includes: Iterable[Curso
     def belongs(includer: File, file: File, include: Cursor) -> bool:
         if layout.is_standard(file):
             return False
-        if files.source(include).endswith(b'"'):
-            # Quotes around a system header are a habit of some authors, not a claim on it.
-            shared = layout.split(file)[1][0] in _SHARED_FOLDERS
-            if not layout.is_system(file) or (layout.is_system(includer) and not shared):
-                return True
+        # Quotes around the platform's headers are a habit of some authors, not a claim on them.
+        if files.source(include).endswith(b'"') and not layout.is_platform(file):
+            return True
         if any(layout.same_tree(header, file) for header in listed):
             return True
         return layout.is_part_of(includer, file)
@@ -105,6 +110,7 @@ def mark_own_files(request: ParseRequest, files: Files, includes: Iterable[Curso
         file.own = True
     while pending:
         includer = pending.pop()
+        includer.is_platform = layout.is_platform(includer)
         for file, include in graph[includer]:
             if not file.own and belongs(includer, file, include):
                 file.own = True

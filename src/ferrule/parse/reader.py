@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from tempfile import TemporaryDirectory
 
+from ..errors import BuildError
 from ..model import (
     Alias,
     Api,
@@ -43,7 +44,14 @@ from .variables import import_variable
 def read(request: ParseRequest) -> Api:
     with ExitStack() as stack:
         folder = stack.enter_context(TemporaryDirectory(prefix="ferrule-parse-"))
-        return _Reader(Context(request, Frontend(request, folder, stack))).read()
+        try:
+            return _Reader(Context(request, Frontend(request, folder, stack))).read()
+        except RecursionError:
+            raise BuildError(
+                "types or scopes are nested hundreds of levels deep",
+                next(iter(request.headers), None),
+                hint="Name what you need in `only`.",
+            ) from None
 
 
 class _Reader:
@@ -123,7 +131,7 @@ class _Reader:
         files, macros = self._context.files, self._context.index.macros
         placed = ((name, files.of(cursor)) for name, cursor in macros.items())
         includes = self._selection.includes_macro
-        return [name for name, file in placed if file.path and includes(name, file.own)]
+        return [name for name, file in placed if file.path and includes(name, file)]
 
     def _close(self) -> None:
         """Import types until nothing more is needed."""
@@ -270,6 +278,8 @@ class _Reader:
             is_concrete = friend.kind == Kind.FUNCTION and not self._templates.is_dependent(friend)
             if is_concrete and not is_standard(parent := names.parent(friend)):
                 self._import_function(friend, parent)
+            elif friend.kind == Kind.FUNCTION_TEMPLATE and not contents.record.template_arguments:
+                self._templates.offer(friend, friend.name(), names.parent(friend))
 
     def _add_operators(self) -> bool:
         """Import the free operators of the records that came in, even though nothing asked."""

@@ -53,7 +53,7 @@ def import_bare(context: Context, cursor: Cursor, own: bool) -> Record:
         complete=bool(defined or pattern),
         declares_constructor=context.is_cpp,
         abstract=cursor.has("CXXRecord_isAbstract"),
-        holds_pointers=_holds_pointers(cursor.type()) if defined else bool(pattern),
+        holds_pointers=_holds_pointers(context, cursor.type()) if defined else bool(pattern),
         template_arguments=tag.arguments,
         unnamed_in=tag.unnamed_in,
     )
@@ -71,21 +71,29 @@ def import_record(
     return _Importer(context, bodies, record, wanted).run(body)
 
 
-def _holds_pointers(type: CType) -> bool:
+def _holds_pointers(context: Context, type: CType) -> bool:
     type = type.canonical()
     while type.kind in ARRAYS:
         type = type.element()
     if type.kind != TypeKind.RECORD:
         return type.kind in INDIRECT
-    if any(_holds_pointers(member.type()) for member in type.fields()):
-        return True
+    if type.id not in context.holds_pointers:
+        context.holds_pointers[type.id] = _record_holds_pointers(context, type)
+    return context.holds_pointers[type.id]
+
+
+def _record_holds_pointers(context: Context, type: CType) -> bool:
+    parts = [member.type() for member in type.fields()]
     cursor = type.declaration()
-    if is_implicit(cursor):
+    if context.is_cpp and is_implicit(cursor):
         # The bases of an instance cannot be seen, but they show in its size.
         pattern = pattern_of(cursor)
         has_bases = pattern is not None and any(c.kind == Kind.BASE for c in pattern.children())
-        return has_bases and type.size() - sum(f.type().size() for f in type.fields()) >= 8
-    return any(_holds_pointers(c.type()) for c in cursor.children() if c.kind == Kind.BASE)
+        if has_bases and type.size() - sum(part.size() for part in parts) >= 8:
+            return True
+    elif context.is_cpp:
+        parts += [child.type() for child in cursor.children() if child.kind == Kind.BASE]
+    return any(_holds_pointers(context, part) for part in parts)
 
 
 class _Importer:
@@ -123,8 +131,10 @@ class _Importer:
         type = body.cursor.type()
         self._fields[:0] = [f for f in self._fields_of(type, False) if f.name not in hidden]
         if body.has_hidden_bases:
-            self._holds_pointers |= _holds_pointers(type)
-        self._holds_pointers |= any(_holds_pointers(each.type()) for each in type.fields())
+            self._holds_pointers |= _holds_pointers(self._context, type)
+        self._holds_pointers |= any(
+            _holds_pointers(self._context, each.type()) for each in type.fields()
+        )
         self._contents.friends += body.friends
         # What a class declares itself wins over what its using-declarations bring in.
         for member in sorted(body.members, key=lambda member: member.inherited):
@@ -141,7 +151,7 @@ class _Importer:
                 self._add_class(inner, hidden, is_base=True)
             else:
                 self._contents.bases.append(base)
-                self._holds_pointers |= _holds_pointers(base.type())
+                self._holds_pointers |= _holds_pointers(self._context, base.type())
 
     def _fields_of(self, type: CType, overlaps: bool) -> Iterator[Field]:
         cursors = type.fields()

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from ..rules import Handle, Raises, Rule, Status, Variadic, Virtual
 from .context import Context
 from .enums import enumerators_of
+from .files import File
 from .index import Entry
 from .kinds import RECORDS, Kind
 from .naming import join
@@ -82,12 +83,12 @@ class Selection:
         owners = names[:4]
         return lambda member: any(self._own.match(f"{owner}::{member}") for owner in owners)
 
-    def includes_macro(self, name: str, own: bool) -> bool:
+    def includes_macro(self, name: str, file: File) -> bool:
         if name in self._needed:
             return True
         if not self.is_limited:
-            return own and not is_reserved(name)
-        return bool((self._own if own else self._foreign).match(name))
+            return file.own and not (file.is_platform and name.startswith("__"))
+        return bool((self._own if file.own else self._foreign).match(name))
 
     def _names(self, entry: Entry) -> Iterator[str]:
         """Every name whose match would cover this declaration."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 
 _TOKEN = re.compile(
     r"""/\*.*?\*/|//[^\n]*|(
@@ -47,6 +48,11 @@ def is_balanced(tokens: Sequence[str]) -> bool:
         elif token in _CLOSING:
             expected.pop()
     return not expected
+
+
+def nesting(tokens: Sequence[str]) -> int:
+    """How deep the brackets go."""
+    return max(accumulate((token in _CLOSERS) - (token in _CLOSING) for token in tokens))
 
 
 def closing(tokens: Sequence[str], opening: int) -> int:
