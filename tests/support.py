@@ -5,6 +5,7 @@ import importlib.util
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -121,3 +122,21 @@ def check_stub(module, usage=""):
             text=True,
         )
     assert result.returncode == 0, result.stdout[-6000:] + result.stderr
+
+
+def make_library(path, source, *flags):
+    """Compile C into the shared library or static archive `path`."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    is_static = path.suffix == ".a"
+    output = path.with_suffix(".o") if is_static else path
+    command = ["cc", "-fPIC", "-c" if is_static else "-shared", "-o", output, "-xc", "-", "-xnone"]
+    subprocess.run([*command, *flags], input=textwrap.dedent(source).encode(), check=True)
+    if is_static:
+        subprocess.run(["ar", "rcs", path, output], check=True)
+    return path
+
+
+def require_program(name, package):
+    """Go on only if the program `name` is on PATH. `package` is Debian's name for it."""
+    if not shutil.which(name):
+        missing(f"{name} is not installed: apt install {package}")

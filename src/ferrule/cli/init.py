@@ -26,9 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ..build.pipeline import read_api
-    from ..emit.preset_file import preset_file
-    from ..plan.draft import draft_rules
+    from ..build.describing import draft_preset
 
     preset = preset_from(options)
     if preset.parents or preset.own_rules:
@@ -39,17 +37,14 @@ def run(options: argparse.Namespace) -> None:
     output = options.output or f"{preset.name.rpartition('.')[2]}_preset.py"
     if output != "-":
         _check_output(output, options.force)
-    suggestions = draft_rules(read_api(preset))
     folder = None if output == "-" else os.path.dirname(os.path.abspath(output))
-    text = preset_file(_settings(preset, folder), suggestions).encode()
+    text, active, doubtful = draft_preset(preset, _settings(preset, folder))
     if output == "-":
-        sys.stdout.buffer.write(text)
+        sys.stdout.buffer.write(text.encode())
         return
     with open(output, "wb" if options.force else "xb") as file:
-        file.write(text)
-    active = {rule for each in suggestions if each.confident for rule in each.rules}
-    doubtful = {rule for each in suggestions for rule in each.rules} - active
-    print(f"Wrote {output}. Rules: {len(active)} in force, {len(doubtful)} doubtful (in comments).")
+        file.write(text.encode())
+    print(f"Wrote {output}. Rules: {active} in force, {doubtful} doubtful (in comments).")
     print(f"Review them, then run: ferrule report {shlex.quote(output)}")
 
 

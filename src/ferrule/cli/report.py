@@ -1,8 +1,6 @@
 """Show what was bound, what was skipped and why, and which results have no known owner."""
 
 import argparse
-import json
-from pathlib import Path
 
 from ..build import build
 from .target import add_target_arguments, preset_from
@@ -14,10 +12,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    report = json.loads(Path(build(preset_from(options)).report_file).read_bytes())
-    if options.json:
-        print(json.dumps(report, indent=2))
-    else:
-        from ..emit import report_text
+    from ..build.describing import describe
 
-        print(report_text(report), end="")
+    print(describe(build(preset_from(options)), as_json=options.json), end="")

@@ -1,0 +1,26 @@
+"""Text about a library for people: its report, and a drafted preset file."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+from ..emit import report_text
+from ..emit.preset_file import preset_file
+from ..plan.draft import draft_rules
+from ..preset import Preset
+from .cache import Build
+from .pipeline import read_api
+
+
+def describe(built: Build, *, as_json: bool) -> str:
+    """The build's report, as tables or as JSON."""
+    report = json.loads(Path(built.report_file).read_bytes())
+    return json.dumps(report, indent=2) + "\n" if as_json else report_text(report)
+
+
+def draft_preset(preset: Preset, fields: Mapping[str, object]) -> tuple[str, int, int]:
+    """A preset file with these `fields`, and how many of its rules are in force and doubtful."""
+    suggestions = draft_rules(read_api(preset))
+    active = {rule for each in suggestions if each.confident for rule in each.rules}
+    doubtful = {rule for each in suggestions for rule in each.rules} - active
+    return preset_file(fields, suggestions), len(active), len(doubtful)

@@ -1,0 +1,143 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import ferrule
+from ferrule.build import build, pipeline
+from ferrule.build.cache import Manifest, entry_dir
+from ferrule.build.presets import make_preset
+from ferrule.rules import Skip
+from support import make_library, run_python
+
+LOAD = "import sys, ferrule; m = ferrule.load(sys.argv[1]); print(m.VALUE, m.__file__)"
+
+
+@pytest.fixture
+def header(tmp_path, cache):
+    (tmp_path / "inner.h").write_text("#define VALUE 1\n")
+    (tmp_path / "lib.h").write_text('#include "inner.h"\nint unused(void);\n')
+    return tmp_path / "lib.h"
+
+
+def is_fresh(header, **fields):
+    manifest = Manifest.read(entry_dir(make_preset(header, fields)))
+    return bool(manifest and manifest.is_fresh())
+
+
+def test_editing_an_included_header_gives_a_new_module(header, cache):
+    first = ferrule.load(header)
+    assert ferrule.load(ferrule.Preset(headers=[str(header)])) is first
+    inner = header.with_name("inner.h")
+    before = inner.stat()
+    inner.write_text("#define VALUE 2\n")
+    os.utime(inner, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert (ferrule.load(header).VALUE, first.VALUE) == (2, 1)
+    assert len(list(cache.rglob("*.so"))) == 1
+
+
+def test_a_warm_load_starts_no_process_and_imports_little(header):
+    path = ferrule.load(header).__file__
+    code = """
+        import sys
+        events = set()
+        sys.addaudithook(lambda event, arguments: events.add(event))
+        import ferrule
+        print(ferrule.load(sys.argv[1]).__file__)
+        assert not events & {"subprocess.Popen", "os.fork", "os.posix_spawn", "os.system"}
+        heavy = {"clang", "numpy", "filelock", "subprocess", "ferrule.plan", "ferrule.emit"}
+        assert not heavy & set(sys.modules), heavy & set(sys.modules)
+    """
+    assert run_python(code, header).stdout.strip() == path
+    assert run_python(code, header, env={"PATH": ""}).stdout.strip() == path
+
+
+def test_every_kind_of_input_is_watched(tmp_path, cache, monkeypatch):
+    def write(name, text=""):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+        return tmp_path / name
+
+    header = write("lib.h", "#include <dep/value.h>\n")
+    compiler = write("bin/cc", '#!/bin/sh\nexec cc "$@"\n')
+    compiler.chmod(0o755)
+    monkeypatch.setenv("CC", str(compiler))
+    touched = [
+        write("second/dep/value.h"),
+        write("lib.c", '#include "private.h"\n'),
+        write("private.h"),
+        make_library(tmp_path / "second/libdep.so", "int x;"),
+        compiler,
+    ]
+    folders = [write("first/other.h").parent, tmp_path / "second"]
+    fields = dict(include_dirs=folders, library_dirs=folders, libraries="dep", sources=touched[1])
+    preset = make_preset(header, fields)
+    build(preset)
+    manifest = Manifest.read(entry_dir(preset))
+    assert manifest.is_fresh()
+    assert ferrule.plan.__file__ in manifest.files
+    changes = [
+        *(path.touch for path in touched),
+        lambda: write("first/dep/value.h"),
+        lambda: write("first/libdep.so"),
+    ]
+    for change in changes:
+        manifest.digest = manifest.measure()
+        change()
+        assert not manifest.is_fresh(), change
+    manifest.digest = manifest.measure()
+    write("first/unrelated.h")
+    assert manifest.is_fresh()
+
+
+def test_each_preset_and_toolchain_has_its_own_entry(header, monkeypatch):
+    variants = [{}, {"defines": "A"}, {"rules": Skip("f")}, {"rules": Skip("g")}, {"std": "c99"}]
+    entries = {entry_dir(make_preset(header, fields)) for fields in variants}
+    monkeypatch.setenv("CC", "another-cc")
+    assert len({*entries, entry_dir(make_preset(header, {}))}) == len(variants) + 1
+
+
+def test_a_header_that_is_saved_during_the_build_is_read_again(header, monkeypatch):
+    def generate_then_save(*arguments, generate=pipeline.generate):
+        outcome = generate(*arguments)
+        header.with_name("inner.h").write_text("#define VALUE 2\n")
+        return outcome
+
+    monkeypatch.setattr(pipeline, "generate", generate_then_save)
+    assert ferrule.load(header).VALUE == 1
+    assert not is_fresh(header)
+
+
+def test_a_damaged_entry_is_rebuilt(header):
+    module = Path(run_python(LOAD, header).stdout.split(maxsplit=1)[1].strip())
+    manifest = module.parents[1] / "manifest"
+    whole = manifest.read_bytes()
+    for damaged in (b"", whole[:-30], whole[: whole.rindex(0)], bytes(range(256)) * 9):
+        manifest.write_bytes(damaged)
+        assert not is_fresh(header)
+    manifest.write_bytes(whole)
+    assert is_fresh(header)
+    module.write_bytes(module.read_bytes()[:5000])
+    assert run_python(LOAD, header).stdout.startswith("1 ")
+
+
+def test_a_killed_build_is_rebuilt(header, cache):
+    with subprocess.Popen([sys.executable, "-c", LOAD, header], start_new_session=True) as victim:
+        while not any(cache.glob("*/*/generated")) and victim.poll() is None:
+            time.sleep(0.005)
+        os.killpg(victim.pid, signal.SIGKILL)
+    assert ferrule.load(header).VALUE == 1
+    assert len(list(cache.glob("*/*/"))) == 1
+
+
+def test_processes_and_threads_that_load_at_once_share_one_build(header):
+    with ThreadPoolExecutor(4) as pool:
+        children = [pool.submit(run_python, LOAD, header) for _ in range(2)]
+        one, other = pool.map(ferrule.load, [header, header])
+    assert one is other
+    assert [child.result().stdout for child in children] == [f"1 {one.__file__}\n"] * 2

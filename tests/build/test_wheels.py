@@ -1,0 +1,186 @@
+"""Wheels, installed beside nothing but a copy of Ferrule's runtime."""
+
+import shutil
+import subprocess
+import sys
+import textwrap
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import ferrule
+from support import ROOT, make_library, require_module, run_python
+
+FILES = {
+    "include/base.h": """
+        #include <assert.h>
+        /** Counts things. */
+        typedef struct { int total; struct { int hidden; } inner; } tally;
+        int vendor_step(void);
+        int later_addition(void);
+        void tally_add(tally *self);
+        void not_bound(__builtin_va_list arguments);
+        static inline const char *where(void) { return __FILE__; }
+    """,
+    "base.c": """
+        #include "base.h"
+        void tally_add(tally *self) { assert(self); self->total += vendor_step(); }
+    """,
+    "extra.h": """
+        #include <base.h>
+        static inline int add_twice(tally *t) { tally_add(t); tally_add(t); return t->total; }
+    """,
+    "tally_mixins.py": """
+        from tally_words import WORD
+        class Describe:
+            def describe(self) -> str:
+                return f"{WORD} {getattr(self, 'total')}"
+    """,
+    "tally_words.py": "WORD = 'total'",
+    "extra_preset.py": """
+        from ferrule import Preset
+        from ferrule.presets import package_dir
+        from ferrule.rules import Extend
+        base = Preset(
+            name="tally_base",
+            headers="base.h",
+            include_dirs="include",
+            sources="base.c",
+            libraries=package_dir("vendor") / "libvendor.so",
+            rules=Extend("tally", "tally_mixins:Describe"),
+        )
+        preset = Preset(name="tally_extra", headers="extra.h", inherit=base)
+    """,
+}
+STEP = "int vendor_step(void) { return 21; }"
+
+
+def install_vendor(site, source):
+    """Another wheel's library, as pip leaves it."""
+    make_library(site / "vendor/libvendor.so", source)
+    (site / "vendor/__init__.py").write_text("raise SystemExit('must not be imported')")
+    (info := site / "vendor_lib-2.0.dist-info").mkdir(exist_ok=True)
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: vendor-lib\nVersion: 2.0\n")
+    (info / "RECORD").write_text("vendor/libvendor.so,,\n")
+
+
+def install(wheels, site):
+    for wheel in wheels:
+        shutil.unpack_archive(wheel, site, "zip")
+    # Without the generator's packages, nothing could be made on the side.
+    generator = shutil.ignore_patterns("build", "parse", "plan", "emit", "runtime", "presets")
+    shutil.copytree(Path(ferrule.__file__).parent, site / "ferrule", ignore=generator)
+
+
+def run_installed(site, code):
+    command = [sys.executable, "-S", "-c", code]
+    return subprocess.run(command, cwd=site, env={"PATH": ""}, capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("secret-place")
+    for name, text in FILES.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(textwrap.dedent(text))
+    install_vendor(folder / "site", STEP + "int later_addition(void) { return 1; }")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheels(project):
+    code = "import ferrule.cli; raise SystemExit(ferrule.cli.main())"
+    arguments = ["wheel", project / "extra_preset.py", "-o", project / "dist", "--version", "1.2"]
+    result = run_python(code, *arguments, env={"PYTHONPATH": str(project / "site")})
+    return [Path(line) for line in result.stdout.splitlines()]
+
+
+@pytest.fixture(scope="module")
+def site(wheels, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    install(wheels, folder)
+    install_vendor(folder, STEP)
+    return folder
+
+
+def test_each_preset_has_an_abi3_wheel_with_stubs_and_requirements(wheels):
+    base, extra = map(zipfile.ZipFile, wheels)
+    assert wheels[0].name.startswith("tally_base-1.2-cp311-abi3-linux_")
+    assert {"tally_base/__init__.pyi", "tally_base/py.typed"} <= set(base.namelist())
+    assert not any(name.startswith("tally_mixins") for name in extra.namelist())
+    metadata = extra.read("tally_extra-1.2.dist-info/METADATA").decode().splitlines()
+    assert [line.split()[1] for line in metadata if line.startswith("Requires-Dist")] == [
+        f"ferrule>={ferrule.__version__}",
+        "tally_base==1.2",
+        "vendor-lib>=2.0",
+    ]
+
+
+def test_a_wheel_holds_no_path_of_the_build_machine(wheels):
+    for wheel in map(zipfile.ZipFile, wheels):
+        for name in wheel.namelist():
+            for path in ("secret-place", "/tmp/", "/usr/", str(ROOT)):
+                assert path.encode() not in wheel.read(name), (name, path)
+
+
+def test_wheels_run_with_the_runtime_alone(site):
+    result = run_installed(
+        site,
+        "import tally_extra, tally_base; t = tally_base.tally()\n"
+        "print(tally_extra.add_twice(t), t.describe(), tally_base.where(), type(tally_base))",
+    )
+    assert result.stdout == "42 total 42 base.h <class 'module'>\n", result.stderr
+
+
+def test_an_older_library_lacks_only_its_newer_functions(site):
+    result = run_installed(site, "import tally_base; print('ok'); tally_base.later_addition()")
+    assert result.stdout == "ok\n" and "MissingSymbolError" in result.stderr
+
+
+def test_a_missing_companion_wheel_is_named(wheels, tmp_path):
+    install(wheels, tmp_path)
+    error = "ImportError: tally_base needs vendor/libvendor.so: install vendor-lib>=2.0"
+    assert error in run_installed(tmp_path, "import tally_base").stderr
+
+
+def test_the_stubs_agree_with_the_modules(site):
+    command = [sys.executable, "-m", "mypy.stubtest", "tally_base", "tally_extra"]
+    copy = site.with_name("stubtest")
+    shutil.copytree(site, copy, ignore=shutil.ignore_patterns("ferrule"))
+    result = subprocess.run(command, cwd=copy, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def test_a_runtime_that_is_too_old_gives_an_import_error(tmp_path):
+    newer = tmp_path / "newer/ferrule"
+    shutil.copytree(Path(ferrule.__file__).parent, newer)
+    abi = newer / "runtime/include/ferrule/abi.h"
+    abi.write_text(
+        abi.read_text().replace("define FERRULE_ABI_VERSION ", "define FERRULE_ABI_VERSION 9")
+    )
+    (tmp_path / "future.h").write_text("#define YEAR 3000\n")
+    command = [sys.executable, "-m", "ferrule", "wheel", tmp_path / "future.h", "-o", tmp_path]
+    subprocess.run(command, cwd=newer.parent, check=True)
+    install(tmp_path.glob("*.whl"), tmp_path / "site")
+    last_line = run_installed(tmp_path / "site", "import future").stderr.splitlines()[-1]
+    assert last_line.startswith("ImportError") and "Ferrule" in last_line
+
+
+def test_a_project_builds_its_wheel_with_hatchling(tmp_path):
+    require_module("hatchling", "test")
+    project = shutil.copytree(ROOT / "examples/geometry", tmp_path / "geometry")
+    # The hook's entry point is in Ferrule's metadata, which a plain checkout lacks.
+    (info := tmp_path / "plugin/hook-1.dist-info").mkdir(parents=True)
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: hook\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[hatch]\nferrule = ferrule.build.hatch\n")
+    code = "import hatchling.build as backend; print(backend.build_wheel('dist'))"
+    name = run_python(code, cwd=project, env={"PYTHONPATH": str(info.parent)}).stdout.strip()
+    assert name.startswith("geometry-1.0.0-cp311-abi3-linux_")
+    install([project / "dist" / name], tmp_path / "site")
+    result = run_installed(
+        tmp_path / "site",
+        "import geometry; shape = geometry.hull([(0, 0), (4, 0), (1, 1), (0, 3)])\n"
+        "print(shape.area(), shape.perimeter(), shape.svg_path())",
+    )
+    assert result.stdout == "6.0 12.0 M0,0 L4,0 L0,3 Z\n", result.stderr
