@@ -1,6 +1,7 @@
 """The module's `.pyi`."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ..plan import Plan
 from ..plan.bindings import (
@@ -103,8 +104,13 @@ class _Writer:
 
     def _enum(self, name: str, enum: EnumPlan) -> Iterator[str]:
         members = [f"{member} = {value}" for member, value in enum.members]
+        writer, operators = _Writer(self._annotations, enum), list[str]()
+        for special, attribute in enum.attributes.items():
+            assert isinstance(attribute.entry, FunctionPlan)
+            forms = [replace(each, arguments=each.arguments[1:]) for each in attribute.entry.forms]
+            operators += writer._function(special, forms, is_method=True)
         head = f"class {name}({self._type('enum.Enum' if enum.scoped else 'enum.IntEnum')})"
-        lines = _suite(head, (docstring(enum.doc, "") if enum.doc else []) + members)
+        lines = _suite(head, (docstring(enum.doc, "") if enum.doc else []) + members + operators)
         if not members:
             lines[0] += "  # type: ignore[misc, unused-ignore]"
         yield from lines

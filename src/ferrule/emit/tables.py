@@ -152,6 +152,10 @@ def _attribute(scope: Scope, name: str, kind: str, index: int, entry: str) -> st
     )
 
 
+def _kind(scope: Scope, attribute: Attribute) -> str:
+    return "ENUM_METHOD" if isinstance(scope, EnumPlan) else attribute.kind
+
+
 def _entry(attribute: Attribute) -> str:
     entry = attribute.entry
     return c_string(entry) if isinstance(entry, str) else f"&{entry.symbol}"
@@ -159,7 +163,7 @@ def _entry(attribute: Attribute) -> str:
 
 def _module(plan: Plan) -> Iterator[str]:
     attributes = [
-        _attribute(scope, name, each.kind, each.index, _entry(each))
+        _attribute(scope, name, _kind(scope, each), each.index, _entry(each))
         for scope in plan.scopes
         for name, each in scope.attributes.items()
     ]

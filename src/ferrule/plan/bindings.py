@@ -159,13 +159,13 @@ class Attribute:
     kind: Literal[
         "NAMESPACE", "CLASS", "ENUM", "ENUMERATOR", "FUNCTION", "CONSTANT", "VARIABLE", "SKIPPED"
     ]
-    entry: "Scope | EnumPlan | FunctionPlan | VariablePlan | str"
+    entry: "Scope | FunctionPlan | VariablePlan | str"
     index: int = 0
 
 
 @dataclass(kw_only=True, eq=False)
 class Scope:
-    """The module, whose symbol and qualname are empty, a namespace or a class."""
+    """The module, whose symbol and qualname are empty, a namespace, a class or an enum."""
 
     symbol: str = ""
     qualname: str = ""
@@ -176,9 +176,9 @@ class Scope:
 
 
 @dataclass(kw_only=True, eq=False)
-class EnumPlan:
-    symbol: str
-    qualname: str
+class EnumPlan(Scope):
+    """Its attributes are its operators: free functions that take it first."""
+
     key: str
     doc: str
     annotation: str
@@ -252,7 +252,7 @@ class Plan:
 
     @property
     def scopes(self) -> list[Scope]:
-        return [self.module, *self.namespaces, *self.classes]
+        return [self.module, *self.namespaces, *self.classes, *self.enums]
 
     @property
     def functions(self) -> list[FunctionPlan]:

@@ -42,7 +42,7 @@ class Context:
         self.rules = Rulebook(rules, [rule for parent in parents for rule in parent.rules])
         self.classes: dict[str, ClassPlan] = {}
         self.enums: dict[str, EnumPlan] = {}
-        self.scopes = Scopes(api, self.classes)
+        self.scopes = Scopes(api, self.classes, self.enums)
         self.converters: dict[object, Converter] = {}
         self.signatures: dict[str, SignaturePlan] = {}
         self.signatures_by_name: dict[str, list[SignaturePlan]] = defaultdict(list)

@@ -105,7 +105,7 @@ def _bind_operator(context: Context, function: Function) -> SignaturePlan:
             call = replace(call, function=with_types(call.function, result=model.Void()))
         try:
             signature = plan_signature(context, call)
-            signature.name = context.classes[method.owner].qualify(call.name)
+            signature.name = context.scopes.of(method.owner).qualify(call.name)
             context.scopes.add_overload(method.owner, call.name, signature, method.is_binary)
         except Unbindable:
             if not method.is_derived:

@@ -58,8 +58,12 @@ def methods(context: Context, function: Function) -> list[Method]:
     operands = [parameter.type for parameter in function.type.parameters]
     if has_object(function):
         operands.insert(0, model.RecordType(function.parent))
+    if not operands:
+        raise Unbindable("Python has no form for this operator")
     if mark == "<<" and _is_stream(operands[0]) and (key := _class_of(operands[1])):
         return [Method(key, _as_str(context, function))]
+    if on_enum := _for_enum(context, function, mark, operands):
+        return [on_enum]
     found = list(_for_left_operand(context, function, mark, operands))
     if not has_object(function) and len(operands) == 2:
         found += _for_right_operand(function, mark, operands)
@@ -87,7 +91,7 @@ def _is_stream(type: model.Type) -> bool:
 def _for_left_operand(
     context: Context, function: Function, mark: str, operands: Sequence[model.Type]
 ) -> Iterator[Method]:
-    owner = _class_of(operands[0]) if operands else None
+    owner = _class_of(operands[0])
     if owner is None:
         return
     call = Call(function, "", object_index=None if has_object(function) else 0)
@@ -105,12 +109,46 @@ def _for_left_operand(
         yield Method(owner, replace(call, name=f"__{_COMPARISONS[mark]}__"), is_binary=True)
         if mark == "==":
             yield Method(owner, _comparison(call, "!=", "!({} == {})"), True, is_derived=True)
+            yield Method(owner, _hash(function, owner), is_derived=True)
     elif mark == "<=>":
         for each in ("<", "<=", ">", ">="):
             yield Method(owner, _comparison(call, each, f"({{}} {each} {{}})"), is_binary=True)
     elif mark.endswith("=") and mark[:-1] in _ARITHMETIC:
         name = f"__i{_ARITHMETIC[mark[:-1]]}__"
         yield Method(owner, replace(call, name=name), is_binary=True, returns_self=True)
+
+
+def _for_enum(
+    context: Context, function: Function, mark: str, operands: Sequence[model.Type]
+) -> Method | None:
+    """Flags in an `enum class` combine only through these. Python derives `|=` from `|`."""
+    first = referent(operands[0])
+    plan = context.enums.get(first.key) if isinstance(first, model.EnumType) else None
+    is_binary = len(operands) == 2 and mark in _ARITHMETIC
+    name = f"__{_ARITHMETIC[mark]}__" if is_binary else len(operands) == 1 and _UNARY.get(mark)
+    if plan is None or plan.imported or not name:
+        return None
+    return Method(plan.key, Call(function, name), is_binary)
+
+
+def _hash(function: Function, owner: str) -> Call:
+    """Equal objects must hash alike, which their addresses do not."""
+    itself = Parameter("self", model.Reference(model.RecordType(owner, const=True)))
+    declaration = Function(
+        name="hash",
+        parent=owner,
+        location=function.location,
+        definition="inline",
+        type=model.FunctionType(model.Integer("unsigned long", 8, False), (itself,)),
+    )
+    return Call(
+        declaration,
+        "__hash__",
+        " special",
+        lambda arguments: f"::ferrule::hash({arguments[0]})",
+        object_index=0,
+        includes=("ferrule/hash.hpp",),
+    )
 
 
 def _for_right_operand(

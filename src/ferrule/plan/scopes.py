@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ..model import Api
-from .bindings import Attribute, ClassPlan, FunctionPlan, Scope, SignaturePlan
+from .bindings import Attribute, FunctionPlan, Scope, SignaturePlan
 from .failure import Unbindable
 from .names import python_name, split_qualified, symbol
 
@@ -11,18 +11,19 @@ from .names import python_name, split_qualified, symbol
 class Scopes:
     """The first claim on a name wins, so the planner claims in order of precedence."""
 
-    def __init__(self, api: Api, classes: Mapping[str, ClassPlan]) -> None:
+    def __init__(self, api: Api, *types: Mapping[str, Scope]) -> None:
         self.module = Scope()
         self.namespaces: dict[str, Scope] = {}
-        self._classes = classes
+        self._types = types
         self._inline = {each.qualified_name for each in api.namespaces if each.inline}
 
     def of(self, key: str) -> Scope:
         """The scope with this key. A namespace is made when something first needs it."""
         if not key:
             return self.module
-        if key in self._classes:
-            return self._classes[key]
+        for types in self._types:
+            if key in types:
+                return types[key]
         if key not in self.namespaces:
             parent, name = split_qualified(key)
             name = python_name(name if name.isidentifier() else symbol("scope", name))

@@ -51,8 +51,11 @@ def _from_types(context: Context, call: Call, name: str) -> PendingSignature:
         if not isinstance(held, model.Reference):
             held = model.Reference(replace(held, const=True))
         declared[call.object_index] = model.Parameter("self", held)
-    takes_self = ["self"] * (function.kind == "constructor")
-    python_names = parameter_names((each.name for each in declared), takes_self)
+    passed = (each.name for index, each in enumerate(declared) if index != object_index)
+    has_self = object_index is not None or function.kind == "constructor"
+    python_names = parameter_names(passed, taken=["self"] * has_self)
+    if object_index is not None:
+        python_names.insert(object_index, "self")
 
     result = function.type.result
     if function.kind == "constructor":

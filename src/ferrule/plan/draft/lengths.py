@@ -100,8 +100,10 @@ def _by_name(arrays: list[Slot], counts: list[Slot]) -> Iterator[Pair]:
             for count, subject in others.items()
             if is_plural(count.name)
             and is_plural(pointer.name)
-            and subject in map(singular, words(pointer.name))
+            and subject in _phrases(pointer.name)
         ]
+        longest = max((len(others[count]) for count in partial), default=0)
+        partial = [count for count in partial if len(others[count]) == longest]
         if not (fitting := exact or partial):
             continue
         count = min(fitting, key=lambda each: abs(each.index - pointer.index - 0.1))
@@ -113,6 +115,12 @@ def _by_name(arrays: list[Slot], counts: list[Slot]) -> Iterator[Pair]:
             yield Pair(pointer, count, reason + ", but may be in bytes" * is_size, not is_size)
         else:
             yield Pair(pointer, count, reason, True)
+
+
+def _phrases(name: str) -> set[str]:
+    """The stems of a name's beginnings and endings."""
+    parts = [singular(word) for word in words(name)]
+    return {"".join(each) for cut in range(len(parts)) for each in (parts[:cut], parts[cut:])}
 
 
 def _by_position(site: Site, arrays: list[Slot], counts: list[Slot]) -> Iterator[Pair]:

@@ -23,6 +23,7 @@ _FILLERS = vocabulary("v ex all handle object obj instance ptr")
 
 _CALLER_OWNS = re.compile(
     r"\b(caller|user|client)s? (\w+ ){0,4}(free|delet|destroy|releas|owns|ownership)"
+    r"|\btransferred to the caller"
     r"|\b(must|should) (later |eventually )?be (freed|deleted|destroyed|released)",
     re.IGNORECASE,
 )

@@ -13,6 +13,7 @@ _OUTPUTS = vocabulary("out output result res ret retval")
 _GETTING = vocabulary("get query")
 _UPDATED = vocabulary("inout io pos position offset cursor iter state seed argc left avail")
 _SEQUENCES = vocabulary("array list buf buffer data vec vector matrix table argv")
+_NOT_FILLED = vocabulary("names storage work workspace scratch tmp")
 _RELEASING = vocabulary("free destroy delete close release unref clear set")
 
 
@@ -59,7 +60,7 @@ def _array(site: Site, pair: Pair) -> Iterator[Suggestion]:
         yield pair.suggestion(site)
         # A buffer that the caller passes can be used again, so bytes stay an argument.
         is_limit = "max" in words(count.name)
-        if pointer.is_writable and (is_limit or not is_bytes(pointer.target)):
+        if _may_be_filled(pointer) and (is_limit or not is_bytes(pointer.target)):
             evidence = _stated(site, pointer) or _implied(site, pointer, follows_output=False)
             if is_limit and not evidence:
                 evidence = f"{count.label} limits what is written to {pointer.label}"
@@ -78,6 +79,12 @@ def _array(site: Site, pair: Pair) -> Iterator[Suggestion]:
     elif pointer.is_writable and (is_bytes(pointer.target) or is_plural(pointer.name)):
         reason = f"{pair.reason}; right if it is the room on entry and the length on return"
         yield _suggest(site, [out, pair.rule(site)], reason, False)
+
+
+def _may_be_filled(pointer: Slot) -> bool:
+    """In `output_names`, the first word says what is named, and not which way the names go."""
+    parts = words(pointer.name)
+    return pointer.is_writable and not _NOT_FILLED.intersection(parts[-1:])
 
 
 def _result_count(site: Site, free: Sequence[Slot]) -> Slot | None:

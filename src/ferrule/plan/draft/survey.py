@@ -102,7 +102,9 @@ class Survey:
         self.lookup = Lookup(api)
         self._spell = Speller(api)
         outcomes = make_plan(api, name="draft").outcomes
-        self._bound = {(each.name, each.location) for each in outcomes if each.reason is None}
+        self._bound = {
+            (each.name.rpartition("::")[2], each.location) for each in outcomes if not each.reason
+        }
         methods = [method for record in api.records.values() for method in record.methods]
         declared = [*api.functions, *methods]
         # A rule applies to every overload of a name, and the evidence is about just one.
@@ -113,7 +115,7 @@ class Survey:
             if uses[each.qualified_name] == 1
             and each.kind not in ("constructor", "conversion")
             and re.fullmatch(r"[\w:]+", each.qualified_name)
-            and (each.qualified_name, each.location) in self._bound
+            and (each.name, each.location) in self._bound
         ]
         self.functions = [self._function(each) for each in usable]
         counts = Counter(word for site in self.functions for word in site.words)
@@ -160,7 +162,7 @@ class Survey:
             fields = [
                 Slot(index, field.name, field.type)
                 for index, field in enumerate(record.fields)
-                if (field.qualified_name, field.location) in self._bound and not field.overlaps
+                if (field.name, field.location) in self._bound and not field.overlaps
             ]
             name = self.record_name(record)
             if record.own and fields and name:

@@ -363,6 +363,7 @@ typedef enum FerruleAttributeKind {
     FERRULE_IS_VARIABLE,   /* FerruleVariable, live: in the scope's `variables`, or on a class */
     FERRULE_IS_SKIPPED,    /* a message, which calling the attribute raises as ferrule.Error */
     FERRULE_IS_MIXIN,      /* an import path; its class's members are added to the scope */
+    FERRULE_IS_ENUM_METHOD, /* a free FerruleFunction; the scope is the FerruleEnum it takes first */
 } FerruleAttributeKind;
 
 /* One name. The same `entry` under several names is one object. */
