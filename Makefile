@@ -30,6 +30,8 @@ $(VENV)/with-%: pyproject.toml | $(VENV)/bin/python
 .PHONY: venv-runtime
 venv-runtime: | $(VENV)/bin/python
 	@$(MAKE) --silent runtime PYTHON=$(VENV)/bin/python
+	@# As an ordinary install would, even where PYTHONDONTWRITEBYTECODE is set.
+	@$(VENV)/bin/python -m compileall -q src
 
 # Rebuilds the extension in place for $(PYTHON). One build runs at a time, and a running Python
 # never sees half a file.

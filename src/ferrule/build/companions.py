@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..errors import BuildError
 from ..preset import Preset
 from ..rules import Extend
-from .presets import module_name
+from .presets import is_site_dir, module_name
 
 
 class Installed(NamedTuple):
@@ -57,8 +57,11 @@ def copy_python_layer(
         elif not files and top in mixins:
             hint = "Put it beside the preset file, or install it."
             raise BuildError(f"an Extend rule names the module {top}, which is missing", hint=hint)
-        if files and (owner := installed_as(next(iter(files.values())))):
-            requirements |= set() if top == _top(name) else {owner.requirement}
+        first = next(iter(files.values()), Path())
+        # A system's package manager may have left no record of what it installed.
+        if (owner := installed_as(first)) or any(is_site_dir(str(each)) for each in first.parents):
+            if owner and top != _top(name):
+                requirements.add(owner.requirement)
             continue
         for inside, source in files.items():
             if not (target := root / inside).exists():

@@ -12,13 +12,19 @@ from tempfile import TemporaryDirectory
 from ..errors import BuildError
 from ..model import Api
 from ..parse import ParseRequest, parse
+from .presets import PACKAGE_DIR
 from .process import Limits, run
 
+# The child lives for one parse and keeps nearly all that it makes, so collecting is waste.
 _CHILD = """\
-import sys
-sys.path[:] = sys.argv[3:]
+import gc, sys
+gc.disable()
+exchange, parent, home, *path = sys.argv[1:]
+sys.path.insert(0, home)
+import ferrule
+sys.path[:] = sys.path[1:] + path
 from ferrule.build.parsing import serve
-serve(sys.argv[1], int(sys.argv[2]))"""
+serve(exchange, int(parent))"""
 
 
 def parse_in_child(request: ParseRequest) -> Api:
@@ -26,12 +32,10 @@ def parse_in_child(request: ParseRequest) -> Api:
     with TemporaryDirectory(prefix="ferrule-") as folder:
         exchange = Path(folder, "exchange.pickle")
         exchange.write_bytes(pickle.dumps(request))
-        # The caller's folder stays out, since a file there could hide a module of the parser's.
-        path = [entry for entry in sys.path[1:] if isinstance(entry, str) and entry]
-        path.append(str(Path(__file__).parents[2]))
-        if sys.path and sys.flags.safe_path:
-            path.insert(0, sys.path[0])
-        command = [sys.executable, "-P", "-c", _CHILD, str(exchange), str(os.getpid()), *path]
+        # The child gets this very Ferrule. The rest of our path comes after its own, so that no
+        # file of the user's hides a module of the parser's.
+        command = [sys.executable, "-P", "-c", _CHILD, str(exchange), str(os.getpid())]
+        command += [os.path.dirname(PACKAGE_DIR), *map(str, sys.path)]
         result = run(command, limits=Limits.for_parsing(), subject=subject)
         if result.status < 0:
             raise BuildError(

@@ -104,9 +104,11 @@ def read_preset_file(path: str) -> Preset:
     if not os.path.isfile(path):
         raise BuildError("no such preset file", path, hint="`ferrule init HEADER` drafts one.")
     folder = os.path.dirname(path)
-    # Last, so that a preset file named like a module of the standard library does not hide it.
     if folder not in sys.path:
-        sys.path.append(folder)
+        # After the standard library, which a preset named zlib.py must not hide, and before
+        # installed packages, among which may be an earlier wheel of these same mixins.
+        installed = (n for n, entry in enumerate(sys.path) if is_site_dir(str(entry)))
+        sys.path.insert(next(installed, len(sys.path)), folder)
     try:
         preset = runpy.run_path(path).get("preset")
     except BuildError:
@@ -121,6 +123,10 @@ def read_preset_file(path: str) -> Preset:
         hint = "A preset file says: preset = ferrule.Preset(headers=[...], ...)"
         raise BuildError("this file does not define a Preset named `preset`", path, hint=hint)
     return anchor(preset, folder)
+
+
+def is_site_dir(folder: str) -> bool:
+    return os.path.basename(folder) in ("site-packages", "dist-packages")
 
 
 def built_in_names() -> list[str]:

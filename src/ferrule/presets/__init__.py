@@ -4,8 +4,10 @@ A built-in preset is a package with a preset file, `preset.py`, and a module `_n
 calls `generate`. The package re-exports that module and adds its Python layer.
 """
 
-import importlib.util
 import sys
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 
 from ..build import load_as
@@ -24,10 +26,12 @@ def package_dir(package: str, extra: str | None = None) -> Path:
 
     `extra` is the extra of Ferrule that installs it, for the error when it is missing.
     """
-    spec = importlib.util.find_spec(package)
-    # A spec with no origin is any folder of that name, such as one that an uninstall left behind.
-    if spec and spec.submodule_search_locations and (spec.origin or not extra):
-        return Path(next(iter(spec.submodule_search_locations)))
+    # A preset file may well have the package's name, and hide it.
+    hidden = (PathFinder.find_spec(package, [folder]) for folder in sys.path)
+    for spec in chain([find_spec(package)], hidden):
+        # An extra's package is a regular one. A bare folder is what an uninstall left behind.
+        if spec and spec.submodule_search_locations and (spec.origin or not extra):
+            return Path(next(iter(spec.submodule_search_locations)))
     raise MissingPackageError(
         f"the package {package} is not installed",
         hint=_install_hint(extra) if extra else "Install the wheel that provides it.",
