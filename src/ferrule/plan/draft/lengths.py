@@ -1,7 +1,7 @@
 """Finds the integers that count what a pointer points to."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ... import model
 from ...rules import Length
@@ -19,7 +19,8 @@ from .words import (
 
 _CONTEXTS = vocabulary("ctx context user userdata arg opaque cookie closure handle self state")
 _LABELS = vocabulary("name path file filename pathname mode format fmt")
-_CONTENTS = vocabulary("buf buff buffer data bytes src source in input text value")
+_CONTENTS = vocabulary("buf buff buffer data bytes src source dst dest in input text value ptr")
+_ROOM = vocabulary("max cap capacity")
 _STEPS = vocabulary("stride pitch inc incx incy lda ld tda")
 _ALLOCATING = vocabulary("realloc resize free")
 
@@ -55,7 +56,24 @@ def pairs_in(survey: Survey, site: Site) -> list[Pair]:
         arrays = [slot for slot in arrays if slot not in found]
         for pair in _by_position(site, arrays, [slot for slot in counts if slot not in taken]):
             found.setdefault(pair.pointer, pair)
-    return sorted(found.values(), key=lambda pair: pair.pointer.index)
+    pairs = sorted(found.values(), key=lambda pair: pair.pointer.index)
+    return [_as_field(pair) for pair in pairs] if site.kind == "struct" else pairs
+
+
+def _as_field(pair: Pair) -> Pair:
+    """A struct has no call to tie two fields together, so their names must say more."""
+    pointer, doubt = pair.pointer, None
+    if pair.count.name.lower().startswith("max") or _ROOM.intersection(words(pair.count.name)):
+        doubt = "it may be the room, and not how much is in use"
+    elif not (_is_content(pointer) or is_plural(pointer.name) or _is_flexible(pointer)):
+        doubt = f"nothing else says that {pointer.label} is an array"
+    if doubt and pair.confident:
+        return replace(pair, reason=f"{pair.reason}, but {doubt}", confident=False)
+    return pair
+
+
+def _is_flexible(slot: Slot) -> bool:
+    return isinstance(slot.type, model.Array) and not slot.type.count
 
 
 def _may_be_array(survey: Survey, site: Site, slot: Slot) -> bool:
@@ -108,7 +126,9 @@ def _by_name(arrays: list[Slot], counts: list[Slot]) -> Iterator[Pair]:
             continue
         count = min(fitting, key=lambda each: abs(each.index - pointer.index - 0.1))
         reason = f"{count.label} is named after {pointer.label}"
-        if len(fitting) > 1:
+        if words(count.name)[-1] in ("num", "number") and not is_plural(pointer.name):
+            yield Pair(pointer, count, f"{reason}, but may be the same thing as a number", False)
+        elif len(fitting) > 1:
             yield Pair(pointer, count, f"{reason}, but so is another integer", False)
         elif isinstance(pointer.target, model.RecordType) and not is_plural(pointer.name):
             is_size = count.name.lower().endswith(("size", "len", "length"))
