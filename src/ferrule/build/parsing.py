@@ -36,7 +36,8 @@ def parse_in_child(request: ParseRequest) -> Api:
         # file of the user's hides a module of the parser's.
         command = [sys.executable, "-P", "-c", _CHILD, str(exchange), str(os.getpid())]
         command += [os.path.dirname(PACKAGE_DIR), *map(str, sys.path)]
-        result = run(command, limits=Limits.for_parsing(), subject=subject)
+        # Its temporary files go with ours, even when it is killed.
+        result = run(command, limits=Limits.for_parsing(), env={"TMPDIR": folder}, subject=subject)
         if result.status < 0:
             raise BuildError(
                 f"the parser crashed ({signal.strsignal(-result.status)})",
