@@ -1,0 +1,176 @@
+"""Custom operators written in Python, inside the stock interpreter."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from flatbuffers import flexbuffers
+
+from ferrule import IntPointer
+
+from . import _native as c
+from .arrays import STRING, Array, is_same_kind, spell, to_array
+from .graph import Graph, Node, Tensor, check
+
+
+class PythonDelegate:
+    """For `Interpreter(..., experimental_delegates=[delegate])`.
+
+    `custom_ops` maps an operator's name to a function from input arrays to an array, or to a tuple
+    of them. Its keyword-only parameters receive the operator's attributes of those names.
+
+    When a function raises, `invoke` raises `RuntimeError`, and `error` is the exception.
+    """
+
+    def __init__(self, custom_ops: Mapping[str, Callable[..., Any]] | None = None) -> None:
+        self.custom_ops = dict(custom_ops or {})
+        for name, function in self.custom_ops.items():
+            if not isinstance(name, str) or not callable(function):
+                raise TypeError(f"custom_ops maps names to functions, not {name!r} to {function!r}")
+        self.error: BaseException | None = None
+        # Both by the address of the subgraph's context.
+        self._graphs: dict[int, Graph] = {}
+        self._kernels: dict[int, dict[int, _Kernel]] = {}
+        # Retained, so that a caller's PointerScope does not free them under the interpreter.
+        self._registration = c.TfLiteRegistration(
+            prepare=self._guarded(self._prepare),
+            invoke=self._guarded(self._invoke),
+            builtin_code=c.kTfLiteBuiltinDelegate,
+            custom_name="PythonDelegate",
+            version=1,
+        ).retain_reference()
+        self._delegate = c.TfLiteDelegate(
+            Prepare=self._guarded(self._apply),
+            FreeBufferHandle=self._forget,
+            # Without it the interpreter prepares the custom operators first, and fails on them.
+            flags=c.kTfLiteDelegateFlagsAllowDynamicTensors,
+        ).retain_reference()
+
+    @property
+    def graphs(self) -> list[Graph]:
+        """The subgraphs of every live interpreter that uses this delegate, each main one first."""
+        return list(self._graphs.values())
+
+    @property
+    def graph(self) -> Graph:
+        """The first of `graphs`."""
+        if not self._graphs:
+            raise ReferenceError("no live Interpreter has this delegate in experimental_delegates")
+        return self.graphs[0]
+
+    def _get_native_delegate_pointer(self) -> int:
+        return int(self._delegate)
+
+    def _guarded(self, step: Callable[[Any, Any], None]) -> Callable[[Any, Any], int]:
+        """A callback that raises returns zero, which the interpreter would take for success."""
+
+        def callback(context: Any, subject: Any) -> int:
+            try:
+                step(context, subject)
+            except BaseException as error:
+                self.error = error
+                notes = getattr(error, "__notes__", [])
+                text = " ".join([f"{type(error).__name__}: {error}", *notes])
+                c.report_error(context, text.encode(errors="replace").replace(b"\0", b" ") + b"\n")
+                return int(c.kTfLiteError)
+            return int(c.kTfLiteOk)
+
+        return callback
+
+    def _apply(self, context: Any, delegate: Any) -> None:
+        if (graph := self._graphs.get(int(context))) is None:
+            graph = self._watch(context, delegate)
+        graph._read_nodes()
+        kernels = self._kernels[int(context)] = {
+            node.index: _Kernel(graph, node, self.custom_ops[node.name])
+            for node in graph.nodes
+            if node.is_custom and node.name in self.custom_ops
+        }
+        if kernels:
+            nodes = c.TfLiteIntArray(data=list(kernels))
+            replace = context.ReplaceNodeSubsetsWithDelegateKernels
+            check(replace(context, self._registration, nodes, delegate), "take the operators")
+
+    def _watch(self, context: Any, delegate: Any) -> Graph:
+        """Add an unused tensor with a buffer handle, which the subgraph frees as it dies."""
+        index = IntPointer(1)
+        check(context.AddTensors(context, 1, index), "add a tensor")
+        sentinel = context.tensors[index[0]]
+        sentinel.delegate = c.TfLiteDelegate.from_address(int(delegate))
+        sentinel.buffer_handle = 0
+        graph = self._graphs[int(context)] = Graph(context)
+        return graph
+
+    def _forget(self, context: Any, _delegate: Any, _handle: Any) -> None:
+        self._kernels.pop(int(context), None)
+        self._graphs.pop(int(context))._close()
+
+    def _kernels_of(self, context: Any, node: Any) -> list["_Kernel"]:
+        """The interpreter merges neighbouring operators into one node, and lists them in order."""
+        replaced = c.TfLiteDelegateParams.from_pointer(node.builtin_data).nodes_to_replace
+        return [self._kernels[int(context)][index] for index in replaced.data]
+
+    def _prepare(self, context: Any, node: Any) -> None:
+        for kernel in self._kernels_of(context, node):
+            for tensor in kernel.outputs:
+                tensor._make_dynamic()
+
+    def _invoke(self, context: Any, node: Any) -> None:
+        for kernel in self._kernels_of(context, node):
+            try:
+                kernel.run()
+            except Exception as error:
+                error.add_note(f"(in custom operator {kernel.name!r})")
+                raise
+
+
+class _Kernel:
+    """A node, and the function that computes it."""
+
+    def __init__(self, graph: Graph, node: Node, function: Callable[..., Any]) -> None:
+        self.name = node.name
+        self.function = function
+        self.attributes = _attributes(function, node.options)
+        self.inputs = [
+            None if index == c.kTfLiteOptionalTensor else graph.tensor(index)
+            for index in node.inputs.data
+        ]
+        self.outputs = [graph.tensor(index) for index in node.outputs.data]
+
+    def run(self) -> None:
+        # Copies, so that the function may change them or keep them.
+        arguments = [tensor.numpy() if tensor else None for tensor in self.inputs]
+        result = self.function(*arguments, **self.attributes)
+        results = result if isinstance(result, tuple) else () if result is None else (result,)
+        if len(results) != len(self.outputs):
+            raise ValueError(f"expected {len(self.outputs)} results, not {len(results)}")
+        for tensor, value in zip(self.outputs, results, strict=True):
+            tensor._assign(_converted(value, tensor))
+
+
+def _converted(value: Any, tensor: Tensor) -> Array:
+    """NumPy's arithmetic widens freely, so a result needs only to be the right kind of number."""
+    dtype = tensor.dtype
+    if dtype == STRING:
+        return to_array(value, STRING)
+    array = np.asarray(value)
+    if dtype is None or not is_same_kind(array.dtype, dtype):
+        raise TypeError(f"output {tensor.name!r} must be {spell(dtype)}, not {spell(array.dtype)}")
+    converted = array.astype(dtype, copy=False)
+    if dtype.kind in "iu" and converted is not array and (converted != array).any():
+        raise OverflowError(f"output {tensor.name!r} has a value that does not fit in {dtype}")
+    return converted
+
+
+def _attributes(function: Callable[..., Any], options: bytes) -> dict[str, Any]:
+    """The attributes that the function asks for. The converter stores them as a FlexBuffer map."""
+    if not options or isinstance(function, np.ufunc):
+        return {}
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:  # some builtins have no signature
+        return {}
+    wanted = [p.name for p in parameters if p.kind is p.KEYWORD_ONLY]
+    stored = flexbuffers.Loads(options) if wanted else {}
+    return {name: stored[name] for name in wanted if name in stored}
