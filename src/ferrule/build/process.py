@@ -28,7 +28,7 @@ class Limits:
 
     @classmethod
     def for_parsing(cls) -> "Limits":
-        return cls._from_environment("PARSE", 120, 4 << 30)
+        return cls._from_environment("PARSE", 120, 2 << 30)
 
     @classmethod
     def for_compiling(cls) -> "Limits":
@@ -118,7 +118,9 @@ def _resident_bytes(pid: int) -> int:
 
     with suppress(psutil.Error):
         root = psutil.Process(pid)
-        return sum(each.memory_info().rss for each in [root, *root.children(recursive=True)])
+        usage = [each.memory_info() for each in [root, *root.children(recursive=True)]]
+        # Mapped files, such as a precompiled header, cost the system nothing that it cannot drop.
+        return sum(each.rss - each.shared for each in usage)
     return 0
 
 
