@@ -14,6 +14,7 @@ from .linkage import is_instantiated
 from .members import Bodies, pattern_of
 from .naming import enclosing, join
 from .records import Contents, import_bare, import_record
+from .tokens import words
 from .types import tag_keys
 
 # How far a record is from what was asked for. Instances of templates get their members only
@@ -32,6 +33,12 @@ SMALL = 40
 MAX_MEMBERS = 4000
 """How many members the instances that no rule asks for may have, all together."""
 
+# These have no Python equivalent to be copied into, and mean nothing without their members.
+_STANDARD_CLASSES = words("""
+    weak_ptr reference_wrapper atomic bitset multimap multiset unordered_multimap
+    unordered_multiset forward_list queue stack priority_queue
+""")
+
 
 class Closure:
     def __init__(self, context: Context) -> None:
@@ -42,6 +49,7 @@ class Closure:
         self.with_members: set[str] = set()
         self.method_filters: dict[str, Callable[[str], bool]] = {}
         self._distance: dict[str, int] = {}
+        self._large: dict[str, bool] = {}
         self._own: set[str] = set()
         self._bases: set[str] = set()
         self._pending: dict[str, None] = {}
@@ -140,7 +148,9 @@ class Closure:
             return is_c_struct and not any(child.kind in METHODS for child in cursor.children())
         if distance == ASKED:
             return True
-        if distance >= BARE or is_standard(key):
+        if is_standard(key):
+            return distance <= USED and cursor.name() in _STANDARD_CLASSES
+        if distance >= BARE:
             return False
         source = pattern_of(cursor) or cursor
         return distance == NAMED or context.files.of(source).own or self._in_asked(cursor)
@@ -185,15 +195,33 @@ class Closure:
 
     def onward(self, key: str) -> int:
         """The distance of the types that this record's members use."""
-        if len(self.contents[key].record.methods) > LARGE and self._is_templated(key):
+        if self.is_large(key) or (is_standard(key) and self._is_instance(key)):
             return BARE
         if not self._is_instance(key):
             return USED
         return min(max(self._distance[key], USED) + 1, BARE)
 
-    def _is_templated(self, key: str) -> bool:
-        methods = self.contents[key].methods
-        return sum(map(is_instantiated, methods)) > LARGE
+    def is_large(self, key: str) -> bool:
+        """Whether a record has a great many methods that come from templates."""
+        if key not in self._large:
+            methods = self.contents[key].methods
+            self._large[key] = len(methods) > LARGE and sum(map(is_instantiated, methods)) > LARGE
+        return self._large[key]
+
+    def sweep(self, used: Iterable[Type]) -> None:
+        """Forget the distant records that nothing mentions any more, apart from `used`."""
+        types = list(used)
+        kept = {enum.parent for enum in self.enums.values()}
+        for record in (contents.record for contents in self.contents.values()):
+            kept.add(record.parent)
+            types += [member.type for member in record.fields]
+            types += [member.type for member in record.variables]
+            types += [member.type for member in record.methods]
+            types += filter(None, [record.element])
+        kept.update(key for type in types for key in tag_keys(type))
+        for key in self.contents.keys() - kept - self.with_members:
+            if self._distance[key] == BARE:
+                del self.contents[key], self._distance[key]
 
     def records(self) -> dict[str, Record]:
         """In the order in which they were met, with their bases."""

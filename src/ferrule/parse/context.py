@@ -2,7 +2,7 @@
 
 from typing import Literal, TypedDict
 
-from ..model import Location, Omission
+from ..model import Declaration, Location, Omission
 from .frontend import Frontend
 from .index import Index
 from .libclang import Cursor
@@ -39,7 +39,14 @@ class Context:
         return {"name": name, "parent": parent, "location": location, "doc": doc}
 
     def omit(self, cursor: Cursor, name: str, parent: str, kind: OmissionKind, reason: str) -> None:
-        location = self.files.locate(cursor)
+        self._omit(name, parent, self.files.locate(cursor), kind, reason)
+
+    def omit_imported(self, declaration: Declaration, kind: OmissionKind, reason: str) -> None:
+        self._omit(declaration.name, declaration.parent, declaration.location, kind, reason)
+
+    def _omit(
+        self, name: str, parent: str, location: Location, kind: OmissionKind, reason: str
+    ) -> None:
         self.omissions[parent, name, location] = Omission(
             name=name, parent=parent, location=location, kind=kind, reason=reason
         )

@@ -9,6 +9,7 @@ from typing import Literal
 
 from ..model import (
     Bool,
+    Complex,
     Floating,
     Function,
     FunctionType,
@@ -18,6 +19,7 @@ from ..model import (
     Reference,
     Standard,
     Type,
+    Unsupported,
     Void,
 )
 from .attributes import attributes_in, declares_nonnull, with_nonnull
@@ -29,6 +31,12 @@ from .linkage import Definition, function_definition
 from .naming import join
 from .spelling import spell, spell_argument, template_parameters
 
+_LONG_DOUBLE = Floating("long double", 16)
+_NEAREST_FLOATS: dict[str, Type] = {
+    "__float128": replace(_LONG_DOUBLE, aliases=("_Float128",)),
+    "_Complex __float128": Complex(_LONG_DOUBLE, aliases=("_Float128 _Complex",)),
+    "_Float16": Floating("float", 4, aliases=("_Float16",)),
+}
 _NULL = re.compile(r"(?:\([\w\s:*]+\)\s*)?(?:nullptr|NULL|__null|0L?|\{\s*\})")
 _PLAIN_STRING = re.compile(r'"([^"\\]*)"')
 
@@ -127,8 +135,21 @@ def _signature(
     result: Type = Void()
     if cursors[0].kind != Kind.CONSTRUCTOR:
         result = context.types.convert(type.result())
+    if not context.is_cpp:
+        result = _by_value(result)
+        parameters = [_parameter_by_value(each) for each in parameters]
     noexcept = context.is_cpp and canonical.is_noexcept()
     return FunctionType(result, tuple(parameters), canonical.is_variadic(), noexcept)
+
+
+def _by_value(type: Type) -> Type:
+    """C converts these floats at a call, so a function can be given the nearest ordinary one."""
+    return _NEAREST_FLOATS.get(type.spelling, type) if isinstance(type, Unsupported) else type
+
+
+def _parameter_by_value(parameter: Parameter) -> Parameter:
+    type = _by_value(parameter.type)
+    return parameter if type is parameter.type else replace(parameter, type=type)
 
 
 def _merge(first: Parameter, later: Parameter) -> Parameter:

@@ -48,6 +48,7 @@ class Index:
         includes = [cursor for cursor in top_level if cursor.kind == Kind.INCLUDE]
         self.read = mark_own_files(request, files, includes)
         self._walk(top_level, "")
+        self.macro_files = {name: files.of(cursor) for name, cursor in self.macros.items()}
 
     def named(self, qualified_name: str) -> list[Entry]:
         return self._by_name.get(qualified_name, [])

@@ -194,6 +194,9 @@ def _plan(
 
     def add_constant(answer: Answer) -> None:
         typedef = next((each for each in answer.cursors if each.kind == Kind.TYPEDEF), None)
+        if answer.error and re.search("compile-time constant|a constant expression", answer.error):
+            omit("it is not a constant; wrap it in a function in the preset's code")
+            return
         if answer.error or typedef is None:
             omit(f"it is not a constant expression: {answer.error}")
             return

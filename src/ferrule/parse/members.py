@@ -122,6 +122,11 @@ class Bodies:
             for base, _ in body.bases:
                 yield from self.lookup(base, name)
 
+    def derives(self, key: str, base: str) -> bool:
+        body, tag = self._bodies.get(key), self._context.names.tag
+        bases = body.bases if body else []
+        return key == base or any(self.derives(tag(each).key, base) for each, _ in bases)
+
     def all_members(self, cursor: Cursor) -> Iterator[Member]:
         if body := self._bodies.get(self._context.names.tag(cursor).key):
             yield from body.members

@@ -23,6 +23,8 @@ from ..model import (
 from .attributes import restore_gcc_attributes
 from .closure import ASKED, NAMED, USED, Closure
 from .context import Context
+from .expressions import evaluate_expressions
+from .field_macros import add_field_macros
 from .frontend import Frontend
 from .functions import import_function
 from .index import Entry, is_standard
@@ -82,10 +84,17 @@ class _Reader:
         for function in macros.functions:
             self._add_function(function)
         spelled = named_types(context)
-        for type in (*(macro.type for macro in macros.constants), *spelled.values()):
+        loose_types = [*(macro.type for macro in macros.constants), *spelled.values()]
+        for type in loose_types:
             closure.use(type)
         self._templates.resolve_rules()
         self._close()
+        field_macros = add_field_macros(context, closure, table)
+        self._close()
+        evaluate_expressions(context, closure, self._functions)
+        for group in (self._functions, self._variables, self._aliases):
+            loose_types += [declaration.type for declaration in group.values()]
+        closure.sweep(loose_types)
         self._add_needed_aliases()
         records = closure.records()
         functions = list(self._functions.values())
@@ -98,8 +107,8 @@ class _Reader:
             if isinstance(each, Function | Record) and each.requested_as
         }
         declarations = (functions, records.values(), closure.enums.values(), self._aliases.values())
-        for group in (*declarations, self._variables.values(), self._synonyms.values()):
-            self._add_namespaces_of(group)
+        for each in (*declarations, self._variables.values(), self._synonyms.values()):
+            self._add_namespaces_of(each)
         return Api(
             language=context.request.language,
             prelude=context.frontend.prelude,
@@ -120,7 +129,7 @@ class _Reader:
             named_types=spelled,
             shadowed=frozenset(
                 name
-                for name in names & context.index.macros.keys()
+                for name in (names & context.index.macros.keys()) - field_macros
                 if table[name].parameters is None
             ),
             defines_symbols=defines_symbols(context),
@@ -128,9 +137,7 @@ class _Reader:
         )
 
     def _macro_names(self) -> list[str]:
-        files, macros = self._context.files, self._context.index.macros
-        placed = ((name, files.of(cursor)) for name, cursor in macros.items())
-        includes = self._selection.includes_macro
+        placed, includes = self._context.index.macro_files.items(), self._selection.includes_macro
         return [name for name, file in placed if file.path and includes(name, file)]
 
     def _close(self) -> None:

@@ -8,6 +8,7 @@ from ..model import Alias, Enum, Field, Function, Record, Variable
 from .context import Context
 from .enums import enumerators_of, import_constants
 from .functions import import_function
+from .index import is_standard
 from .kinds import ALIASES, ARRAYS, INDIRECT, METHODS, RECORDS, TEMPLATES, Kind, TypeKind
 from .libclang import CType, Cursor
 from .linkage import is_instantiated
@@ -129,7 +130,12 @@ class _Importer:
     def _add_class(self, body: Body, hidden: frozenset[str], is_base: bool) -> None:
         """Add a class's members, then those of its bases that are instances of templates."""
         type = body.cursor.type()
-        self._fields[:0] = [f for f in self._fields_of(type, False) if f.name not in hidden]
+        is_library = is_standard(self._context.names.tag(body.cursor).key)
+        self._fields[:0] = [
+            f
+            for f in self._fields_of(type, False)
+            if f.name not in hidden and not (is_library and is_reserved(f.name))
+        ]
         if body.has_hidden_bases:
             self._holds_pointers |= _holds_pointers(self._context, type)
         self._holds_pointers |= any(
@@ -138,7 +144,7 @@ class _Importer:
         self._contents.friends += body.friends
         # What a class declares itself wins over what its using-declarations bring in.
         for member in sorted(body.members, key=lambda member: member.inherited):
-            if member.name not in hidden and not (is_base and is_reserved(member.name)):
+            if member.name not in hidden and not (is_library and is_reserved(member.name)):
                 self._add_member(member, hidden, is_base)
         hidden |= body.names | {CONSTRUCTOR, "operator="}
         for base, _ in body.bases:

@@ -108,6 +108,6 @@ class Selection:
                 yield last
 
     def _own_names(self) -> list[str]:
-        index, files = self._context.index, self._context.files
+        index = self._context.index
         names = [name for entry in index.entries if entry.file.own for name in self._names(entry)]
-        return names + [name for name, cursor in index.macros.items() if files.of(cursor).own]
+        return names + [name for name, file in index.macro_files.items() if file.own]

@@ -28,11 +28,13 @@ from .members import CONSTRUCTOR, Member, declared_in
 from .naming import join
 from .records import Contents, signature_of
 from .spelling import spell, template_parameters
-from .types import UNDEDUCED
+from .types import UNDEDUCED, tag_keys
 
 Question = tuple[str, Callable[[Answer], None]]
 """A probe, and what to do with its answer."""
 
+_RANGE = ("begin", "end")
+_ARITHMETIC = re.compile(r"operator(?:[-+*/]=?|[=!]=)")
 _PYTHON_NUMBERS = ("long", "double")
 
 
@@ -163,6 +165,13 @@ class Templates:
         is_deliberate = len(types) > 1 or cursor.printed().count("explicit ") > 0
         if member.name == CONSTRUCTOR and plain == names and is_deliberate:
             yield from ([number] * len(names) for number in _PYTHON_NUMBERS)
+        # An operator is given the instance itself, or else the instance's element type.
+        elif _ARITHMETIC.fullmatch(member.name) and len(names) == len(plain) == 1:
+            element = self._context.types.tags[key].type().template_arguments()[0]
+            if plain[0].endswith(f"<{names[0]}>"):
+                yield [key]
+            elif plain == names and element.kind != TypeKind.INVALID:
+                yield [spell(element)]
 
     def _add_default(
         self, template: Cursor, name: str, parent: str, key: str | None, answer: Answer
@@ -173,7 +182,19 @@ class Templates:
         elif key is None:
             self._add_function(import_function(self._context, cursor, parent), USED)
         elif cursor.access() == "public":
-            self._add_method(key, import_function(self._context, cursor, key))
+            method = import_function(self._context, cursor, key)
+            if _ARITHMETIC.fullmatch(name) and not self._accepts_operands(key, method):
+                return
+            self._add_method(key, method)
+
+    def _accepts_operands(self, key: str, method: Function) -> bool:
+        """Whether each operand that is an instance is the record or one of its bases."""
+        bodies, tags = self._closure.bodies, self._context.types.tags
+        return all(
+            not tags[operand].template_argument_count() or bodies.derives(key, operand)
+            for parameter in method.type.parameters
+            for operand in tag_keys(parameter.type)
+        )
 
     def _deduced_results(self, contents: Contents) -> Iterator[Question]:
         def finish(position: int, answer: Answer) -> None:
@@ -203,8 +224,14 @@ class Templates:
 
         key = contents.record.key
         cursor = self._context.types.tags[key]
-        if all(any(self._closure.bodies.lookup(cursor, name)) for name in ("begin", "end")):
-            yield call_probe(f"*{value(key + ' &')}.begin()", next(self._labels)), finish
+        this, parent = value(f"{key} &"), contents.record.parent
+        friends = {friend.name() for friend in contents.friends}
+        if all(any(self._closure.bodies.lookup(cursor, name)) for name in _RANGE):
+            yield call_probe(f"*{this}.begin()", next(self._labels)), finish
+        elif all(
+            name in friends or self._context.index.named(join(parent, name)) for name in _RANGE
+        ):
+            yield call_probe(f"(void)end({this}), *begin({this})", next(self._labels)), finish
 
     def _free_operators(self, contents: Contents) -> Iterator[Question]:
         """Friends of an instance, and operator templates, are found by trying likely operands."""

@@ -144,6 +144,8 @@ class Types:
             return VaList()
         if cursor.kind == Kind.ENUM and not tag.name:
             return self.convert(cursor.underlying().canonical())
+        if tag.problem and not tag.name:
+            return Unsupported("(unnamed)", "it is a lambda or another type that has no name")
         if tag.problem:
             return Unsupported(tag.key, f"{tag.key} cannot be named: {tag.problem}")
         if cursor.kind == Kind.ENUM:
