@@ -1,0 +1,1 @@
+"""The native runtime's sources, and the cold paths that it leaves to Python."""

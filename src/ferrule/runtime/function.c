@@ -1,0 +1,89 @@
+/* Bound functions as Python builtins. Each settles on its quickest entry when it is first called. */
+#include "runtime.h"
+
+static PyTypeObject BuiltinType = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "ferrule._runtime.Builtin",
+    .tp_basicsize = sizeof(Builtin),
+    .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION,
+};
+
+static PyObject *shared_namespace;
+
+int functions_ready(void) {
+    if ((size_t)PyModule_Type.tp_basicsize > offsetof(Builtin, prepared)) {
+        PyErr_SetString(PyExc_ImportError, "this Python's module objects are larger than Ferrule allows for");
+        return -1;
+    }
+    BuiltinType.tp_base = &PyModule_Type;
+    shared_namespace = Py_BuildValue("{ss}", "__name__", "ferrule._runtime");
+    return shared_namespace ? PyType_Ready(&BuiltinType) : -1;
+}
+
+static bool is_overloaded(const FerruleFunction *function) {
+    return function->count > 1 || (function->flags & FERRULE_OPERATOR);
+}
+
+static PyObject *first_entry(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names, FerruleFunction *function);
+
+static int settle(FerruleFunction *function) {
+    if (function->entry != first_entry) return 0;
+    if (is_overloaded(function)) {
+        if (overloads_prepare(function) < 0) return -1;
+        function->entry = overload_entry;
+        return 0;
+    }
+    Prepared *prepared = function->runtime = prepare(function->overloads[0]);
+    if (prepared) function->entry = prepared->path->entry;
+    return prepared ? 0 : -1;
+}
+
+static PyObject *first_entry(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names, FerruleFunction *function) {
+    return settle(function) < 0 ? NULL : function->entry(self, args, count, names, function);
+}
+
+void function_install(FerruleFunction *function) {
+    if (!function->entry) function->entry = first_entry;
+}
+
+static PyObject *overloaded_builtin(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names) {
+    return overload_entry(NULL, args, count, names, ((Builtin *)self)->function);
+}
+
+static PyObject *first_builtin(PyObject *object, PyObject *const *args, Py_ssize_t count, PyObject *names) {
+    Builtin *self = (Builtin *)object;
+    if (settle(self->function) < 0) return NULL;
+    self->prepared = is_overloaded(self->function) ? NULL : self->function->runtime;
+    FerruleMethod method = self->prepared ? self->prepared->path->builtin : overloaded_builtin;
+    self->definition.ml_meth = AS_METHOD(method);
+    return method(object, args, count, names);
+}
+
+static PyObject *skipped_builtin(PyObject *self, PyObject *const *args UNUSED, Py_ssize_t count UNUSED, PyObject *names UNUSED) {
+    return raise_ferrule("Error", "%s", ((Builtin *)self)->reason);
+}
+
+/* The Builtin is never dropped: the function's definition lies inside it. */
+static PyObject *builtin_new(const char *name, FerruleMethod method, const char *doc, Module *module, Builtin **made) {
+    Builtin *self = *made = (Builtin *)BuiltinType.tp_alloc(&BuiltinType, 0);
+    if (!self) return NULL;
+    PyObject_GC_UnTrack(self);
+    *(PyObject **)((char *)self + PyModule_Type.tp_dictoffset) = Py_NewRef(shared_namespace);
+    self->definition = (PyMethodDef){name, AS_METHOD(method), METH_FASTCALL | METH_KEYWORDS, doc};
+    return PyCFunction_NewEx(&self->definition, (PyObject *)self, module->name);
+}
+
+PyObject *function_builtin(FerruleFunction *function, Module *module) {
+    Builtin *self;
+    PyObject *builtin = builtin_new(function->name, first_builtin, function->doc, module, &self);
+    if (builtin) self->function = function;
+    function_install(function);
+    return builtin;
+}
+
+PyObject *function_skipped(const char *name, const char *reason, Module *module) {
+    Builtin *self;
+    PyObject *builtin = builtin_new(name, skipped_builtin, reason, module, &self);
+    if (builtin) self->reason = reason;
+    return builtin;
+}

@@ -1,0 +1,77 @@
+"""The rarer kinds of attribute that a generated module can have."""
+
+from importlib import import_module
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, NoReturn
+
+_NOT_MIXED_IN = frozenset(
+    "__module__ __qualname__ __doc__ __dict__ __weakref__ __slots__ __annotations__ "
+    "__firstlineno__ __static_attributes__ __orig_bases__ __parameters__ __abstractmethods__ "
+    "_abc_impl".split()
+)
+
+
+def mix_in(target: type, path: str) -> None:
+    """Add the members of the class at `path` (`"package.module:Class"`) to a bound class."""
+    module, _, qualname = path.partition(":") if ":" in path else path.rpartition(".")
+    mixin: Any = import_module(module)
+    for part in qualname.split("."):
+        mixin = getattr(mixin, part)
+    for base in reversed(mixin.__mro__):
+        if base in target.__mro__ or base.__module__ == "typing":
+            continue
+        for name, value in vars(base).items():
+            if name not in _NOT_MIXED_IN:
+                setattr(target, name, value)
+
+
+class Variables:
+    """The writable globals of a module or namespace. Each attribute is the native variable."""
+
+    __slots__ = ()
+
+
+def add_variable(scope: "Any", name: str, descriptor: object) -> None:
+    if not isinstance(vars(scope).get("variables"), Variables):
+        namespace = {"__slots__": (), "__doc__": Variables.__doc__}
+        scope.variables = type("Variables", (Variables,), namespace)()
+    setattr(type(scope.variables), name, descriptor)
+
+
+class PartlyStatic:
+    """A method with static overloads too, which can be called with or without an object."""
+
+    def __init__(self, method: "Any", static: "Callable[..., object]") -> None:
+        self._method = method
+        self._static = static
+        self.__doc__ = method.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> object:
+        return self._static if instance is None else self._method.__get__(instance, owner)
+
+
+class Absent:
+    """Stands for a variable that no loaded library defines. Any use of it raises."""
+
+    def __init__(self, error: Exception) -> None:
+        vars(self)["_error"] = error
+
+    def _raise(self, *args: object, **kwargs: object) -> "NoReturn":
+        error = vars(self)["_error"]
+        raise type(error)(*error.args)
+
+    def __getattr__(self, name: str) -> "NoReturn":
+        if name.startswith("__"):  # so that help(), inspect and copy can look at it
+            raise AttributeError(name)
+        self._raise()
+
+    def __repr__(self) -> str:
+        return f"<absent: {vars(self)['_error']}>"
+
+    __setattr__ = __call__ = __getitem__ = __setitem__ = __iter__ = __len__ = __bool__ = _raise
+    __index__ = __int__ = __float__ = __fspath__ = __eq__ = __lt__ = __gt__ = _raise
+    __le__ = __ge__ = __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _raise
+    __hash__ = object.__hash__

@@ -1,0 +1,217 @@
+/* The life of a Pointer as a Python object: allocation, views, state checks and collection. */
+#include "runtime.h"
+
+/* Allocates a Pointer with inline storage behind it. No instance keeps this type. */
+static PyTypeObject Allocator = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "ferrule._runtime.Allocator",
+    .tp_basicsize = sizeof(Pointer),
+    .tp_itemsize = INLINE_UNIT,
+    .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC,
+    .tp_traverse = pointer_traverse,
+};
+
+/* Reusing objects would hide a use after free from the sanitizer. */
+#ifdef __SANITIZE_ADDRESS__
+enum { SPARES = 0 };
+#else
+enum { SPARES = 32 };
+#endif
+
+static struct Spares {
+    Pointer *first;
+    int count;
+} spares[INLINE_UNITS + 1];
+
+Pointer *pointer_allocate(PyTypeObject *type, Item *item, unsigned units) {
+    Pointer *self = spares[units].first;
+    if (UNLIKELY(!((PointerClass *)type)->bound)) {
+        self = (Pointer *)type->tp_alloc(type, 0);
+        if (!self) return NULL;
+    } else if (LIKELY(self)) {
+        spares[units].first = self->root;
+        spares[units].count--;
+        PyObject_Init((PyObject *)self, type);
+    } else {
+        self = PyObject_GC_NewVar(Pointer, &Allocator, units);
+        if (!self) return NULL;
+        Py_SET_TYPE(self, (PyTypeObject *)Py_NewRef(type));
+    }
+    self->at = self->end = self->address = self->stop = NULL;
+    self->root = self;
+    self->item = item;
+    self->generation = self->flags = self->storage = 0;
+    self->inline_units = units;
+    self->busy = self->references = 0;
+    self->details = NULL;
+    self->weak_references = NULL;
+    return self;
+}
+
+void pointer_aim(Pointer *self, char *address, char *end) {
+    if (!address) end = NULL;
+    else if (end < address) end = address;
+    else if (end != UNBOUNDED && end - address != self->item->size)
+        end -= (end - address) % self->item->size;
+    self->at = self->address = address;
+    self->end = self->stop = end;
+}
+
+Pointer *pointer_foreign(Item *item, void *address, char *end) {
+    Pointer *self = pointer_allocate(item->python, item, 0);
+    if (self) pointer_aim(self, address, end);
+    return self;
+}
+
+void pointer_borrow(Pointer *self, Pointer *root) {
+    self->root = (Pointer *)Py_NewRef(root);
+    self->generation = root->generation;
+    if (!PyObject_GC_IsTracked((PyObject *)self)) PyObject_GC_Track(self);
+    if (UNLIKELY(root->flags & ROOT_DEAD)) pointer_close_view(self);
+}
+
+Pointer *pointer_view(Pointer *parent, Item *item, void *address, char *end, unsigned flags) {
+    /* Allocating can run the collector, and so any Python code: the parent may close meanwhile. */
+    Pointer *root = parent ? (Pointer *)Py_NewRef(parent->root) : NULL;
+    uint32_t generation = root ? root->generation : 0;
+    Pointer *self = pointer_foreign(item, address, end);
+    if (self) self->flags = flags;
+    if (self && root) {
+        pointer_borrow(self, root);
+        self->generation = generation;
+    }
+    Py_XDECREF(root);
+    return self;
+}
+
+void pointer_close_view(Pointer *self) {
+    Pointer *root = self->root;
+    self->flags |= POINTER_CLOSED;
+    self->end = NULL;
+    self->root = self;
+    if (root != self) Py_DECREF(root);
+}
+
+int pointer_require_open(Pointer *self) {
+    if (LIKELY(!is_closed(self))) return 0;
+    PyErr_Format(PyExc_ReferenceError,
+                 self->flags & POINTER_CLOSED
+                     ? "this %s is closed"
+                     : "this %s is closed: what it was borrowed from was closed or invalidated",
+                 Py_TYPE(self)->tp_name);
+    return -1;
+}
+
+int pointer_require_address(Pointer *self) {
+    if (pointer_require_open(self) < 0) return -1;
+    if (LIKELY(self->at)) return 0;
+    bool forgot = self->item->record && !((PointerClass *)Py_TYPE(self))->bound;
+    PyErr_Format(PyExc_ValueError, "this %s is null%s", Py_TYPE(self)->tp_name,
+                 forgot ? ": its __init__ must call super().__init__()" : "");
+    return -1;
+}
+
+int pointer_require_element(Pointer *self) {
+    if (LIKELY(is_usable(self))) return 0;
+    if (pointer_require_address(self) == 0)
+        PyErr_Format(PyExc_IndexError, "this %s has no element between its position and its limit",
+                     Py_TYPE(self)->tp_name);
+    return -1;
+}
+
+int pointer_require_writable(Pointer *self) {
+    if (LIKELY(!(self->flags & POINTER_CONST))) return 0;
+    PyErr_Format(PyExc_TypeError, "cannot write through a const %s", Py_TYPE(self)->tp_name);
+    return -1;
+}
+
+Py_ssize_t pointer_reach(const Pointer *self) {
+    if (!self->end) return 0;
+    char *end = self->end == UNBOUNDED ? root_end(self->root, self->at) : self->end;
+    return end == UNBOUNDED ? -1 : end - self->at;
+}
+
+ALWAYS_INLINE void recycle(Pointer *self) {
+    PyTypeObject *type = Py_TYPE(self);
+    struct Spares *list = &spares[self->inline_units];
+    /* The collector's header remembers a finalizer, which would then not run for the next object. */
+    if (LIKELY(list->count < SPARES && ((PointerClass *)type)->bound &&
+               !(self->flags & ROOT_FINALIZED))) {
+        self->root = list->first;
+        list->first = self;
+        list->count++;
+    } else {
+        PyObject_GC_Del(self);
+    }
+    Py_DECREF(type);
+}
+
+static NEVER_INLINE void dealloc_slowly(Pointer *self) {
+    PyTypeObject *type = Py_TYPE(self);
+    if (((PointerClass *)type)->bound && type->tp_finalize != pointer_finalize) { /* a mixin's */
+        PyObject_GC_Track(self);
+        if (PyObject_CallFinalizerFromDealloc((PyObject *)self) < 0) return;
+        PyObject_GC_UnTrack(self);
+        self->flags |= ROOT_FINALIZED;
+    }
+    root_unregister(self);
+    Py_TRASHCAN_BEGIN(self, pointer_dealloc)
+    if (self->weak_references) PyObject_ClearWeakRefs((PyObject *)self);
+    if (self->root != self) {
+        pointer_close_view(self);
+    } else {
+        root_kill(self);
+        root_settle(self);
+    }
+    PyMem_Free(self->details);
+    recycle(self);
+    Py_TRASHCAN_END
+}
+
+void pointer_dealloc(PyObject *object) {
+    Pointer *self = (Pointer *)object, *root = self->root;
+    PyObject_GC_UnTrack(self);
+    if (UNLIKELY(self->details || self->weak_references || self->storage > STORAGE_INLINE ||
+                 Py_TYPE(self)->tp_finalize != pointer_finalize)) {
+        dealloc_slowly(self);
+        return;
+    }
+    if (self->flags & ROOT_COUNTED) {
+        totals.count--;
+        totals.bytes -= self->item->size;
+    }
+    recycle(self);
+    if (root != self) Py_DECREF(root);
+}
+
+int pointer_traverse(PyObject *object, visitproc visit, void *arg) {
+    Pointer *self = (Pointer *)object;
+    Py_VISIT(Py_TYPE(self));
+    if (self->root != self) Py_VISIT(self->root);
+    /* Garbage that could not be released yet hides its references, so that the collector leaves
+     * intact what its deallocator will need. */
+    if (!self->details || (self->flags & ROOT_FINALIZED)) return 0;
+    Py_VISIT(self->details->deallocator);
+    Py_VISIT(self->details->buffer);
+    Py_VISIT(self->details->results);
+    for (Pin *pin = pins_next_of(self, NULL); pin; pin = pins_next_of(self, pin)) Py_VISIT(pin->target);
+    return 0;
+}
+
+/* Finalizers run before anything in a cycle is cleared, so destructors can still call Python. */
+void pointer_finalize(PyObject *object) {
+    Pointer *self = (Pointer *)object;
+    self->flags |= ROOT_FINALIZED;
+    if (self->root == self) root_collect(self);
+}
+
+int pointer_clear(PyObject *object) {
+    Pointer *self = (Pointer *)object;
+    if (self->root != self) pointer_close_view(self);
+    else root_collect(self); /* a subclass's __del__ took the place of the finalizer */
+    return 0;
+}
+
+int objects_ready(void) {
+    return PyType_Ready(&Allocator);
+}
