@@ -1,28 +1,25 @@
 """Typed, memory-safe Python modules from a C or C++ library's own headers."""
 
-try:  # TEMPORARY: until the runtime is first built
-    from ._runtime import (
-        BoolPointer,
-        BytePointer,
-        Callback,
-        DoublePointer,
-        FloatPointer,
-        IntPointer,
-        LongPointer,
-        Pointer,
-        PointerPointer,
-        PointerScope,
-        ShortPointer,
-        SizeTPointer,
-        UBytePointer,
-        UIntPointer,
-        ULongPointer,
-        UShortPointer,
-        offsetof,
-        sizeof,
-    )
-except ImportError:
-    pass
+from ._runtime import (
+    BoolPointer,
+    BytePointer,
+    Callback,
+    DoublePointer,
+    FloatPointer,
+    IntPointer,
+    LongPointer,
+    Pointer,
+    PointerPointer,
+    PointerScope,
+    ShortPointer,
+    SizeTPointer,
+    UBytePointer,
+    UIntPointer,
+    ULongPointer,
+    UShortPointer,
+    offsetof,
+    sizeof,
+)
 from .errors import BuildError, Error, MissingSymbolError, NativeError
 
 __version__ = "0.1.0"

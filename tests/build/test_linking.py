@@ -104,7 +104,7 @@ def test_cpp_that_needs_absent_tables_or_type_information_does_not_crash(folder)
         libraries=make_library(folder / "bare/libbare.so", "", *flags),
     )
     assert m.Bare().id() == 8
-    with pytest.raises(MissingSymbolError, match="typeinfo for Bare"):
+    with pytest.raises(MissingSymbolError, match="_ZTI4Bare"):
         m.name_of_bare()
     with pytest.raises(MissingSymbolError, match="Keyless"):
         m.use_keyless()

@@ -58,7 +58,8 @@ class Build:
         self.folder = folder
         self.name = name
         stem = os.path.join(folder, name.rpartition(".")[2])
-        self.module_file = f"{stem}.abi3.so"
+        # This is also its SONAME, and the loader takes libraries of one SONAME for the same.
+        self.module_file = f"{stem}.{os.path.basename(folder)}.abi3.so"
         self.stub_file = f"{stem}.pyi"
         self.report_file = f"{stem}.report.json"
         self.plan_file = f"{stem}.plan.pickle"

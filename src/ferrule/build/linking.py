@@ -42,8 +42,6 @@ def link_module(
     folders = [
         each for each in folders if os.path.realpath(each) not in settings.system_library_dirs
     ]
-    # The loader takes a library that it has loaded for any other with the same SONAME.
-    build_id = "" if portable else f"-{os.path.basename(built.folder)}"
 
     def link(flags: Sequence[str] = (), *, strip: bool = False) -> Result:
         return linux.link(
@@ -51,7 +49,6 @@ def link_module(
             [*compilation.code, *compilation.tables],
             libraries,
             output,
-            soname=f"ferrule-{built.name}{build_id}.so",
             flags=[
                 *(f"-L{each}" for each in settings.library_dirs),
                 *settings.linker_flags,
@@ -61,13 +58,15 @@ def link_module(
             strip=strip,
         )
 
-    if (result := link()).status:
-        if failures := _dependents(linux.refused_symbols(result), compilation.code, fragments, ()):
-            return Linked(failures=failures)
+    result = link()
+    if refused := linux.refused_symbols(result):
+        linux.weaken_references(compilation.code, refused)
+        result = link()
+    if result.status:
         raise linux.link_error(result)
     checked = {span.symbol for span in fragments if span.symbol}
-    absent = linux.unresolved_symbols(output, folders, checked)
-    if failures := _dependents(absent, compilation.code, fragments, absent):
+    absent = linux.unresolved_symbols(output, folders, checked) | refused
+    if failures := _dependents(absent, compilation.code, fragments):
         return Linked(absent, failures)
     hidden = linux.hidden_symbols(output, checked)
     if hidden or portable:
@@ -83,9 +82,8 @@ def _dependents(
     absent: Collection[str],
     objects: Sequence[Path],
     fragments: Sequence[FragmentSpan],
-    guarded: Collection[str],
 ) -> dict[str, Failure]:
-    """The fragments that reach an absent symbol, but for those whose own is one of `guarded`."""
+    """The fragments that reach an absent symbol, but for those that the runtime already guards."""
     if not absent:
         return {}
     graph = ReferenceGraph(objects)
@@ -100,7 +98,7 @@ def _dependents(
     lost = {
         span.name: causes[span.name]
         for span in fragments
-        if span.name in causes and span.symbol not in guarded
+        if span.name in causes and span.symbol not in absent
     }
     spelled = linux.demangle_all(set(lost.values()))
     return {

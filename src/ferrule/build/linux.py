@@ -100,13 +100,12 @@ def link(
     libraries: Sequence[Library],
     output: Path,
     *,
-    soname: str,
     flags: Sequence[str],
     run_paths: Sequence[str],
     strip: bool,
 ) -> Result:
     options = [
-        f"-soname={soname}",
+        f"-soname={output.name}",
         "--gc-sections",
         "--no-demangle",
         # The module's own functions win over namesakes that the process has already loaded.
@@ -143,6 +142,14 @@ def refused_symbols(result: Result) -> set[str]:
     """The absent symbols that stopped a link, as hidden ones do."""
     pattern = r"undefined (?:reference to [`']|hidden symbol: )([^'\s]+)"
     return set(re.findall(pattern, result.errors))
+
+
+def weaken_references(objects: Sequence[Path], symbols: Collection[str]) -> None:
+    for path in objects:
+        with elf.ElfFile(path, writable=True) as file:
+            for symbol in file.symbols(elf.SYMBOLS):
+                if symbol.name in symbols and not symbol.section:
+                    file.weaken(symbol)
 
 
 def link_error(result: Result) -> BuildError:

@@ -1,6 +1,7 @@
 """Shows on a terminal what a slow build is doing. Elsewhere, and at first, it is silent."""
 
 import logging
+import shutil
 import sys
 import threading
 import time
@@ -47,7 +48,9 @@ class Progress:
             return
         from tqdm import tqdm
 
-        with tqdm(bar_format="{desc}", leave=False) as line:
+        # tqdm itself would hide the line on a terminal that reports no size.
+        columns, rows = shutil.get_terminal_size()
+        with tqdm(bar_format="{desc}", leave=False, ncols=columns, nrows=rows) as line:
             while True:
                 steps = f" {self._done}/{self._total}" if self._total else ""
                 elapsed = tqdm.format_interval(time.monotonic() - started)

@@ -41,6 +41,7 @@ def compile_module(
     compilation = Compilation(settings, folder, progress, level=_level(api), extra_flags=flags)
     parent_plans = [pickle.loads(Path(parent.plan_file).read_bytes()) for parent in parents]
     failures: dict[str, Failure] = {}
+    absent: set[str] = set()
     while True:
         progress.stage("planning")
         plan = make_plan(
@@ -56,6 +57,7 @@ def compile_module(
             progress.stage("linking")
             fragments = [span for source in sources for span in source.fragments]
             linked = link_module(compilation, fragments, built, parents, portable=portable)
+            absent.update(linked.absent)
             if not (new := linked.failures):
                 break
         for name, failure in new.items():
@@ -67,7 +69,7 @@ def compile_module(
         failures |= new
 
     Path(built.stub_file).write_text(emit.stub(plan), encoding="utf-8", errors="backslashreplace")
-    Path(built.report_file).write_text(json.dumps(emit.report(plan, linked.absent)))
+    Path(built.report_file).write_text(json.dumps(emit.report(plan, absent)))
     Path(built.plan_file).write_bytes(pickle.dumps(plan))
     # The generated sources stay, for a debugger and for the curious.
     for leftover in folder.iterdir():

@@ -79,7 +79,7 @@ class Packager:
         home = self.workspace / name
         if home.exists():
             raise BuildError(f"two presets are named {name}", hint="Give each a name of its own.")
-        built = Build(str(home / "build"), name)
+        built = Build(str(home / f"ferrule-{name}"), name)
         os.makedirs(built.folder)
         outcome = generate(preset, built, [parent.built for parent in parents], portable=True)
         import_name = prebuilt_name(name) if is_built_in(name) else name
