@@ -1,17 +1,25 @@
 """Docstrings as the runtime shows them."""
 
-from ..plan.bindings import Form, FunctionPlan
+from ..plan.bindings import ClassPlan, Form, FunctionPlan
+from ..plan.forms import constructor_forms
 
 
 def function_doc(function: FunctionPlan) -> str:
     """CPython reads the text signature that `inspect` shows from the start of the docstring."""
     receiver = "$self" if function.is_method else "$module"
     return (
-        f"{function.name}({receiver}, /{_parameters(function.forms)})\n--\n\n{describe(function)}"
+        f"{function.name}({receiver}, /{_parameters(function.forms)})\n--\n\n{_describe(function)}"
     )
 
 
-def describe(function: FunctionPlan) -> str:
+def class_doc(plan: ClassPlan) -> str:
+    name, parameters = plan.qualname.rpartition(".")[2], _parameters(constructor_forms(plan))
+    constructors = _describe(plan.constructors) if plan.constructors else ""
+    text = f"{plan.doc}\n\n{constructors}".strip()
+    return f"{name}({parameters.removeprefix(', ')})\n--\n\n{text}"
+
+
+def _describe(function: FunctionPlan) -> str:
     shown = [each for each in function.overloads if "DELETED" not in each.flags]
     sections = (f"{each.prototype}\n\n{each.doc}".strip() for each in shown)
     return "\n\n".join(dict.fromkeys(sections))

@@ -159,6 +159,16 @@ class _Writer:
         ]
         if is_method:
             parameters.insert(0, unique("self", [each.name for each in form.arguments]))
+        if name == "__init__" and not form.arguments:
+            # Says the same as no parameters, and agrees with the slot's `*args` for stubtest.
+            parameters.append(f"*_: {self._type('typing.Never')}")
+        elif (
+            is_method
+            and name.startswith("__")
+            and name.endswith("__")
+            and name not in ("__init__", "__call__")
+        ):
+            parameters.append("/")
         head = f"def {name}({', '.join(parameters)}) -> {self._type(form.returns)}"
         return _suite(head, docstring(form.doc, "") if form.doc.strip() else [])
 

@@ -6,7 +6,7 @@ from ..plan import Plan
 from ..plan.bindings import Attribute, ClassPlan, EnumPlan, FieldPlan, Scope, VariablePlan
 from ..plan.fragments import Address, Datum, Fragment, Invoker, Thunk
 from .call_tables import CallTables
-from .docs import describe
+from .docs import class_doc
 from .initializers import address, array, bits, fields_of, flags, initializer, terminated
 from .text import c_string
 from .types import TypeTable
@@ -71,11 +71,10 @@ def _class(plan: ClassPlan, types: TypeTable) -> Iterator[str]:
         yield from (f"    {_field(plan, field, types)}," for field in plan.fields)
         yield "};"
     bases = (f"{{&{base.symbol}, {_datum(casts)}}}" for base, casts in plan.bases)
-    constructors = describe(plan.constructors) if plan.constructors else ""
     value = initializer(
         qualname=c_string(plan.qualname),
         key=c_string(plan.key),
-        doc=c_string(f"{plan.doc}\n\n{constructors}".strip() or None),
+        doc=c_string(class_doc(plan)),
         flags=flags(plan.flags),
         layout=_datum(plan.layout),
         copying=_datum(plan.copying),

@@ -94,7 +94,7 @@ def invoker(
     setup = []
     if owner and (function.kind == "static" or function.virtual):
         setup.append(f"using ferrule_self [[maybe_unused]] = {owner.spelling};")
-    if function.kind == "conversion":
+    if function.kind == "conversion" and not call.expression:
         setup.append(f"using ferrule_result = {context.spell.code(function.type.result)};")
     is_plain = function.kind == "function" and not call.variant
     needs_body = not context.is_cpp and function.definition == "inline" and is_plain

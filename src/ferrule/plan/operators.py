@@ -53,7 +53,7 @@ def is_operator(context: Context, function: Function) -> bool:
 def methods(context: Context, function: Function) -> list[Method]:
     """Raises `Unbindable` for an operator that Python has no form for."""
     if function.kind == "conversion":
-        return [Method(function.parent, Call(function, _conversion_name(context, function)))]
+        return [Method(function.parent, _conversion(context, function))]
     mark = function.name.removeprefix("operator").strip()
     operands = [parameter.type for parameter in function.type.parameters]
     if has_object(function):
@@ -250,6 +250,15 @@ def _as_str(context: Context, function: Function) -> Call:
         object_index=0,
         includes=("sstream",),
     )
+
+
+def _conversion(context: Context, function: Function) -> Call:
+    """Older classes tell their truth by converting to an otherwise useless pointer."""
+    match function.type.result:
+        case model.Pointer(model.FunctionType() | model.Void()) | model.Unsupported():
+            truth = with_types(function, result=model.Bool())
+            return Call(truth, "__bool__", " as bool", lambda a: f"static_cast<bool>({a[0]})")
+    return Call(function, _conversion_name(context, function))
 
 
 def _conversion_name(context: Context, function: Function) -> str:

@@ -1,0 +1,41 @@
+"""Imports run in the direction that docs/architecture.md gives."""
+
+import ast
+from importlib.util import resolve_name
+
+import pytest
+from support import ROOT
+
+SOURCE = ROOT / "src"
+STAGES = {"model", "rules", "preset", "parse", "plan", "emit"}
+ALLOWED = {
+    "model": set(),
+    "parse": {"model", "rules"},
+    "plan": {"model", "rules"},
+    "emit": {"model", "plan"},
+    "build": STAGES,
+    "cli": {"build", "preset"},
+    "presets": {"rules", "memory"},
+}
+LAYERS = {*STAGES, *ALLOWED}
+
+
+def imported_layers(path):
+    package = ".".join(path.relative_to(SOURCE).parts[:-1])
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        names = []
+        if isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            names = [f"{module}.{alias.name}" for alias in node.names]
+        yield from (name.split(".")[1] for name in names if name.startswith("ferrule."))
+
+
+@pytest.mark.parametrize("layer", ALLOWED)
+def test_a_layer_imports_only_those_before_it(layer):
+    files = list((SOURCE / "ferrule" / layer).rglob("*.py"))
+    assert files
+    # The top of `presets` is itself public API, which joins them to the build.
+    for path in set(files) - {SOURCE / "ferrule" / "presets" / "__init__.py"}:
+        assert set(imported_layers(path)) & LAYERS <= {layer, *ALLOWED[layer]}, path
