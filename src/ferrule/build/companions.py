@@ -4,7 +4,6 @@ import ast
 import shutil
 import sys
 from collections.abc import Collection, Iterator
-from importlib.metadata import distributions
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +22,9 @@ class Installed(NamedTuple):
 
 def installed_as(path: Path) -> Installed | None:
     """The installed distribution that a file belongs to."""
+    # Slow to import, and only a build for shipping comes here.
+    from importlib.metadata import distributions
+
     for folder in map(Path, sys.path):
         if folder.is_absolute() and path.is_relative_to(folder):
             inside = path.relative_to(folder).as_posix()

@@ -11,6 +11,7 @@ from ..plan import Failure
 from . import linux
 from .cache import Build
 from .compiling import Compilation
+from .portable import relative_run_paths
 from .presets import is_built_in
 from .process import Result
 from .reach import ReferenceGraph
@@ -31,7 +32,7 @@ def link_module(
     *,
     portable: bool,
 ) -> Linked:
-    """A `portable` module names no folder, and leaves finding its libraries to its package."""
+    """A `portable` module names no folder of this machine."""
     settings, output = compilation.settings, Path(built.module_file)
     # Parents come first, so that what their sources and archives define exists once.
     # A built-in preset is made anew where a wheel is installed, so a wheel cannot link to it.
@@ -54,7 +55,7 @@ def link_module(
                 *settings.linker_flags,
                 *flags,
             ],
-            run_paths=[] if portable else folders,
+            run_paths=relative_run_paths(folders, built.name) if portable else folders,
             strip=strip,
         )
 

@@ -4,12 +4,14 @@ import copy
 import dataclasses
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from ..model import Api
 from .cache import Build
-from .presets import PACKAGE_DIR
+from .companions import installed_as
+from .presets import PACKAGE_DIR, is_built_in
 from .settings import Settings
 
 
@@ -19,6 +21,16 @@ def path_hiding_flags(settings: Settings, api: Api, built: Build) -> list[str]:
     folders = {*map(os.path.dirname, files), *settings.search_dirs, built.folder, PACKAGE_DIR}
     # gcc takes the last map that matches, and older clangs the longest.
     return [f"-ffile-prefix-map={folder}/=" for folder in sorted(folders, key=len) if folder != "/"]
+
+
+def relative_run_paths(folders: Sequence[str], module: str) -> list[str]:
+    """The way from the module's package to each of these folders that another wheel installed."""
+    depth = 1 if is_built_in(module) else module.count(".") + 1
+    return [
+        os.path.join("$ORIGIN", *[".."] * depth, os.path.dirname(owner.path))
+        for folder in folders
+        if (owner := next(filter(None, map(installed_as, Path(folder).glob("*.so*"))), None))
+    ]
 
 
 def without_folders(api: Api) -> Api:
