@@ -52,6 +52,8 @@ def import_shipped(
     if name != package:
         sys.modules[f"{name}._native"] = module
     loader.exec_module(module)
+    # The runtime has read it, and the stub does not list it.
+    del module.__ferrule_parents__
 
 
 def _open_library(path: str, mode: int) -> None:

@@ -19,7 +19,8 @@ from .presets import is_built_in, module_name, prebuilt_name
 from .process import log
 from .settings import Settings
 
-_MODULE_FILE = "module.abi3.so"
+_MODULE_FILE = "native.module.abi3.so"
+"""With a dot in its stem, tools do not take the file for a submodule."""
 _LOADER = '''\
 """Made by Ferrule {version}. The native module takes this package's place."""
 
