@@ -9,7 +9,7 @@ from types import ModuleType
 
 
 def open_module(
-    name: str, path: str, parents: Sequence[ModuleType], load_globally: bool
+    name: str, path: str, load_globally: bool
 ) -> tuple[ModuleType, ExtensionFileLoader]:
     """An empty module, and the loader whose `exec_module` fills it."""
     loader = ExtensionFileLoader(name, path)
@@ -17,9 +17,7 @@ def open_module(
     if load_globally:
         _open_library(path, os.RTLD_GLOBAL)
     module = loader.create_module(spec)
-    vars(module).update(
-        __file__=path, __loader__=loader, __spec__=spec, __ferrule_parents__=list(parents)
-    )
+    vars(module).update(__file__=path, __loader__=loader, __spec__=spec)
     return module, loader
 
 
@@ -36,7 +34,9 @@ def import_shipped(
 
     `libraries` are paths inside `site-packages`, each with the distribution that installs it.
     """
-    modules = [import_module(parent) for parent in parents]
+    # The module may be linked to its parents, and the loader finds those only once they are loaded.
+    for parent in parents:
+        import_module(parent)
     for library, distribution in libraries.items():
         paths = (os.path.join(folder, library) for folder in sys.path)
         if not (found := next(filter(os.path.isfile, paths), None)):
@@ -44,16 +44,13 @@ def import_shipped(
         _open_library(os.path.abspath(found), os.RTLD_LOCAL)
     stand_in = sys.modules[package]
     path = os.path.join(stand_in.__path__[0], file)
-    natives = [getattr(module, "__ferrule_native__", module) for module in modules]
-    module, loader = open_module(name, path, natives, load_globally)
+    module, loader = open_module(name, path, load_globally)
     vars(module).update(__path__=stand_in.__path__, __package__=package, __spec__=stand_in.__spec__)
     sys.modules[package] = module
     # A built-in preset's package is waiting for this, and its mixins will ask for it there.
     if name != package:
         sys.modules[f"{name}._native"] = module
     loader.exec_module(module)
-    # The runtime has read it, and the stub does not list it.
-    del module.__ferrule_parents__
 
 
 def _open_library(path: str, mode: int) -> None:

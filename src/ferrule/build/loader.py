@@ -77,11 +77,11 @@ def _import(
 ) -> ModuleType:
     path = built.module_file
     try:
-        module, loader = open_module(built.name, path, parents, preset.load_globally)
+        module, loader = open_module(built.name, path, preset.load_globally)
     except ImportError as error:
         hint = "Check libraries= and library_dirs=, and that each library suits this machine."
         raise BuildError(f"cannot load the module {built.name}: {error}", hint=hint) from error
-    vars(module)["__ferrule_preset__"] = preset
+    vars(module).update(__ferrule_preset__=preset, __ferrule_parents__=parents)
     # Filling the module imports its mixins, which may ask for it.
     _modules[path] = module
     if alias:
