@@ -74,7 +74,8 @@ class _Writer:
         elif attribute.kind == "ENUMERATOR" and isinstance(entry, EnumPlan):
             yield f"{name}: {self._type(f'{self._constant}[{entry.annotation}]')}"
         elif entry.qualname != self._scope.qualify(name) or getattr(entry, "imported", False):
-            yield f"{name} = {self._type(getattr(entry, 'annotation', f'@{entry.qualname}'))}"
+            target = self._type(getattr(entry, "annotation", f"@{entry.qualname}"))
+            yield f"{name}: {self._type('typing.TypeAlias')} = {target}"
         elif isinstance(entry, EnumPlan):
             yield from self._enum(name, entry)
         else:
@@ -131,6 +132,8 @@ class _Writer:
         yield from _suite(f"class {name}({self._type(', '.join(mixins + bases))})", body)
 
     def _field(self, field: FieldPlan) -> Iterator[str]:
+        if field.name.startswith("__"):
+            return  # A class body would mangle the name, and C reserves it for the implementation.
         gives, accepts = field_annotations(field)
         if accepts == gives:
             yield f"{field.name}: {self._type(gives)}"

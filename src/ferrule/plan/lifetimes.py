@@ -28,7 +28,7 @@ def has_unowned_result(signature: SignaturePlan) -> bool:
         for each in signature.parameters
     )
     return not stated and any(
-        output.kind == "POINTER" and "REFERENCE" not in output.flags
+        output.kind == "POINTER" and output.points and "REFERENCE" not in output.flags
         for output in _outputs_without_handle(signature)
     )
 

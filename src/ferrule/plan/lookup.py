@@ -14,6 +14,8 @@ def tag_key(type: Type) -> str | None:
             return key
         case model.Pointer(model.RecordType(key)) | model.Reference(model.RecordType(key)):
             return key
+        case model.Array(model.RecordType(key), 1):  # C's way to pass a struct by reference
+            return key
     return None
 
 

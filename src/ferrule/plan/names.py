@@ -4,14 +4,20 @@ import keyword
 import re
 from collections.abc import Container, Iterable
 from hashlib import blake2b
+from types import ModuleType
 
 _WORD = re.compile(r"[A-Za-z0-9_]+")
 _RESERVED_IN_ENUMS = re.compile(r"mro|_[^_](.*[^_])?_|__.+__")
+_PYTHONS_OWN = frozenset(
+    {*dir(ModuleType), *dir(type), *vars(ModuleType("m"))} - {"mro"}
+    | {"__all__", "__debug__", "__del__", "__file__", "__getattr__", "__path__", "__slots__"}
+)
+"""Names that would change how a module or a class itself behaves."""
 
 
 def python_name(name: str) -> str:
     name = name.replace("$", "_")
-    return f"{name}_" if keyword.iskeyword(name) or name == "__debug__" else name
+    return f"{name}_" if keyword.iskeyword(name) or name in _PYTHONS_OWN else name
 
 
 def is_python_name(name: str) -> bool:

@@ -66,7 +66,7 @@ def _apply_length(pending: PendingSignature, match: Match[Length]) -> None:
         return
     if array == RESULT:
         signature.result_length = count
-        if converter.kind == "STRING":
+        if converter.kind == "STRING" or "GIVES_TEXT" in converter.flags:
             signature.result = pointers.counted_characters(pending.context, pending.result_type)
     else:
         signature.parameters[array].length = count

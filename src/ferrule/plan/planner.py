@@ -3,14 +3,16 @@
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
-from ..model import Api, Namespace, Synonym
+from ..model import Alias, Api, Array, Namespace, Synonym
 from ..rules import Instantiate, Rule
 from . import classes, forms, functions, values
 from .bindings import Attribute, Plan
 from .calls import Call
 from .context import Context
+from .converters.dispatch import converter
 from .failure import Failure, Unbindable
 from .fragments import Thunk
+from .lookup import tag_key
 from .names import python_name
 from .selection import check_selection
 from .signatures import plan_signature
@@ -54,6 +56,8 @@ def make_plan(
     for synonym in api.synonyms:
         _bind_synonym(context, synonym)
     namer.add_aliases()
+    for alias in api.aliases:
+        _explain_array_alias(context, alias)
     for namespace in api.namespaces:
         _bind_namespace_alias(context, namespace)
     functions.drop_deleted(context)
@@ -81,6 +85,21 @@ def _bind_synonym(context: Context, synonym: Synonym) -> None:
         context.skipped("alias", synonym, str(reason))
     else:
         context.bound("alias", synonym)
+
+
+def _explain_array_alias(context: Context, alias: Alias) -> None:
+    """Other typedefs are a class or a plain Python value, but an array has to be allocated."""
+    if not isinstance(alias.type, Array) or not alias.type.count or tag_key(alias.type):
+        return
+    try:
+        element = converter(context, alias.type.element)
+    except Unbindable:
+        return
+    maker = element.pointer_class.lstrip("@") + ".new_array" * (element.kind == "RECORD")
+    advice = f"{maker}({alias.type.count})" if maker != "ferrule.Pointer" else "a NumPy array"
+    reason = f"it is an array type; in its place use {advice}"
+    context.skipped("type", alias, reason)
+    context.refusals.append((alias, reason))
 
 
 def _bind_namespace_alias(context: Context, namespace: Namespace) -> None:

@@ -42,6 +42,8 @@ def plan_signature(context: Context, call: Call) -> SignaturePlan:
 def _from_types(context: Context, call: Call, name: str) -> PendingSignature:
     function = call.function
     names = context.lookup.names(function)
+    if function.type.variadic and call.name not in names:
+        names = (call.name, *names)  # so that rules can tell its shapes apart
     declared = list(function.type.parameters)
     if has_object(function):
         declared.insert(0, model.Parameter("self", object_type(function)))

@@ -91,9 +91,12 @@ def _constant(
     stored: Converter
     if isinstance(type, model.Array) and _is_text(type):
         stored, type = pointers.c_string(context, _CHARACTERS, type.count or 0), _CHARACTERS
+    elif isinstance(type, model.Array):
+        count, type = type.count or 0, model.Pointer(type.element)
+        stored = converter(context, type)
+        if isinstance(type.target, model.Integer) and type.target.const and type.target.size > 1:
+            stored = pointers.wide_string(context, type, converter(context, type.target), count)
     else:
-        if isinstance(type, model.Array):
-            type = model.Pointer(type.element)
         stored = value_converter(context, type)
     is_macro = isinstance(declaration, Macro)
     key = declaration.name if is_macro else f"({declaration.qualified_name})"

@@ -76,6 +76,8 @@ def _choose(context: Context, type: model.Type, places: tuple[str, ...]) -> Conv
 def _pointer(context: Context, type: model.Pointer, places: tuple[str, ...]) -> Converter:
     if is_c_string(type):
         return pointers.c_string(context, type)
+    if pointers.is_wide_character(type.target):
+        return pointers.wide_string(context, type, converter(context, type.target))
     try:
         if isinstance(type.target, model.FunctionType):
             return callbacks.pointer(context, type, places, value_converter)

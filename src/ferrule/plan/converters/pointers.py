@@ -12,6 +12,7 @@ from .passing import InSlot, Nothing, Referred
 BUFFER = "ferrule._hints.Buffer"
 TEXT = "ferrule._hints.Text"
 
+_WIDE_CHARACTERS = frozenset({"wchar_t", "char16_t", "char32_t"})
 _NUMBER_KINDS = ("BOOL", "SIGNED", "UNSIGNED", "FLOAT", "COMPLEX", "ENUM")
 
 
@@ -53,6 +54,32 @@ def pointer(context: Context, type: model.Pointer, target: Converter) -> Convert
         points=True,
         lends=True,
     )
+
+
+def is_wide_character(type: model.Type) -> bool:
+    return isinstance(type, model.Integer) and type.const and bool(_names(type) & _WIDE_CHARACTERS)
+
+
+def wide_string(
+    context: Context, type: model.Pointer, unit: Converter, literal_length: int = 0
+) -> Converter:
+    """Libraries mostly count their `char16_t`s, so only `wchar_t` is trusted to end in a NUL."""
+    plain = pointer(context, type, unit)
+    is_terminated = bool(literal_length) or "wchar_t" in _names(type.target)
+    return replace(
+        plain,
+        flags=(*plain.flags, "TAKES_TEXT", *("GIVES_TEXT",) * is_terminated),
+        count=literal_length,
+        accepts=union("builtins.str", plain.accepts),
+        gives="builtins.str" if is_terminated else plain.gives,
+        points=not is_terminated,
+        nullable=not literal_length,
+    )
+
+
+def _names(type: model.Type) -> set[str]:
+    """C has the wide characters as typedefs, and C++ as types of their own."""
+    return {*type.aliases, getattr(type, "spelling", "")}
 
 
 def counted_characters(context: Context, type: model.Type) -> Converter:

@@ -70,6 +70,9 @@ enum {
     FERRULE_RVALUE = 1 << 2,    /* with FERRULE_REFERENCE: `T &&` */
     FERRULE_CHAR = 1 << 3,      /* plain char: its pointer is BytePointer; takes one character too */
     FERRULE_SIZE_T = 1 << 4,    /* its pointer is SizeTPointer */
+    /* A const pointer to UTF-16 or UTF-32 code units, by the size of its target. */
+    FERRULE_TAKES_TEXT = 1 << 5, /* also takes a str */
+    FERRULE_GIVES_TEXT = 1 << 6, /* gives a str; `count` is as for FERRULE_STRING */
 };
 
 /* A reference is never null. To a record or an array it behaves as a pointer. To anything else:

@@ -10,6 +10,12 @@
 #pragma GCC diagnostic ignored "-Wunused-result"
 #pragma GCC diagnostic ignored "-Wignored-qualifiers"
 
+/* FerruleValue's members are the only unprefixed names that wrappers use. */
+#undef as_int
+#undef as_uint
+#undef as_double
+#undef as_pointer
+
 #ifdef __cplusplus
 
 #pragma GCC diagnostic ignored "-Winvalid-offsetof"
