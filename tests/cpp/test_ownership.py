@@ -147,8 +147,8 @@ def test_what_python_made_lives_while_cpp_shares_it(m):
     assert m.alive() == 0
 
 
-def test_a_weak_ptr_lasts_as_long_as_the_object(m, cat):
-    for make in (m.shared_dog, m.Dog, cat):
+def test_a_weak_ptr_lasts_as_long_as_the_object(m):
+    for make in (m.shared_dog, m.Dog, lambda: m.adopt(True)):
         kennel, animal = m.Kennel(), make()
         kennel.watch(animal)
         gc.collect()

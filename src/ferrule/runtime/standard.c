@@ -115,7 +115,9 @@ static int refill(PyObject *container, PyObject *contents) {
 int standard_write_back(const FerruleType *type, void *address, PyObject *object,
                         const Origin *origin) {
     if (PyByteArray_Check(object)) return write_back_text(type, address, object);
-    PyObject *contents = standard_load(type, address, origin);
+    Origin inner = *origin;
+    if (has_only_owner(type)) inner.loading = LOAD_MOVE; /* views would outlive the temporary */
+    PyObject *contents = standard_load(type, address, &inner);
     if (!contents) return -1;
     int status = PyList_Check(object) ? PyList_SetSlice(object, 0, PY_SSIZE_T_MAX, contents)
                                       : refill(object, contents);

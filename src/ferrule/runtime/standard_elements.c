@@ -24,6 +24,20 @@ static NEVER_INLINE void note_index(Py_ssize_t index) {
     error_give(error);
 }
 
+static bool can_copy(const FerruleType *record) {
+    const Class *described = class_of(record);
+    const FerruleCopying *copying = described->description->copying;
+    return described->item.trivial || (copying && copying->copy);
+}
+
+/* As for a by-value parameter, Python's object stays open and is left moved from. */
+static int construct_by_moving(Call *call, Class *record, PyObject *object, void *address) {
+    void *source;
+    if (is_pointer(object) && pointer_require_writable((Pointer *)object) < 0) return -1;
+    if (record_pass(call, record, object, true, &source) < 0) return -1;
+    return record_construct_copy(record, address, source, true);
+}
+
 int element_construct(Call *call, const FerruleType *type, PyObject *object, void *address,
                       Py_ssize_t index) {
     if (!object) return value_construct_default(type, address);
@@ -33,7 +47,9 @@ int element_construct(Call *call, const FerruleType *type, PyObject *object, voi
     Py_ssize_t count = call->count;
     call->flags &= ~(unsigned)FERRULE_NONNULL;
     call->counted = false;
-    int status = value_construct(call, type, object, address);
+    int status = type->kind == FERRULE_RECORD && !can_copy(type)
+                     ? construct_by_moving(call, class_of(type), object, address)
+                     : value_construct(call, type, object, address);
     call->flags = flags;
     call->counted = counted;
     call->count = count;
@@ -41,10 +57,21 @@ int element_construct(Call *call, const FerruleType *type, PyObject *object, voi
     return status;
 }
 
-static bool can_copy(const FerruleType *record) {
-    const Class *described = class_of(record);
-    const FerruleCopying *copying = described->description->copying;
-    return described->item.trivial || (copying && copying->copy);
+bool has_only_owner(const FerruleType *type) {
+    if (type->kind == FERRULE_RECORD) return !can_copy(type);
+    if (type->kind != FERRULE_STANDARD || standard_of(type)->keep) return has_shape(type, FERRULE_UNIQUE);
+    for (long long i = 0; i < type->count; i++)
+        if (has_only_owner(type->arguments[i])) return true;
+    return false;
+}
+
+Pointer *container_owner(const Origin *origin) {
+    const Call *call = origin->call;
+    if (origin->parent || !call || !call->prepared) return origin->parent;
+    if (call->prepared->self_index >= 0) return call_root_of(origin->call, call->prepared->self_index);
+    for (int i = 0; i < call->held_count; i++)
+        if (call->held[i].kind == HELD_ROOT) return (Pointer *)call->held[i].object;
+    return NULL;
 }
 
 PyObject *element_load(const FerruleType *type, void *address, const Origin *origin) {
@@ -54,7 +81,10 @@ PyObject *element_load(const FerruleType *type, void *address, const Origin *ori
     if (type->flags & FERRULE_REFERENCE) return value_load(type, &address, &inner);
     if (type->kind != FERRULE_RECORD) return value_load(type, address, &inner);
 
-    if (inner.loading == LOAD_COPY && !can_copy(type)) inner.loading = LOAD_VIEW;
+    if (inner.loading == LOAD_COPY && !can_copy(type)) {
+        inner.loading = LOAD_VIEW;
+        inner.parent = container_owner(origin);
+    }
     PyObject *element = value_load(type, address, &inner);
     /* A change to a field's copy would be lost without a word. */
     if (element && inner.frozen && inner.loading == LOAD_COPY)

@@ -14,16 +14,17 @@ static int callable_construct(Call *call, const FerruleType *type, PyObject *obj
     return callback ? standard_make(type, address, callback, 0) : -1;
 }
 
-/* A closure may point into what it came from, so the callable keeps that too. */
+/* A closure may have captured the object that it came from, so the callable keeps that too. */
 static PyObject *closure_owner(Holder *holder, const Origin *origin) {
     Pointer *owner = pointer_foreign(void_item, holder->kept, UNBOUNDED);
+    Pointer *source = container_owner(origin);
     if (!owner) {
         holder_free(holder);
         return NULL;
     }
     if (root_own_holder(owner, holder_free, holder) < 0 ||
-        (origin->parent && pin_add(owner, (PyObject *)origin->parent->root) < 0) ||
-        (origin->call && call_pin_output(origin->call, owner, true) < 0))
+        (source && pin_add(owner, (PyObject *)source->root) < 0) ||
+        (origin->call && call_pin_output(origin->call, owner, false) < 0))
         Py_CLEAR(owner);
     return (PyObject *)owner;
 }

@@ -23,7 +23,8 @@ Holder *holder_new(const FerruleType *type, void *address) {
     Holder *holder = PyMem_Malloc(sizeof *holder + standard->size + standard->alignment);
     if (!holder) return (void *)PyErr_NoMemory();
     uintptr_t mask = standard->alignment - 1;
-    *holder = (Holder){standard, owner_module(type), (void *)(((uintptr_t)(holder + 1) + mask) & ~mask)};
+    void *kept = (void *)(((uintptr_t)(holder + 1) + mask) & ~mask);
+    *holder = (Holder){.standard = standard, .module = owner_module(type), .kept = kept};
     if (standard_run(type, standard->keep, holder->kept, address, 0) == 0) return holder;
     PyMem_Free(holder);
     return NULL;
@@ -31,6 +32,7 @@ Holder *holder_new(const FerruleType *type, void *address) {
 
 void holder_free(void *address) {
     Holder *holder = address;
+    if (holder->before_drop) holder->before_drop(holder->context);
     owner_end(holder->standard, holder->module, holder->standard->drop, holder->kept);
     PyMem_Free(holder);
 }

@@ -71,6 +71,10 @@ int element_construct(Call *call, const FerruleType *type, PyObject *object, voi
 static inline void *element_source(const FerruleType *type, void *address) {
     return type->flags & FERRULE_REFERENCE ? *(void **)address : address;
 }
+/* Whether it is, or holds, something that cannot be copied out: such parts load as views. */
+bool has_only_owner(const FerruleType *type);
+/* What those views borrow from: the field's object, or else the call's first. May be NULL. */
+Pointer *container_owner(const Origin *origin);
 PyObject *element_load(const FerruleType *type, void *address, const Origin *origin);
 PyObject *key_load(const FerruleType *type, void *address, const Origin *origin); /* hashable */
 /* The worst rank among what iterating `items` gives. */
@@ -88,6 +92,8 @@ typedef struct Holder {
     const FerruleStandard *standard;
     Module *module; /* whose code runs when it is dropped; may be NULL */
     void *kept;
+    void (*before_drop)(void *context); /* may be NULL */
+    void *context;
 } Holder;
 
 Holder *holder_new(const FerruleType *type, void *address);

@@ -1,47 +1,101 @@
-/* std::shared_ptr: Python holds a share of what C++ made, and C++ pins what Python made. */
+/* std::shared_ptr: Python holds a share of what C++ made, and C++ one of what Python made. */
 #include "standard_shapes.h"
 
-/* The context of a control block whose object is Python's. */
+/* The context of a control block whose object came from Python. */
 typedef struct Loan {
-    Pointer *object;
-    PyObject *pin;
+    PyObject *keeper; /* keeps the native object valid */
+    Pointer *object;  /* a strong reference, unless `moved`; then NULL once that is released */
+    bool moved;       /* `keeper` has taken over the ownership, and `object` holds a share */
 } Loan;
 
-/* How many control blocks each root has. */
+/* How many control blocks pin each root. */
 static Table lent;
 
 bool shared_is_lent(Pointer *root) { return table_get(&lent, root) != NULL; }
 
-/* From any thread. */
-static void loan_end(void *context) {
+static void loan_free(void *context) {
     Loan *loan = context;
-    Visit visit;
-    if (!visit_begin(&visit)) return;
-    Pointer *root = loan->object->root;
-    char *others = (char *)table_get(&lent, root) - 1;
-    if (others) table_set(&lent, root, others);
-    else table_remove(&lent, root);
-    Py_DECREF(loan->pin);
-    Py_DECREF(loan->object);
+    if (!loan->moved) {
+        Pointer *root = loan->object;
+        char *others = (char *)table_get(&lent, root) - 1;
+        if (others) table_set(&lent, root, others);
+        else table_remove(&lent, root);
+    }
+    Py_DECREF(loan->keeper);
+    if (!loan->moved) Py_DECREF(loan->object);
     PyMem_Free(loan);
-    visit_end(&visit);
 }
 
+/* From any thread. */
+static void loan_end(void *loan) { run_with_python(loan_free, loan); }
+
+/* Steals `keeper`, and takes NULL. */
+static Loan *loan_new(PyObject *keeper, Pointer *object, bool moved) {
+    Loan *loan = keeper ? PyMem_Malloc(sizeof *loan) : NULL;
+    if (loan) *loan = (Loan){keeper, object, moved};
+    else if (keeper) PyErr_NoMemory();
+    if (!loan) Py_XDECREF(keeper);
+    return loan;
+}
+
+static int make_owning(const FerruleType *type, void *address, void *target, Loan *loan) {
+    FerruleSharing sharing = {.release = loan_end, .context = loan};
+    return standard_make(type, address, target, (uintptr_t)&sharing);
+}
+
+/* A control block of its own pins the Python object, with its attributes and overrides. */
 static int lend(const FerruleType *type, Pointer *self, void *target, void *address) {
-    Loan *loan = PyMem_Malloc(sizeof *loan);
-    if (!loan) {
-        PyErr_NoMemory();
-        return -1;
-    }
-    if (!(loan->pin = pin_object(self)) ||
-        table_set(&lent, self->root, (char *)table_get(&lent, self->root) + 1) < 0) {
-        Py_XDECREF(loan->pin);
+    Pointer *root = self->root;
+    Loan *loan = loan_new(pin_object(self), root, false);
+    if (!loan) return -1;
+    if (table_set(&lent, root, (char *)table_get(&lent, root) + 1) < 0) {
+        Py_DECREF(loan->keeper);
         PyMem_Free(loan);
         return -1;
     }
-    loan->object = (Pointer *)Py_NewRef(self);
-    FerruleSharing sharing = {.release = loan_end, .context = loan};
-    return standard_make(type, address, target, (uintptr_t)&sharing);
+    Py_INCREF(root);
+    return make_owning(type, address, target, loan);
+}
+
+/* Whether the native object is all that there is to keep, and can outlive its Python object. */
+static bool can_move_ownership(Pointer *self) {
+    Pointer *root = self->root;
+    const Root *details = root->details;
+    if (!(root->flags & ROOT_OWNED) || !((PointerClass *)Py_TYPE(root))->bound) return false;
+    if (allocation_of(self) != root || shared_is_lent(root)) return false;
+    if (details && (details->deallocator || details->release)) return false;
+    return details && details->handle ? root->storage == STORAGE_NATIVE : root->storage == STORAGE_NEW;
+}
+
+/* The native object may live on, and so must what its fields point at. */
+static void loan_outlive(void *context) {
+    Loan *loan = context;
+    if (pins_take_over((Pointer *)loan->keeper, loan->object) < 0) PyErr_WriteUnraisable(NULL);
+    loan->object = NULL;
+}
+
+/* The object goes to a control block, and Python's root becomes one of its owners, as if C++ had
+ * made it. So use counts, weak_ptr and shared_from_this() all see one and the same block. */
+static int move_ownership(const FerruleType *type, Pointer *root, void *target, void *address) {
+    Pointer *keeper = root_details(root) ? pointer_foreign(root->item, root->address, root->stop) : NULL;
+    if (keeper && !root_details(keeper)) Py_CLEAR(keeper);
+    Loan *loan = loan_new((PyObject *)keeper, root, true);
+    if (!loan || make_owning(type, address, target, loan) < 0) return -1;
+    Holder *holder = holder_new(type, address);
+    if (!holder) {
+        standard_destruct(type, address);
+        return -1;
+    }
+    keeper->storage = root->storage;
+    keeper->flags |= root->flags & (ROOT_OWNED | ROOT_CONSTRUCTED);
+    keeper->details->handle = root->details->handle;
+    keeper->details->owned = root->details->owned;
+    keeper->details->owned_as = root->details->owned_as;
+    root->details->bytes = root_bytes(root);
+    root_abandon(root, true);
+    holder->before_drop = loan_outlive;
+    holder->context = loan;
+    return root_own_holder(root, holder_free, holder);
 }
 
 /* A number or a container, copied into memory of its own. */
@@ -54,6 +108,14 @@ static int box(Call *call, const FerruleType *type, const FerruleType *pointer, 
     return lend(type, storage, storage->at, address);
 }
 
+static int share(const FerruleType *type, Pointer *self, void *target, void *address) {
+    Holder *holder = holder_of(self, FERRULE_SHARED_POINTER);
+    if (holder) return standard_make(type, address, target, (uintptr_t)&(FerruleSharing){.kept = holder->kept});
+    if (standard_of(type)->join && standard_of(type)->join(address, target)) return 0;
+    if (can_move_ownership(self)) return move_ownership(type, self->root, target, address);
+    return lend(type, self, target, address);
+}
+
 static int shared_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
     if (!object || object == Py_None) return standard_make(type, address, NULL, 0);
     const FerruleType *pointer = element_pointer(type);
@@ -63,22 +125,25 @@ static int shared_construct(Call *call, const FerruleType *type, PyObject *objec
                                          : target_refuse(call, pointer, object);
     Pointer *self = (Pointer *)object;
     void *target = NULL;
-    if (pointer_require_open(self) < 0 || (self->at && target_pass(call, pointer, object, &target) < 0)) return -1;
+    int mark = call->held_count;
+    if (pointer_require_open(self) < 0 || (self->at && target_pass(call, pointer, object, &target) < 0))
+        return -1;
     if (!target) return standard_make(type, address, NULL, 0);
-    Holder *holder = holder_of(self, FERRULE_SHARED_POINTER);
-    if (!holder) return lend(type, self, target, address);
-    FerruleSharing sharing = {.kept = holder->kept};
-    return standard_make(type, address, target, (uintptr_t)&sharing);
+    int status = share(type, self, target, address);
+    /* The shared_ptr keeps it now. A field or a result that pinned it too would outlast a reset. */
+    if (status == 0 && call->held_count == mark + 1) root_leave((Pointer *)call->held[--call->held_count].object);
+    return status;
 }
 
-/* The object that Python lent, if `target` is that very one. Borrowed. */
-static Pointer *lent_object(const FerruleType *type, const FerruleType *pointer, void *address,
-                            void *target) {
+/* The object that Python gave, if `target` is that very one. Borrowed. */
+static Pointer *given_object(const FerruleType *type, const FerruleType *pointer, void *address,
+                             void *target) {
     Loan *loan = standard_of(type)->context(address, loan_end);
-    if (!loan || is_closed(loan->object) || pointer->target->kind != FERRULE_RECORD) return NULL;
-    Class *given = loan->object->item->record, *wanted = class_of(pointer->target);
-    if (!given || class_distance(given, wanted) < 0) return NULL;
-    return class_upcast(given, wanted, loan->object->at) == target ? loan->object : NULL;
+    Pointer *object = loan ? loan->object : NULL;
+    if (!object || Py_REFCNT(object) == 0 || !is_usable(object)) return NULL;
+    if (pointer->target->kind != FERRULE_RECORD || !object->item->record) return NULL;
+    Class *given = object->item->record, *wanted = class_of(pointer->target);
+    return class_distance(given, wanted) >= 0 && class_upcast(given, wanted, object->at) == target ? object : NULL;
 }
 
 static PyObject *shared_load(const FerruleType *type, void *address, const Origin *origin) {
@@ -92,7 +157,7 @@ static PyObject *shared_load(const FerruleType *type, void *address, const Origi
         inner.loading = LOAD_COPY; /* others may share it */
         return element_load(pointer->target, target, &inner);
     }
-    Pointer *original = lent_object(type, pointer, address, target);
+    Pointer *original = given_object(type, pointer, address, target);
     return original ? Py_NewRef(original) : holder_load(type, address, target, origin);
 }
 

@@ -73,6 +73,8 @@ struct FerruleStandard {
     FerruleInvoke drop;             /* ends what `keep` made */
     void *(*detach)(void *object);  /* unique_ptr::release */
     FerruleInvoke allocate, release; /* with FERRULE_DELETES: raw storage for one element */
+    /* For enable_shared_from_this: makes one more share of `target`, or gives 0 if it has none. */
+    int (*join)(void *object, void *target);
     /* The `context` of a shared_ptr that was made with this `release`, or null. */
     void *(*context)(void *object, void (*release)(void *context));
 };

@@ -73,13 +73,14 @@ template <template <class> class Template, class Target> struct Shared<Template<
         if (!pointer) return (void)::new (place) T();
         const auto &sharing = at<const FerruleSharing>(values[2]);
         if (sharing.kept) return (void)::new (place) T(*static_cast<const Share *>(sharing.kept), pointer);
-        if constexpr (valid<SharesItself, Element>) {
-            if (auto owner = pointer->weak_from_this().lock()) {
-                ::new (place) T(owner, pointer);
-                return sharing.release(sharing.context);
-            }
-        }
         ::new (place) T(pointer, Release{sharing.release, sharing.context});
+    }
+
+    static int join(void *place, void *target) {
+        auto *pointer = static_cast<Element *>(target);
+        const auto owner = pointer->weak_from_this().lock();
+        if (owner) ::new (place) T(owner, pointer);
+        return owner != nullptr;
     }
 
     static FerruleSize view(void *object, void **data) {
@@ -104,6 +105,7 @@ template <template <class> class Template, class Target> struct Shared<Template<
         result.view = view;
         result.keep = keep;
         result.drop = destruct<Share>;
+        if constexpr (valid<SharesItself, Element>) result.join = join;
         result.context = context;
     }
 };
