@@ -59,12 +59,12 @@ def test_the_default_name_can_be_imported(header, name):
 def test_paths_in_a_preset_file_are_relative_to_it(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     (tmp_path / "a.h").touch()
-    (tmp_path / "p.py").write_text(
+    (tmp_path / "P.PY").write_text(
         "from ferrule import Preset\n"
         "preset = Preset(headers=['a.h', 'zlib.h'], sources='a.c', libraries=['z', 'lib/libq.a'],\n"
         "    flags=['-Iinc', '-isystem', 'sys'], inherit=Preset(headers='a.h'))\n"
     )
-    preset = make_preset(tmp_path / "p.py", {})
+    preset = make_preset(tmp_path / "P.PY", {})
     assert preset.headers == (f"{tmp_path}/a.h", "zlib.h")
     assert preset.sources == (f"{tmp_path}/a.c",)
     assert preset.libraries == ("z", f"{tmp_path}/lib/libq.a")

@@ -100,6 +100,7 @@ def test_cache_lists_and_clears_only_its_own_entries(cli, project):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("x = 1\0", "bad.py"),
         ("x = 1", "bad.py: this file does not define a Preset"),
         ("\npreset = (", "bad.py:2: SyntaxError"),
         ("import ferrule\n\npreset = ferrule.Preset(header='a.h')", "bad.py:3: TypeError"),

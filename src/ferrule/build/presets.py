@@ -19,7 +19,7 @@ _PATH_FLAGS = ("-I", "-L", "-isystem", "-iquote", "-idirafter")
 def make_preset(source: Any, given: Mapping[str, Any]) -> Preset:
     """The preset for the arguments of `load`. `given` replaces fields of a preset."""
     _check_field_names(given)
-    if isinstance(source, str | os.PathLike) and os.fsdecode(source).endswith(".py"):
+    if isinstance(source, str | os.PathLike) and is_preset_file(os.fsdecode(source)):
         source = read_preset_file(os.fsdecode(source))
     if isinstance(source, Preset):
         preset = replace(source, **given) if given else source
@@ -95,6 +95,10 @@ def module_name(preset: Preset) -> str:
     return f"_{name}" if name[0].isdigit() else f"{name}_" if iskeyword(name) else name
 
 
+def is_preset_file(path: str) -> bool:
+    return path.lower().endswith(".py")
+
+
 def read_preset_file(path: str) -> Preset:
     """Run a Python file that defines `preset`. Its folder becomes importable, for its mixins."""
     import runpy
@@ -114,7 +118,8 @@ def read_preset_file(path: str) -> Preset:
     except BuildError:
         raise
     except SyntaxError as error:
-        raise BuildError(f"SyntaxError: {error.msg}", error.filename, error.lineno) from error
+        where = error.filename or path
+        raise BuildError(f"SyntaxError: {error.msg}", where, error.lineno) from error
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         line = next((frame.lineno for frame in reversed(frames) if frame.filename == path), None)

@@ -5,7 +5,13 @@ import os
 from dataclasses import replace
 from typing import Any
 
-from ..build.presets import built_in_names, make_preset, read_built_in, read_preset_file
+from ..build.presets import (
+    built_in_names,
+    is_preset_file,
+    make_preset,
+    read_built_in,
+    read_preset_file,
+)
 from ..errors import BuildError
 from ..preset import Preset
 
@@ -67,7 +73,7 @@ def preset_from(options: argparse.Namespace) -> Preset:
 
 
 def _named_preset(target: str) -> Preset | None:
-    if target.endswith(".py"):
+    if is_preset_file(target):
         return read_preset_file(target)
     if target in built_in_names() and not os.path.isfile(target):
         return read_built_in(target)
