@@ -230,6 +230,12 @@ def test_va_list_on_each_architecture(machine, language):
     assert direct == callback.target.parameters[0].type == VaList()
 
 
+def test_quadruple_precision_is_passed_as_long_double():
+    api = parse_text("__float128 half(__float128);", arguments=["--target=x86_64-linux-gnu"])
+    half = one(api.functions, "half").type
+    assert half.result == half.parameters[0].type == Floating("long double", 16)
+
+
 def test_deeply_nested_structs():
     levels = "".join(f"struct S{i + 1} {{ struct S{i} a, b; }};" for i in range(40))
     assert not parse_text("struct S0 { char c; };" + levels).records["struct S40"].holds_pointers

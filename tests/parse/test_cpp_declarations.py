@@ -78,6 +78,10 @@ public:
 struct Failure : std::runtime_error { using runtime_error::runtime_error; };
 struct Points { std::vector<Point>::iterator begin(); std::vector<Point>::iterator end(); };
 struct MorePoints : Points {};
+struct Row {};
+int *begin(Row &);
+int *end(Row &);
+std::weak_ptr<Point> watch();
 int next_id();
 void defaults(int a = 010 | 1, unsigned b = -1, float c = 0.1f, bool d = true, const char *e = "x",
               const std::string &f = "y", Point *g = nullptr, int h = next_id(), Mode i = Mode::On);
@@ -186,6 +190,12 @@ def test_a_foreign_base_keeps_its_methods(api):
 def test_elements(api):
     expected = Reference(RecordType("geo::v2::Point"))
     assert api.records["geo::Points"].element == api.records["geo::MorePoints"].element == expected
+    assert api.records["geo::Row"].element == Reference(INT)
+
+
+def test_a_standard_class_with_no_python_equivalent_has_members(api):
+    weak = api.records[one(api.functions, "watch").type.result.key]
+    assert {"lock", "expired"} <= set(names(weak.methods))
 
 
 def test_default_arguments(api):

@@ -177,6 +177,19 @@ def test_reserved_names_are_bound_when_they_are_constants():
     assert names(api.macros) == ["_FULL"] and not api.omissions
 
 
+def test_a_macro_that_names_a_field_is_a_field():
+    text = """
+    struct File { struct { long seconds; } changed; int ids[2]; };
+    #define change_time changed.seconds
+    #define first_id ids[0]
+    #define wrong changed.minutes
+    """
+    api = parse_text(text)
+    added = {each.name: each.type for each in api.records["struct File"].fields if each.overlaps}
+    assert added == {"change_time": LONG, "first_id": INT}
+    assert names(api.omissions) == ["wrong"] and not api.shadowed
+
+
 def test_names_that_macros_hide_are_listed():
     api = parse_text("struct S { int size; }; int get(void);\n#define size 1\n#define get() 2")
     assert api.shadowed == {"size"}

@@ -207,6 +207,46 @@ def test_specializations_are_spelled_for_global_scope():
     assert one(api.functions, "side").template_arguments == "<a::Side::Right>"
 
 
+@pytest.fixture(scope="module")
+def large():
+    filler = "".join(f"int m{i}();" for i in range(160))
+    text = f"""
+    template <class V> struct Negated {{ const V &operand; }};
+    template <class V> struct View {{ V &whole; }};
+    template <class V> struct Factors {{ V copy; }};
+    template <class V> struct Dense {{}};
+    template <int N> struct Vector : Dense<Vector<N>> {{
+        template <template <class> class E> Vector(const E<Vector> &);
+        Negated<Vector> operator-() const;
+        template <class V> Negated<Vector> operator-(const Dense<V> &) const;
+        View<Vector> head();
+        View<Vector> head() const;
+        Factors<Vector> factors() const;
+        int third() {{ static_assert(N >= 3, "too short"); return 0; }}
+        int z() {{ return third(); }}
+        {filler}
+    }};
+    """
+    return parse_text(text, "c++", rules=[Instantiate("Vector<2>"), Instantiate("Vector<3>")])
+
+
+def test_an_expression_is_evaluated_but_not_a_view_or_an_object_of_its_own(large):
+    vector = large.records["Vector<3>"]
+    results = [each.type.result for each in named(vector.methods, "operator-")]
+    assert results == [RecordType("Vector<3>")] * 2
+    assert not {"head", "factors"} & set(names(vector.methods))
+    reason = one(large.omissions, "Vector<3>::factors").reason
+    assert 'Instantiate("Factors<Vector<3>>")' in reason
+    assert not named(large.records.values(), "Negated")
+
+
+def test_methods_that_an_instance_cannot_compile_are_found_early(large):
+    assert {"third", "z"} <= set(names(large.records["Vector<3>"].methods))
+    for name in ("third", "z"):
+        assert not named(large.records["Vector<2>"].methods, name)
+        assert "too short" in one(large.omissions, f"Vector<2>::{name}").reason
+
+
 def test_instantiate_works_under_only_and_through_a_typedef():
     api = parse_text(HEADER, "c++", only=["nothing"], rules=[Instantiate("geo::TextTraits")])
     assert [record.requested_as for record in api.records.values()] == ["geo::TextTraits"]

@@ -38,11 +38,17 @@ def method_probe(method: Cursor, owner: str, label: str) -> str:
 
 
 def template_probe(
-    context: Context, template: Cursor, owner: str | None, arguments: Sequence[str], label: str
+    context: Context,
+    template: Cursor,
+    owner: str | None,
+    arguments: Sequence[str],
+    label: str,
+    deduce: bool = False,
 ) -> str:
     """Call one function template, with exactly the parameter types that these arguments give it.
 
-    An alias template with the same parameters, in the same scope, works those types out.
+    An alias template with the same parameters, in the same scope, works those types out. With
+    `deduce` the call leaves the arguments unsaid, since saying them can break a rival overload.
     """
     parameters = template_parameters(template)
     types = [each.spelling() for each in template.type().parameters()]
@@ -62,6 +68,8 @@ def template_probe(
         call = f"::new {owner}({values})"
     elif kind == Kind.CONVERSION:
         call = f"{_receiver(template, owner)}.operator {listed}()"
+    elif deduce:
+        call = f"{_receiver(template, owner)}.{template.name()}({values})"
     else:
         call = f"{_receiver(template, owner)}.template {template.name()} <{listed}>({values})"
     head = ", ".join(parameter.printed() for parameter in parameters)

@@ -204,7 +204,7 @@ class Closure:
     def is_large(self, key: str) -> bool:
         """Whether a record has a great many methods that come from templates."""
         if key not in self._large:
-            methods = self.contents[key].methods
+            methods = self.contents[key].methods.values()
             self._large[key] = len(methods) > LARGE and sum(map(is_instantiated, methods)) > LARGE
         return self._large[key]
 

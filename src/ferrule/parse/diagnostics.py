@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from os.path import normpath
 
 from ..errors import BuildError
 from .files import Files
-from .libclang import Diagnostic
+from .libclang import Diagnostic, file_name
 from .request import ParseRequest
 
 DROPPED_ATTRIBUTE = re.compile(
@@ -31,11 +32,13 @@ _STANDARD_NAMES = {
 }
 
 
-def real_errors(
-    diagnostics: Sequence[Diagnostic], files: Files, request: ParseRequest
-) -> list[Diagnostic]:
+def is_in_intrinsics(error: Diagnostic, request: ParseRequest) -> bool:
+    folder = normpath(request.builtin_dir) + "/"
+    return bool(request.builtin_dir) and normpath(file_name(error.place[0])).startswith(folder)
+
+
+def real_errors(diagnostics: Sequence[Diagnostic], request: ParseRequest) -> list[Diagnostic]:
     """Without those that only arise because clang is reading another compiler's headers."""
-    intrinsics = files.at(request.builtin_dir).name + "/" if request.builtin_dir else "\0"
 
     def is_real(error: Diagnostic) -> bool:
         if DROPPED_ATTRIBUTE.match(error.message):
@@ -44,7 +47,7 @@ def real_errors(
             return True
         if not error.place[0]:
             return not error.message.startswith(("unknown argument", "unsupported option"))
-        return not files[error.place[0]].name.startswith(intrinsics)
+        return not is_in_intrinsics(error, request)
 
     return [error for error in diagnostics if error.is_error and is_real(error)]
 

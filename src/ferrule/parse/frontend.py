@@ -2,8 +2,8 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -102,7 +102,7 @@ class Frontend:
         self._arguments = flags
         self.files = Files(self.unit, path, self._includes.count("\n"))
         self.diagnostics = self.unit.diagnostics()
-        return diagnostics.real_errors(self.diagnostics, self.files, self._request)
+        return diagnostics.real_errors(self.diagnostics, self._request)
 
     def _write(self, name: str, text: str) -> str:
         path = self._folder / f"ferrule-{name}"
@@ -121,7 +121,7 @@ class Frontend:
         """
         if not texts:
             return []
-        answers, finished = self._probe_together(texts)
+        answers, finished = self._probe_together(texts, self._stack)
         if finished:
             return answers
         if len(texts) == 1:
@@ -135,7 +135,15 @@ class Frontend:
         values = [a.cursors[0].evaluate() if a.cursors else None for a in self.probe(probes)]
         return [os.fsdecode(value) if isinstance(value, bytes) else None for value in values]
 
-    def _probe_together(self, texts: Sequence[str]) -> tuple[list[Answer], bool]:
+    @contextmanager
+    def compile(self, texts: Sequence[str]) -> Iterator[list[Answer]]:
+        """Like `probe`, but function bodies are instantiated too. Its cursors end with the block."""
+        with ExitStack() as stack:
+            yield self._probe_together(texts, stack, bodies=True)[0]
+
+    def _probe_together(
+        self, texts: Sequence[str], stack: ExitStack, bodies: bool = False
+    ) -> tuple[list[Answer], bool]:
         starts = [_PROBE_HEAD.count("\n") + 1]
         for text in texts:
             starts.append(starts[-1] + text.count("\n") + 1)
@@ -143,10 +151,14 @@ class Frontend:
         source = _PROBE_HEAD + "\n".join(texts) + "\ntypedef int ferrule_end;\n"
         path = self._write(f"probe-{self._probes}", source)
         flags = [*self._arguments, "-x", self._request.language, "-fno-access-control"]
-        flags += ["-include-pch", self._precompile(), "-Xclang", "-fno-validate-pch"]
+        if bodies:
+            flags += [*arguments.forced_includes(self._request), "-include", self.files.main.path]
+        else:
+            flags += ["-include-pch", self._precompile(), "-Xclang", "-fno-validate-pch"]
         flags += ["-Werror=int-conversion", "-Werror=implicit-function-declaration"]
         flags += ["-Werror=implicit-int"]
-        unit = self._open(path, flags, Option.SKIP_BODIES | Option.KEEP_GOING)
+        unit = Unit(path, flags, Option.KEEP_GOING | (0 if bodies else Option.SKIP_BODIES))
+        stack.callback(unit.close)
         # One for what comes before the first piece, and one for what follows the last.
         answers = [Answer() for _ in range(len(texts) + 2)]
         if unit.failed:
@@ -159,13 +171,14 @@ class Frontend:
         for error in unit.diagnostics():
             places = (error.place, *error.notes)
             lines = [line for where, line, _ in places if where == file and line >= starts[0]]
-            if error.is_error and lines:
+            if error.is_error and lines and not diagnostics.is_in_intrinsics(error, self._request):
                 answer = answers[bisect_right(starts, lines[0])]
                 answer.error = answer.error or error.message
         finished = bool(answers[-1].cursors)
         if not finished:
             unit.close()
-        return answers[1:-1], finished
+            return [Answer(error=answer.error) for answer in answers[1:-1]], False
+        return answers[1:-1], True
 
     def _precompile(self) -> str:
         if self._precompiled is None:

@@ -41,6 +41,7 @@ class Kind:
     MACRO_EXPANSION = 502
     INCLUDE = 503
     ALIAS_TEMPLATE = 601
+    STATIC_ASSERT = 602
     FRIEND = 603
 
 

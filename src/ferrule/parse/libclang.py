@@ -7,7 +7,7 @@ several times slower, so it only serves to find the library.
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from ctypes import (
     CDLL,
     CFUNCTYPE,
@@ -255,10 +255,10 @@ class Cursor(Structure):
         _int("visitChildren", self, _collect_child, py_object(found))
         return found
 
-    def descendants(self) -> Iterator[Cursor]:
-        for child in self.children():
-            yield child
-            yield from child.descendants()
+    def descendants(self) -> list[Cursor]:
+        found: list[Cursor] = []
+        _int("visitChildren", self, _collect_descendant, py_object(found))
+        return found
 
     def parameters(self) -> list[Cursor]:
         if self.kind == Kind.FUNCTION_TEMPLATE:
@@ -371,6 +371,12 @@ def _collect_child(cursor: Cursor, _parent: Cursor, found: list[Cursor]) -> int:
     if cursor.kind != Kind.MACRO_EXPANSION:
         found.append(cursor)
     return 1
+
+
+@CFUNCTYPE(c_int, Cursor, Cursor, py_object)  # type: ignore[untyped-decorator]
+def _collect_descendant(cursor: Cursor, _parent: Cursor, found: list[Cursor]) -> int:
+    found.append(cursor)
+    return 2
 
 
 @CFUNCTYPE(c_int, Cursor, py_object)  # type: ignore[untyped-decorator]

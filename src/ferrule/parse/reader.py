@@ -37,6 +37,7 @@ from .named_types import named_types
 from .naming import innermost, join
 from .records import Contents, signature_of
 from .request import ParseRequest
+from .screening import screen_large_instances
 from .selection import Selection, is_reserved
 from .templates import Templates, omit_template
 from .types import tag_keys
@@ -92,6 +93,7 @@ class _Reader:
         field_macros = add_field_macros(context, closure, table)
         self._close()
         evaluate_expressions(context, closure, self._functions)
+        screen_large_instances(context, closure)
         for group in (self._functions, self._variables, self._aliases):
             loose_types += [declaration.type for declaration in group.values()]
         closure.sweep(loose_types)

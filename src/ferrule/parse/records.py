@@ -36,8 +36,8 @@ class Contents:
     aliases: list[Alias] = field(default_factory=list)
     friends: list[Cursor] = field(default_factory=list)
     templates: list[Member] = field(default_factory=list)
-    methods: list[Cursor] = field(default_factory=list)
-    """The declaration of each of the record's first methods."""
+    methods: dict[object, Cursor] = field(default_factory=dict)
+    """The declaration of each of the record's methods, by its `signature_of`."""
 
 
 def import_bare(context: Context, cursor: Cursor, own: bool) -> Record:
@@ -110,7 +110,6 @@ class _Importer:
         self._fields: list[Field] = []
         self._methods: list[Function] = []
         self._variables: list[Variable] = []
-        self._signatures: set[object] = set()
         self._visited: set[str] = set()
         self._holds_pointers = False
 
@@ -232,10 +231,8 @@ class _Importer:
             if copies or cursor.has("CXXConstructor_isMoveConstructor"):
                 return
             method = replace(method, symbol=None, definition="inline")
-        if signature_of(method) not in self._signatures:
-            self._signatures.add(signature_of(method))
+        if self._contents.methods.setdefault(signature_of(method), cursor) is cursor:
             self._methods.append(method)
-            self._contents.methods.append(cursor)
 
 
 def signature_of(function: Function) -> object:

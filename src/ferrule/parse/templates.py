@@ -118,14 +118,14 @@ class Templates:
         if resolved.functions is None:
             contents.record = replace(contents.record, requested_as=resolved.rule.template)
         for cursor in resolved.functions or ():
-            self._add_method(key, self._requested_function(cursor, key, resolved))
+            self._add_method(key, cursor, self._requested_function(cursor, key, resolved))
 
     def _requested_function(self, cursor: Cursor, key: str | None, resolved: Resolved) -> Function:
         function = import_function(self._context, cursor, key or self._context.names.parent(cursor))
         arguments = resolved.arguments if function.template_arguments else ""
         return replace(function, template_arguments=arguments, requested_as=resolved.rule.template)
 
-    def _add_method(self, key: str, method: Function) -> None:
+    def _add_method(self, key: str, cursor: Cursor, method: Function) -> None:
         contents = self._closure.contents[key]
         record = contents.record
         if method.kind == "constructor":
@@ -134,6 +134,7 @@ class Templates:
         same = [i for i, each in enumerate(methods) if signature_of(each) == signature_of(method)]
         if not same:
             methods.append(method)
+            contents.methods[signature_of(method)] = cursor
         elif method.requested_as:
             methods[same[0]] = method
         contents.record = replace(record, methods=tuple(methods))
@@ -148,7 +149,9 @@ class Templates:
                 omit_template(context, member.cursor, name, record.key)
             for arguments in [[]] if is_complete else self._guesses(record.key, member):
                 label = next(self._labels)
-                text = template_probe(context, member.cursor, record.key, arguments, label)
+                text = template_probe(
+                    context, member.cursor, record.key, arguments, label, deduce=not is_complete
+                )
                 yield text, partial(self._add_default, member.cursor, name, record.key, record.key)
 
     def _guesses(self, key: str, member: Member) -> Iterator[list[str]]:
@@ -183,18 +186,22 @@ class Templates:
             self._add_function(import_function(self._context, cursor, parent), USED)
         elif cursor.access() == "public":
             method = import_function(self._context, cursor, key)
-            if _ARITHMETIC.fullmatch(name) and not self._accepts_operands(key, method):
-                return
-            self._add_method(key, method)
+            if _needs_no_arguments(template):
+                self._add_method(key, cursor, method)
+            elif method.kind == "constructor" or self._is_useful_operator(key, method):
+                self._add_method(key, cursor, replace(method, template_arguments=""))
 
-    def _accepts_operands(self, key: str, method: Function) -> bool:
-        """Whether each operand that is an instance is the record or one of its bases."""
-        bodies, tags = self._closure.bodies, self._context.types.tags
-        return all(
-            not tags[operand].template_argument_count() or bodies.derives(key, operand)
-            for parameter in method.type.parameters
-            for operand in tag_keys(parameter.type)
-        )
+    def _is_useful_operator(self, key: str, method: Function) -> bool:
+        """Whether it takes a plain value, or is the first of its name to take the record."""
+
+        def takes_record(function: Function) -> bool:
+            operands = (k for each in function.type.parameters for k in tag_keys(each.type))
+            return any(self._closure.bodies.derives(key, operand) for operand in operands)
+
+        if not takes_record(method):
+            return not any(any(tag_keys(each.type)) for each in method.type.parameters)
+        others = self._closure.contents[key].record.methods
+        return not any(other.name == method.name and takes_record(other) for other in others)
 
     def _deduced_results(self, contents: Contents) -> Iterator[Question]:
         def finish(position: int, answer: Answer) -> None:
@@ -207,7 +214,7 @@ class Templates:
                 self._closure.use(result, self._closure.onward(key))
 
         key = contents.record.key
-        for position, cursor in enumerate(contents.methods):
+        for position, cursor in enumerate(contents.methods.values()):
             result = contents.record.methods[position].type.result
             while (target := getattr(result, "target", None)) is not None:
                 result = target
