@@ -6,9 +6,12 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from types import ModuleType
-from typing import TYPE_CHECKING, Literal, TypeAlias
 
+# A cached load imports this module, and would spend a fifth of its time importing `typing`.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Literal, TypeAlias
+
     from .rules import Rule
 
 StrPath: TypeAlias = str | os.PathLike[str]

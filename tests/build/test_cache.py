@@ -10,7 +10,7 @@ import pytest
 
 import ferrule
 from ferrule.build import build, pipeline
-from ferrule.build.cache import Manifest, entry_dir
+from ferrule.build.cache import Manifest, cache_dir, entry_dir
 from ferrule.build.presets import make_preset
 from ferrule.rules import Skip
 from support import make_library, run_python
@@ -45,13 +45,15 @@ def test_a_warm_load_starts_no_process_and_imports_little(header):
     path = ferrule.load(header).__file__
     code = """
         import sys
-        events = set()
+        events, at_start = set(), set(sys.modules)
         sys.addaudithook(lambda event, arguments: events.add(event))
         import ferrule
         print(ferrule.load(sys.argv[1]).__file__)
         assert not events & {"subprocess.Popen", "os.fork", "os.posix_spawn", "os.system"}
-        heavy = {"clang", "numpy", "filelock", "subprocess", "ferrule.plan", "ferrule.emit"}
-        assert not heavy & set(sys.modules), heavy & set(sys.modules)
+        heavy = {"clang", "numpy", "filelock", "subprocess", "typing", "json", "pathlib"}
+        heavy |= {"ferrule.plan", "ferrule.emit", "ferrule.rules"}
+        imported = set(sys.modules) - at_start
+        assert not heavy & imported, heavy & imported
     """
     assert run_python(code, header).stdout.strip() == path
     assert run_python(code, header, env={"PATH": ""}).stdout.strip() == path
@@ -93,6 +95,15 @@ def test_every_kind_of_input_is_watched(tmp_path, cache, monkeypatch):
     manifest.digest = manifest.measure()
     write("first/unrelated.h")
     assert manifest.is_fresh()
+
+
+def test_the_cache_is_in_the_users_cache_folder(monkeypatch):
+    monkeypatch.delenv("FERRULE_CACHE_DIR")
+    monkeypatch.setenv("HOME", "/home/me")
+    monkeypatch.setenv("XDG_CACHE_HOME", "")
+    assert cache_dir() == "/home/me/.cache/ferrule"
+    monkeypatch.setenv("XDG_CACHE_HOME", "/fast")
+    assert cache_dir() == "/fast/ferrule"
 
 
 def test_each_preset_and_toolchain_has_its_own_entry(header, monkeypatch):

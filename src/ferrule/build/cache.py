@@ -32,9 +32,10 @@ _TOOLCHAIN_VARIABLES = (
 def cache_dir() -> str:
     if folder := os.environ.get("FERRULE_CACHE_DIR"):
         return os.path.abspath(folder)
-    from platformdirs import user_cache_dir
-
-    return user_cache_dir("ferrule")
+    # Importing platformdirs for this one rule would add half again to a cached load.
+    return os.path.join(
+        os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "ferrule"
+    )
 
 
 def entry_dir(preset: Preset) -> str:

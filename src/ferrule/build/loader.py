@@ -1,5 +1,7 @@
 """`ferrule.load`: from a preset to an imported module, through the cache."""
 
+from __future__ import annotations
+
 import os
 import sys
 from _thread import RLock
@@ -7,13 +9,16 @@ from collections.abc import Sequence
 from importlib import import_module
 from importlib.machinery import PathFinder
 from types import ModuleType
-from typing import Any
 
 from ..errors import BuildError
 from ..preset import Preset, StrPath
 from ..shipped import open_module
 from .cache import Build, Manifest, entry_dir
 from .presets import make_preset, prebuilt_name
+
+TYPE_CHECKING = False  # See preset.py.
+if TYPE_CHECKING:
+    from typing import Any
 
 _modules: dict[str, ModuleType] = {}
 """By their file. Every build has a path of its own, since a library is never unloaded."""

@@ -1,15 +1,20 @@
 """Turns what a user names (headers, a preset, a preset file) into a self-contained `Preset`."""
 
+from __future__ import annotations
+
 import os
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, replace
 from importlib import import_module
 from types import ModuleType
-from typing import Any
 
 from ..errors import BuildError
 from ..preset import Preset
+
+TYPE_CHECKING = False  # See preset.py.
+if TYPE_CHECKING:
+    from typing import Any
 
 PACKAGE_DIR = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 _BUILT_IN_DIR = os.path.join(PACKAGE_DIR, "presets")
