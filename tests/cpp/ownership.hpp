@@ -20,6 +20,7 @@ struct Animal {
     virtual ~Animal() = default;
     virtual std::string sound() const { return "..."; }
     int age;
+    const char *label = nullptr;
 private:
     Counted counted;
 };
@@ -32,6 +33,7 @@ struct Plain { int value; };
 inline std::unique_ptr<Animal> adopt(bool dog) { return dog ? std::make_unique<Dog>() : std::make_unique<Animal>(); }
 inline std::unique_ptr<Animal> nobody() { return nullptr; }
 inline std::string consume(std::unique_ptr<Animal> animal) { return animal ? animal->sound() : "null"; }
+inline void drop_last(std::vector<std::unique_ptr<Animal>> &animals) { animals.pop_back(); }
 inline std::string peek(const std::unique_ptr<Animal> &animal) { return animal->sound(); }
 inline int consume_plain(std::unique_ptr<Plain> plain) { return plain->value; }
 inline int consume_with(std::unique_ptr<Animal>, int number) { return number; }
@@ -68,6 +70,9 @@ private:
 };
 inline std::shared_ptr<Animal> shared_dog() { return std::make_shared<Dog>(); }
 inline std::shared_ptr<const Animal> read_only() { return std::make_shared<Animal>(); }
+inline int age_of(std::shared_ptr<Animal> &animal) { return animal->age; }
+inline void swap_in_a_dog(std::shared_ptr<Animal> &animal) { animal = shared_dog(); }
+inline void fetch(std::shared_ptr<Animal> &shared, std::unique_ptr<Animal> *unique) { shared = shared_dog(); *unique = adopt(true); }
 inline long tag_of(std::shared_ptr<Tagged> tagged) { return tagged->tag; }
 inline std::vector<std::shared_ptr<Animal>> herd(std::vector<std::shared_ptr<Animal>> animals) { return animals; }
 inline std::shared_ptr<std::vector<int>> shared_list(std::shared_ptr<std::vector<int>> values) { return values; }
@@ -122,6 +127,14 @@ private:
 inline std::string describe(Job &job) { return job.name() + ":" + std::to_string(job.run(2)); }
 inline std::vector<double> weigh(Job &job) { return job.weights("abc", Plain{4}); }
 inline int quietly(Job &job) { return job.quiet(); }
+struct Scaler {
+    explicit Scaler(int factor) : factor(factor) {}
+    virtual ~Scaler() = default;
+    virtual int scale(int value) const { return value * factor; }
+    virtual std::unique_ptr<Scaler> next() const { return nullptr; }
+    int factor;
+};
+inline int scale_by_next(const Scaler &scaler) { return scaler.next()->scale(10); }
 inline Job *&current() { static Job *job; return job; }
 inline void install(Job *job) { current() = job; }
 inline Job *installed() { return current(); }

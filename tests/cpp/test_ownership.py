@@ -1,19 +1,20 @@
 """Smart pointers, std::function and Python subclasses: who keeps what alive."""
 
 import gc
+import sys
 import weakref
 from pathlib import Path
 
 import pytest
 
 import ferrule
-from ferrule.rules import ReleaseGIL, Virtual
+from ferrule.rules import Out, Virtual
 from support import check_stub
 
 
 @pytest.fixture(scope="module")
 def module():
-    rules = [Virtual("Animal"), Virtual("Job"), ReleaseGIL("Kennel::clear_on_a_thread")]
+    rules = [Virtual(["Animal", "Job", "Scaler"]), Out("fetch", 0), Out("fetch", 1)]
     return ferrule.load(Path(__file__).with_name("ownership.hpp"), rules=rules)
 
 
@@ -143,8 +144,36 @@ def test_what_python_made_lives_while_cpp_shares_it(m):
     dog.close()
     del dog
     assert (kennel.listen(), kennel.resident.tag, m.alive()) == ("woof", 7, 1)
-    kennel.clear_on_a_thread()
+    kennel.resident = None
     assert m.alive() == 0
+
+
+def test_a_shared_object_keeps_what_its_fields_point_at(m):
+    kennel = m.Kennel()
+    kennel.resident = dog = m.Dog()
+    dog.label = text = "".join(["a label"] * 20)
+    before = sys.getrefcount(text)
+    del dog
+    assert (sys.getrefcount(text), kennel.resident.label) == (before, text)
+
+
+def test_the_last_share_may_go_on_a_native_thread(m, cat):
+    for make in (m.Dog, cat):
+        kennel = m.Kennel()
+        kennel.resident = make()
+        kennel.clear_on_a_thread()
+        ferrule.memory.deallocate_references()
+        assert m.alive() == 0
+
+
+def test_writable_references_to_smart_pointers(m):
+    assert m.age_of(m.Dog()) == m.age_of(m.shared_dog()) == 1
+    assert [type(each) for each in m.fetch()] == [m.Dog, m.Dog]
+    with pytest.raises(TypeError, match="Out rule"):
+        m.swap_in_a_dog(m.Animal())
+    animals = [m.Dog(), m.Animal()]
+    m.drop_last(animals)
+    assert ([each.sound() for each in animals], m.alive()) == (["woof"], 1)
 
 
 def test_a_weak_ptr_lasts_as_long_as_the_object(m):
@@ -244,6 +273,17 @@ def test_cpp_calls_python_overrides(m, doubler):
 
     assert (m.describe(doubler()), m.weigh(doubler()), doubler().hooked()) == ("job:4", [], 15)
     assert (m.describe(Named()), m.weigh(Named()), Named().hooked()) == ("job!:4", [3, 4], 115)
+
+
+def test_a_subclass_of_a_class_with_no_default_constructor(m):
+    class Offset(m.Scaler):
+        def scale(self, value):
+            return super().scale(value) + 1
+
+        def next(self):
+            return Offset(self.factor + 1)
+
+    assert m.scale_by_next(Offset(2)) == 31
 
 
 def test_pure_methods_must_be_defined(m):

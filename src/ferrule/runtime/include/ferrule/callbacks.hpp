@@ -126,8 +126,16 @@ R override_pure(const Overrides &self, FerruleSignature &signature, A &&...argum
 
 namespace detail {
 
+// A trampoline forwards any arguments to its `ferrule_base`, so only that can say if T() compiles.
+template <class Trampoline> constexpr FerruleLayout subclass_layout() {
+    if constexpr (valid<Construct, typename Trampoline::ferrule_base>)
+        return ::ferrule::layout<Trampoline>();
+    else
+        return ::ferrule::destructible_layout<Trampoline>();
+}
+
 template <class Trampoline> struct Subclass {
-    static constexpr FerruleLayout layout = ::ferrule::layout<Trampoline>();
+    static constexpr FerruleLayout layout = subclass_layout<Trampoline>();
     static FerruleObject **link(void *object) {
         return &static_cast<Overrides *>(static_cast<Trampoline *>(object))->ferrule_link;
     }
