@@ -77,6 +77,7 @@ class CallTables:
             extent=parameter.extent,
             handle=address(parameter.handle),
             default_literal=parameter.default_literal and c_string(parameter.default_literal),
+            default_maker=address(parameter.default_maker),
         )
 
 

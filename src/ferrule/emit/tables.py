@@ -54,7 +54,7 @@ def _declarations(plan: Plan) -> Iterator[str]:
         ("FerruleEnum", plan.enums),
         ("FerruleCallbackType", plan.callbacks),
         ("FerruleFunction", constructors + methods),
-        ("FerruleSignature", plan.signatures if plan.statuses or plan.helpers else []),
+        ("FerruleSignature", plan.signatures),
         ("const FerruleHandle", plan.handles),
         ("const FerruleStatus", plan.statuses),
     ):

@@ -34,6 +34,7 @@ class ParameterPlan:
     handle: str | None = None
     optional: bool = False
     default_literal: str | None = None
+    default_maker: str | None = None
 
     @property
     def is_passed(self) -> bool:

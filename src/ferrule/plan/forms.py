@@ -41,7 +41,7 @@ def form(signature: SignaturePlan) -> Form:
 def callable_annotations(signature: SignaturePlan) -> tuple[str, str]:
     """For a Python function that native code calls, and for a native one that Python calls."""
     passed = [each for each in signature.parameters if each.is_passed]
-    given = ", ".join(each.converter.gives for each in passed)
+    given = ", ".join(_received(each.converter) for each in passed)
     taken = ", ".join(_accepts(each) for each in passed)
     result = signature.result
     expected = "builtins.object" if result.is_void else result.accepts_any
@@ -83,6 +83,14 @@ def element_forms(plan: ClassPlan) -> dict[str, list[Form]]:
         index = Argument("index", "typing.SupportsIndex | builtins.slice")
         found["__getitem__"] = [Form((index,), "typing.Self")]
     return {name: forms for name, forms in found.items() if name not in plan.attributes}
+
+
+def _received(converter: Converter) -> str:
+    """A callback gets a pointer to a number that it may set through a reference."""
+    is_writable = "REFERENCE" in converter.flags and not {"CONST", "RVALUE"} & set(converter.flags)
+    if is_writable and converter.target and converter.target.kind != "STANDARD":
+        return converter.target.pointer_class
+    return converter.gives
 
 
 def _frozen(annotation: str) -> str:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from .. import model
 from ..model import Function
 from ..rules import Cast, ReleaseGIL, Rule
-from . import handles, lifetimes, outputs, reporting, virtuals
+from . import defaults, handles, lifetimes, outputs, reporting, virtuals
 from .bindings import ParameterPlan, SignaturePlan
 from .calls import Call, call_key, cast_to, has_object, invoker, object_type, plain_call
 from .context import Context
+from .converters.base import Converter
 from .converters.dispatch import value_converter
 from .converters.records import converting_parameter
 from .fragments import Invoker, slot
@@ -33,6 +34,7 @@ def plan_signature(context: Context, call: Call) -> SignaturePlan:
             lifetimes.apply(pending)
             _add_flags(pending)
             _add_code(pending, call)
+            defaults.add_makers(pending)
         for match in pending.applied:
             match.satisfied = True
         context.signatures[name] = pending.signature
@@ -68,15 +70,17 @@ def _from_types(context: Context, call: Call, name: str) -> PendingSignature:
     parameters = []
     for index, (each, type) in enumerate(zip(declared, types, strict=True)):
         places = tuple(f"{owner}::{each.name}" for owner in names)
+        converter = _parameter_converter(context, type, places)
+        is_reference = isinstance(type, model.Reference) and "REFERENCE" not in converter.flags
         parameters.append(
             ParameterPlan(
                 python_names[index],
-                value_converter(context, type, places),
+                converter,
                 role="SELF" if index == object_index else "ARGUMENT",
-                flags={"NONNULL"} if each.nonnull else set(),
-                extent=each.extent or 0,
+                flags={"NONNULL"} if each.nonnull or is_reference else set(),
+                extent=each.extent or _extent(type),
                 optional=each.default is not None,
-                default_literal=each.default_literal,
+                default_literal=None if _is_scoped_enum(context, type) else each.default_literal,
             )
         )
     owner = context.classes.get(function.parent)
@@ -91,6 +95,26 @@ def _from_types(context: Context, call: Call, name: str) -> PendingSignature:
         flags={"DELETED"} if function.deleted else set(),
     )
     return PendingSignature(context, function, names, signature, types, result, applied)
+
+
+def _parameter_converter(context: Context, type: model.Type, places: tuple[str, ...]) -> Converter:
+    """A reference to an array takes what a pointer to its first element would."""
+    converter = value_converter(context, type, places)
+    if isinstance(type, model.Reference) and isinstance(type.target, model.Array):
+        decayed = value_converter(context, model.Pointer(type.target.element))
+        return replace(decayed, passing=converter.passing, nullable=False)
+    return converter
+
+
+def _is_scoped_enum(context: Context, type: model.Type) -> bool:
+    """It refuses the plain number that its default's literal is."""
+    type = referent(type)
+    return isinstance(type, model.EnumType) and context.api.enums[type.key].scoped
+
+
+def _extent(type: model.Type) -> int:
+    target = referent(type)
+    return (target.count or 0) if isinstance(target, model.Array) else 0
 
 
 def _qualified(context: Context, call: Call) -> str:

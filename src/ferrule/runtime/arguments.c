@@ -65,7 +65,7 @@ int arguments_match(Prepared *prepared, PyObject *self, PyObject *const *args, P
     int passed = parameters_passed(prepared, objects);
     for (Py_ssize_t i = count; i < prepared->arity && prepared->positions[i] < passed; i++) {
         const FerruleParameter *parameter = &signature->parameters[prepared->positions[i]];
-        if (objects[prepared->positions[i]] || parameter->default_literal) continue;
+        if (objects[prepared->positions[i]] || parameter->default_literal || parameter->default_maker) continue;
         if (prepared->positions[i] < signature->required)
             return refuse(prepared, explain, "is missing argument %zd, '%s'", i + 1, parameter->name);
         return refuse(prepared, explain, "needs argument %zd, '%s': C++ supplies its default only when the later "
@@ -75,9 +75,15 @@ int arguments_match(Prepared *prepared, PyObject *self, PyObject *const *args, P
 }
 
 static PyObject *default_of(Call *call, const FerruleParameter *parameter) {
-    PyObject *scope = PyDict_Copy(call->prepared->module->contents);
-    PyObject *value = scope ? PyRun_String(parameter->default_literal, Py_eval_input, scope, scope) : NULL;
-    Py_XDECREF(scope);
+    PyObject *value;
+    if (parameter->default_maker) {
+        Prepared *maker = prepare(parameter->default_maker);
+        value = maker ? call_general(NULL, NULL, 0, NULL, maker) : NULL;
+    } else {
+        PyObject *scope = PyDict_Copy(call->prepared->module->contents);
+        value = scope ? PyRun_String(parameter->default_literal, Py_eval_input, scope, scope) : NULL;
+        Py_XDECREF(scope);
+    }
     Held *held = value ? call_hold(call, HELD_OBJECT, value) : NULL;
     if (held) held->parameter = FERRULE_NONE;
     Py_XDECREF(value);

@@ -69,7 +69,7 @@ def _choose(context: Context, type: model.Type, places: tuple[str, ...]) -> Conv
         case model.VaList():
             raise Unbindable("it takes a va_list, which only C can make")
         case model.Unsupported(spelling, reason):
-            raise Unbindable(f"{spelling}: {reason}")
+            raise Unbindable(reason if spelling in reason else f"{spelling}: {reason}")
     raise Unbindable(f"{context.spell.prose(type)} has no Python form")
 
 

@@ -261,6 +261,7 @@ typedef struct FerruleParameter {
     long long extent;                 /* at least this many elements, when the bounds are known */
     const FerruleHandle *handle;      /* an output is owned, and freed so */
     const char *default_literal;      /* Python source; fills a gap before a keyword argument */
+    FerruleSignature *default_maker;  /* or else this does, which takes nothing */
 } FerruleParameter;
 
 /* `create` takes nothing, and the others take what it gives. */

@@ -1,0 +1,67 @@
+"""Default arguments that a keyword call may skip over. C++ itself supplies only trailing ones."""
+
+from contextlib import suppress
+
+from .. import model
+from .bindings import ParameterPlan, SignaturePlan
+from .converters.dispatch import value_converter
+from .failure import Unbindable
+from .fragments import Invoker, slot
+from .names import split_qualified, symbol
+from .pending import PendingSignature
+from .spelling import unqualified
+
+
+def add_makers(pending: PendingSignature) -> None:
+    """Where a default's text does not compile outside its declaration, the caller must pass it."""
+    declared = pending.function.type.parameters
+    owner = pending.context.api.records.get(pending.function.parent)
+    if owner and owner.template_arguments:
+        return  # Its defaults are written in terms of the template's parameters.
+    planned = pending.signature.parameters[-len(declared) :]
+    for parameter, plan in zip(declared[:-1], planned, strict=False):
+        if plan.optional and plan.default_literal is None:
+            with suppress(Unbindable):
+                plan.default_maker = _maker(pending, parameter, plan)
+
+
+def _maker(pending: PendingSignature, parameter: model.Parameter, plan: ParameterPlan) -> str:
+    context, function = pending.context, pending.function
+    type = parameter.type
+    if isinstance(type, model.Reference) and (type.target.const or type.rvalue):
+        type = type.target
+    result = value_converter(context, unqualified(type))
+    value = f"[]() -> ferrule_default {{ return {parameter.default}; }}()"
+    owner = context.api.records.get(function.parent)
+    key = f"{pending.signature.symbol}({plan.name})"
+    fragment = Invoker(
+        name=symbol("default", key),
+        location=function.location,
+        bodies=((0, result.passing.store(slot(0), " ".join(value.split("\n")))),),
+        setup=(
+            *(f"using namespace ::{name};" for name in _namespaces(pending)),
+            f"using ferrule_default = {context.spell.code(unqualified(type))};",
+        ),
+        inside=owner.spelling if owner and owner.tag != "union" and not owner.final else None,
+    )
+    signature = SignaturePlan(
+        symbol=symbol("signature", key),
+        name=pending.signature.name,
+        parameters=[],
+        result=result,
+        invoke=context.require(fragment),
+        flags={"MAY_THROW"},
+    )
+    context.signatures[signature.symbol] = signature
+    return signature.symbol
+
+
+def _namespaces(pending: PendingSignature) -> list[str]:
+    """Those in which the default's names are looked up."""
+    records, scope = pending.context.api.records, pending.function.parent
+    found = []
+    while scope:
+        if scope not in records:
+            found.append(scope)
+        scope = records[scope].parent if scope in records else split_qualified(scope)[0]
+    return found
