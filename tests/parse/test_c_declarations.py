@@ -64,7 +64,7 @@ extern int counter;
 extern int table[];
 extern int table[5];
 static const int limit = 3;
-extern _Thread_local int per_thread;
+extern _Thread_local int per_thread[2];
 """
 
 

@@ -190,6 +190,11 @@ def test_a_macro_that_names_a_field_is_a_field():
     assert names(api.omissions) == ["wrong"] and not api.shadowed
 
 
+def test_a_macro_that_names_a_record_is_an_alias():
+    text = "typedef struct real code_8;\n#define WIDE(a) a##_8\n#define code WIDE(code)"
+    assert one(parse_text(text).aliases, "code").type == RecordType("struct real")
+
+
 def test_names_that_macros_hide_are_listed():
     api = parse_text("struct S { int size; }; int get(void);\n#define size 1\n#define get() 2")
     assert api.shadowed == {"size"}

@@ -247,6 +247,39 @@ def test_methods_that_an_instance_cannot_compile_are_found_early(large):
         assert "too short" in one(large.omissions, f"Vector<2>::{name}").reason
 
 
+def test_every_way_to_write_a_base():
+    text = """
+    namespace user { struct Item { int id; }; struct Extra { int more; }; }
+    namespace lib {
+    template <class T> struct Store { T get(); };
+    template <class T, class U> struct Pair {};
+    template <class T> struct Pick { typedef Store<T> type; };
+    template <class T, int = 0> struct Plain : Store<T> {
+        template <class U> void put(Pair<T, U>);
+    };
+    template <class T> class Picked : public virtual Pick<T>::type, Pair<T, T> {};
+    template <class T> struct Partial;
+    template <class T> struct Partial<T *> : lib::Store<T> {};
+    template <class... B> struct Mixed : B... {};
+    template <class T> struct Outer { template <class U> struct Inner : Store<T> {}; };
+    }
+    """
+    keys = [
+        "lib::Plain<user::Item>",
+        "lib::Picked<user::Item>",
+        "lib::Partial<user::Item *>",
+        "lib::Mixed<user::Extra, lib::Store<user::Item>>",
+    ]
+    inner, put = "lib::Outer<int>::Inner<char>", "lib::Plain<user::Item>::put<int>"
+    api = parse_text(text, "c++", rules=map(Instantiate, [*keys, inner, put]))
+    for key in keys:
+        assert one(api.records[key].methods, "get").type.result == RecordType("user::Item")
+    assert api.records[keys[3]].bases == (Base("user::Extra"),)
+    assert one(api.records[inner].methods, "get").type.result == INT
+    (pair,) = types_of(one(api.records[keys[0]].methods, "put"))
+    assert pair == RecordType("lib::Pair<user::Item, int>")
+
+
 def test_instantiate_works_under_only_and_through_a_typedef():
     api = parse_text(HEADER, "c++", only=["nothing"], rules=[Instantiate("geo::TextTraits")])
     assert [record.requested_as for record in api.records.values()] == ["geo::TextTraits"]

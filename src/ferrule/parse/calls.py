@@ -3,6 +3,7 @@
 Each probe is `typedef decltype(call) ...`, so nothing is run and no body has to compile.
 """
 
+import re
 from collections.abc import Sequence
 
 from .context import Context
@@ -51,7 +52,7 @@ def template_probe(
     `deduce` the call leaves the arguments unsaid, since saying them can break a rival overload.
     """
     parameters = template_parameters(template)
-    types = [each.spelling() for each in template.type().parameters()]
+    types = _parameter_types(template, parameters, "<" in (owner or ""))
     count = len(types)
     if types and types[-1].endswith("..."):
         count += max(len(arguments) - len(parameters) + 1, 0) - 1
@@ -76,6 +77,23 @@ def template_probe(
     alias = f"template <{head}> using {signature} = void({', '.join(types)}); "
     text = (alias if count else "") + call_probe(call, label)
     return in_scope(context, enclosing(template), text, f"ferrule_scope_{label}")
+
+
+def _parameter_types(
+    template: Cursor, parameters: Sequence[Cursor], in_instance: bool
+) -> list[str]:
+    written = [each.spelling() for each in template.type().parameters()]
+    if not in_instance or any(each.kind != Kind.TYPE_PARAMETER for each in parameters):
+        return written
+    # As written, they show the class's own arguments without their namespaces.
+    canonical = [each.spelling() for each in template.type().canonical().parameters()]
+    names = [each.name() for each in parameters]
+    return [
+        text
+        if "(" in plain
+        else re.sub(r"type-parameter-0-(\d+)", lambda m: names[int(m[1])], plain)
+        for text, plain in zip(written, canonical, strict=True)
+    ]
 
 
 def chosen(answer: Answer) -> Cursor | None:

@@ -137,7 +137,7 @@ class Frontend:
 
     @contextmanager
     def compile(self, texts: Sequence[str]) -> Iterator[list[Answer]]:
-        """Like `probe`, but function bodies are instantiated too. Its cursors end with the block."""
+        """Like `probe`, but function bodies are instantiated too. Cursors end with the block."""
         with ExitStack() as stack:
             yield self._probe_together(texts, stack, bodies=True)[0]
 

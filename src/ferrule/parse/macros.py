@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from ..model import (
+    Alias,
     Array,
     Function,
     FunctionType,
@@ -19,7 +20,7 @@ from .arguments import MAX_NESTING
 from .comments import decode
 from .context import Context, Described
 from .frontend import Answer
-from .kinds import ALIASES, Kind
+from .kinds import ALIASES, TAGS, Kind
 from .libclang import Cursor
 from .macro_calls import NotInferable, import_call, placeholder, prototype
 from .selection import is_reserved
@@ -33,7 +34,7 @@ from .tokens import (
     without_parentheses,
     words,
 )
-from .types import unqualified
+from .types import tag_keys, unqualified
 
 MAX_TOKENS = 20_000
 """Macros that would expand to more are left out, since nested ones can grow exponentially."""
@@ -70,6 +71,7 @@ class Macros:
     constants: list[Macro] = field(default_factory=list)
     functions: list[Function] = field(default_factory=list)
     synonyms: list[Synonym] = field(default_factory=list)
+    aliases: list[Alias] = field(default_factory=list)
 
 
 class MacroTable:
@@ -213,6 +215,8 @@ def _plan(
         return "", lambda _: None
     if isinstance(expansion, str):
         return "", lambda _: omit(expansion)
+    if macro.parameters is None and (type := _named_type(context, expansion)):
+        return "", lambda _: found.aliases.append(Alias(**describe(), type=type))
     if reason := _not_an_expression(context, macro, expansion):
         return "", lambda _: omit(reason)
     if macro.parameters is not None:
@@ -264,6 +268,19 @@ def _not_an_expression(context: Context, macro: Definition, tokens: list[str]) -
         return "it is a list, not one value"
     if macro.parameters is None and not _OF_THE_MOMENT.isdisjoint(tokens):
         return "its value depends on where or when it is used"
+    return None
+
+
+def _named_type(context: Context, tokens: list[str]) -> Type | None:
+    """The record or enum, or pointer to one, that the expansion does nothing but name."""
+    is_tagged = len(tokens) == 2 and tokens[0] in ("struct", "union", "enum", "class")
+    if not is_tagged and (len(tokens) != 1 or tokens[0] in context.names.ordinary):
+        return None
+    kinds = TAGS if is_tagged else (ALIASES | TAGS) if context.is_cpp else ALIASES
+    for entry in context.index.named(tokens[-1]):
+        if entry.cursor.kind in kinds:
+            type = context.types.convert(entry.cursor.type())
+            return type if any(tag_keys(type)) else None
     return None
 
 

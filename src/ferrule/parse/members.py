@@ -10,17 +10,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ..model.declarations import Access
+from .bases import base_probes, specifiers
 from .context import Context
 from .enums import enumerators_of
 from .frontend import Answer
 from .kinds import ALIASES, CLASSES, METHODS, RECORDS, TEMPLATES, Kind, TypeKind
 from .libclang import Cursor
 from .naming import enclosing
-from .spelling import split_list
 
 CONSTRUCTOR = "(constructor)"
 _NAMED = METHODS | ALIASES | RECORDS | TEMPLATES | {Kind.VARIABLE, Kind.ENUM, Kind.FIELD}
-_BASE = re.compile(r"(virtual )?(?:(public|protected|private) )?(.*)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -225,32 +224,25 @@ class _InstanceProbe:
         self._cursor = cursor.definition() or cursor
         self._key = context.names.tag(cursor).key
         self._self = f"ferrule_self_{number}"
-        self._virtual: dict[str, bool] = {}
         self._using: dict[str, Access] = {}
         self._body = Body(self._cursor)
-        lines = [*self._base_lines(), *self._member_lines()]
+        self._pattern = pattern_of(self._cursor)
+        bases = specifiers(self._cursor)
+        self._public_bases = sum(each.public for each in bases)
+        self._body.has_hidden_bases = self._public_bases < len(bases)
+        self._ways: list[tuple[str, dict[str, bool]]] = []
+        if self._public_bases and self._pattern:
+            label = f"ferrule_bases_{number}"
+            self._ways = list(base_probes(self._cursor, self._pattern, self._self, label))
+        lines = [text for text, _ in self._ways]
         # With a dependent base, clang accepts a using-declaration for any class, even a final one.
-        probe = f"template <class FerruleBase> struct ferrule_{number} : FerruleBase {{\n"
-        inside = in_scope(
-            context, enclosing(cursor), probe + "\n".join(lines) + "\n};", f"f{number}"
-        )
+        lines.append(f"template <class FerruleBase> struct ferrule_{number} : FerruleBase {{")
+        lines += [*self._member_lines(), "};"]
+        inside = in_scope(context, enclosing(cursor), "\n".join(lines), f"ferrule_scope_{number}")
         self.text = f"typedef {self._key} {self._self};\n{inside}"
 
-    def _base_lines(self) -> Iterator[str]:
-        head = self._cursor.printed().rpartition("{")[0]
-        default = "private" if self._cursor.kind == Kind.CLASS else "public"
-        clause = _after_colon(head).replace("(anonymous namespace)::", "")
-        for position, text in enumerate(split_list(clause)):
-            match = _BASE.fullmatch(text)
-            if match and (match[2] or default) == "public":
-                self._virtual[f"ferrule_base_{position}"] = bool(match[1])
-                yield f"typedef {match[3]} ferrule_base_{position};"
-            else:
-                self._body.has_hidden_bases = True
-
     def _member_lines(self) -> Iterator[str]:
-        body, names = self._body, dict[str, None]()
-        pattern = pattern_of(self._cursor)
+        body, pattern, names = self._body, self._pattern, dict[str, None]()
         for position, child in enumerate(_declarations(pattern) if pattern else ()):
             kind = child.kind
             if kind == Kind.FINAL:
@@ -298,15 +290,16 @@ class _InstanceProbe:
             yield "operator " + re.sub(r"^(const )?", rf"\1{self._self}::", type)
 
     def finish(self, answer: Answer) -> Body:
-        body, seen = self._body, set[int]()
+        body, seen, bases = self._body, set[int](), dict[str, list[Cursor]]()
         for cursor in declared_in(answer):
             name = cursor.name()
             if cursor.kind == Kind.TYPEDEF:
                 declaration = cursor.underlying().canonical().declaration()
                 if name == self._self and declaration.kind in RECORDS:
                     body.cursor = declaration.definition() or body.cursor
-                elif name in self._virtual and declaration.kind in RECORDS:
-                    body.bases.append((declaration, self._virtual[name]))
+                elif name.startswith("ferrule_bases_"):
+                    pointers = cursor.underlying().canonical().parameters()
+                    bases[name] = [each.pointee().declaration() for each in pointers]
                 elif name.startswith("ferrule_enum_") and declaration.kind == Kind.ENUM:
                     body.members.append(
                         Member(declaration, declaration.name(), declaration.access())
@@ -316,6 +309,14 @@ class _InstanceProbe:
                     if target.id not in seen:
                         seen.add(target.id)
                         body.members += self._member(target)
+        for _, typedefs in self._ways:
+            if len(body.bases) < self._public_bases:
+                body.bases = [
+                    (base, virtual)
+                    for name, virtual in typedefs.items()
+                    for base in bases.get(name, ())
+                    if base.kind in RECORDS
+                ]
         body.names.update(member.name for member in body.members)
         return body
 
@@ -326,13 +327,3 @@ class _InstanceProbe:
             name = member_name(target)
             access = self._using.get(name, target.access()) if inherited else target.access()
             yield Member(target, name, access, inherited)
-
-
-def _after_colon(head: str) -> str:
-    """The base clause in a class's head."""
-    depth = 0
-    for match in re.finditer(r"[<(]|[>)]| : ", head):
-        if match[0] == " : " and depth == 0:
-            return head[match.end() :].strip()
-        depth += (match[0] in "<(") - (match[0] in ">)")
-    return ""

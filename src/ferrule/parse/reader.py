@@ -82,6 +82,9 @@ class _Reader:
         macros = import_macros(context, table, self._macro_names())
         for synonym in macros.synonyms:
             self._add_synonym(synonym)
+        for alias in macros.aliases:
+            self._aliases.setdefault(alias.name, alias)
+            closure.use(alias.type)
         for function in macros.functions:
             self._add_function(function)
         spelled = named_types(context)
@@ -179,16 +182,23 @@ class _Reader:
             context.omit(cursor, entry.name, entry.parent, "template", reason)
 
     def _is_twin(self, entry: Entry) -> bool:
-        """The C library declares `__sin` beside `sin`, for its own use."""
-        if not entry.name.startswith("__") or self._selection.is_limited:
+        """The C library declares `__sin` beside `sin`, through the same macro, for its own use."""
+        if not entry.file.is_platform or not entry.name.startswith("__"):
             return False
-        return join(entry.parent, entry.name[2:]) in self._context.names.ordinary
+        place = entry.cursor.place()
+        return any(
+            each.cursor.place() == place for each in self._context.index.named(entry.name[2:])
+        )
 
     def _import_function(self, cursor: Cursor, parent: str) -> None:
         if cursor.id not in self._imported:
             same = self._context.index.redeclarations(cursor, join(parent, cursor.name()))
             self._imported.update(each.id for each in (cursor, *same))
-            self._add_function(import_function(self._context, cursor, parent))
+            function = import_function(self._context, cursor, parent)
+            if function.deleted and not self._context.is_cpp:
+                self._context.omit_imported(function, "function", "it is marked as unavailable")
+            else:
+                self._add_function(function)
 
     def _add_function(self, function: Function, distance: int = USED) -> None:
         key = signature_of(function) if self._context.is_cpp else function.name

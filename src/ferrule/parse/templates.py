@@ -231,7 +231,7 @@ class Templates:
 
         key = contents.record.key
         cursor = self._context.types.tags[key]
-        this, parent = value(f"{key} &"), contents.record.parent
+        this, parent = value(f"{contents.record.spelling} &"), contents.record.parent
         friends = {friend.name() for friend in contents.friends}
         if all(any(self._closure.bodies.lookup(cursor, name)) for name in _RANGE):
             yield call_probe(f"*{this}.begin()", next(self._labels)), finish

@@ -2,6 +2,7 @@
 
 from ..model import Variable
 from .context import Context
+from .kinds import ARRAYS, TypeKind
 from .libclang import Cursor
 from .linkage import is_const, variable_definition
 from .naming import join
@@ -9,8 +10,11 @@ from .naming import join
 
 def import_variable(context: Context, cursor: Cursor, parent: str) -> Variable | None:
     name = cursor.name()
-    if cursor.has("getCursorTLSKind"):
-        reason = "it is thread-local; reach it through a function in the preset's code"
+    kind = cursor.type().canonical().kind
+    if cursor.has("getCursorTLSKind") and (kind == TypeKind.RECORD or kind in ARRAYS):
+        reason = (
+            "it is a thread-local struct or array; reach it through a function in the preset's code"
+        )
         context.omit(cursor, name, parent, "variable", reason)
         return None
     qualified_name = join(context.names.parent(cursor), name)
