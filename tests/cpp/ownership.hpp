@@ -105,6 +105,8 @@ inline std::string caught(std::function<void()> f) {
     return "nothing";
 }
 inline std::string arity(std::function<void(int)>) { return "one"; }
+inline std::string arity(std::function<void(int, int)>) { return "two"; }
+inline int by_reference(std::function<int()> &f) { return f(); }
 inline std::string arity(int) { return "int"; }
 struct Button { std::function<int()> on_click; int click() { return on_click(); } };
 

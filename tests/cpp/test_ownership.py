@@ -186,7 +186,26 @@ def test_a_weak_ptr_lasts_as_long_as_the_object(m):
         assert (kennel.sees(), m.alive()) == (False, 0)
 
 
+def test_a_weak_ptr_to_a_python_subclass_lasts_until_it_is_collected(m, cat):
+    kennel, animal = m.Kennel(), cat("purr")
+    animal.friend = m.Dog()
+    kennel.watch(animal)
+    gc.collect()
+    assert kennel.sees()
+    kennel.resident = animal
+    del animal
+    gc.collect()
+    assert (kennel.sees(), kennel.listen(), kennel.resident.friend.tag) == (True, "purr", 7)
+    kennel.resident = None
+    gc.collect()
+    assert (kennel.sees(), m.alive()) == (False, 0)
+
+
 def test_enable_shared_from_this(m):
+    class Leaf(m.Node):
+        pass
+
+    assert all(node.self() is node for node in (m.Node(), Leaf()))
     for node in (m.Node.create(), m.Node()):
         assert m.shares_itself(node)
         assert m.shares_itself(node.raw())
@@ -223,7 +242,8 @@ def test_python_callables_are_std_functions(m):
     assert m.built(m.Dog) == "woof"
     assert m.collected(lambda values: values.append(2)) == [1, 2]
     assert m.on_a_thread(lambda: 7) == 7
-    assert (m.arity(print), m.arity(1)) == ("one", "int")
+    assert [m.arity(each) for each in (print, lambda a, b: 0, 1)] == ["one", "two", "int"]
+    assert m.by_reference(lambda: 4) == 4
     with pytest.raises(TypeError):
         m.apply(lambda x: "not an int", 1)
     with pytest.raises(TypeError):

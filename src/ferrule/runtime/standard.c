@@ -92,8 +92,9 @@ bool standard_can_write_back(const FerruleType *type, PyObject *object) {
     case FERRULE_FIXED: return PyList_Check(object);
     case FERRULE_SET: return PySet_Check(object);
     case FERRULE_MAP: return PyDict_Check(object);
-    /* Many libraries take one by writable reference and only read it. */
+    /* Many libraries take these by writable reference and only read them. */
     case FERRULE_SHARED_POINTER: return is_pointer(object);
+    case FERRULE_CALLABLE: return PyFunction_Check(object) || PyMethod_Check(object);
     default: return false;
     }
 }
@@ -114,23 +115,27 @@ static int refill(PyObject *container, PyObject *contents) {
     return result ? 0 : -1;
 }
 
-static int require_same_target(const FerruleType *type, void *address, Pointer *given) {
-    const FerruleType *element = type->arguments[0];
-    void *target, *original = given->at;
+/* For a shared_ptr or a std::function. */
+static bool still_refers_to(const FerruleType *type, void *address, PyObject *object) {
+    void *target;
     standard_of(type)->view(address, &target);
-    if (is_closed(given)) return 0;
-    if (original && element->kind == FERRULE_RECORD && given->item->record)
-        original = class_upcast(given->item->record, class_of(element), original);
-    if (target == original) return 0;
-    PyErr_Format(PyExc_TypeError, "the call pointed a %s at something else, which the argument cannot "
-                 "show: an Out rule returns it instead", type->name);
-    return -1;
+    if (!is_pointer(object)) return target && callback_callable(target) == object;
+    Pointer *given = (Pointer *)object;
+    const FerruleType *element = type->arguments[0];
+    if (is_closed(given)) return true;
+    if (!given->at || element->kind != FERRULE_RECORD || !given->item->record) return target == given->at;
+    return target == class_upcast(given->item->record, class_of(element), given->at);
 }
 
 int standard_write_back(const FerruleType *type, void *address, PyObject *object,
                         const Origin *origin) {
     if (PyByteArray_Check(object)) return write_back_text(type, address, object);
-    if (is_pointer(object)) return require_same_target(type, address, (Pointer *)object);
+    if (standard_of(type)->keep) {
+        if (still_refers_to(type, address, object)) return 0;
+        PyErr_Format(PyExc_TypeError, "the call changed a %s, which its argument cannot show: "
+                     "an Out rule returns it instead", type->name);
+        return -1;
+    }
     Origin inner = *origin;
     if (has_only_owner(type)) inner.loading = LOAD_MOVE; /* views would outlive the temporary */
     PyObject *contents = standard_load(type, address, &inner);

@@ -11,6 +11,9 @@ void standard_destruct(const FerruleType *type, void *address);
 int standard_assign(const FerruleType *type, void *address, void *source);
 PyObject *standard_load(const FerruleType *type, void *address, const Origin *origin);
 
+/* For a new root of a class whose layout has `shared`: makes shared_from_this() work at once. */
+int shared_adopt(Pointer *root, const FerruleStandard *shared);
+
 /* For a writable reference or a pointer: whether `object` can take the callee's changes back. */
 bool standard_can_write_back(const FerruleType *type, PyObject *object);
 int standard_write_back(const FerruleType *type, void *address, PyObject *object,

@@ -1,8 +1,22 @@
 /* std::function, in both directions. */
 #include "standard_shapes.h"
 
+/* False only for a plain Python function or method that is sure to refuse this many arguments. */
+static bool may_take(PyObject *callable, Py_ssize_t count) {
+    if (PyMethod_Check(callable)) return may_take(PyMethod_GET_FUNCTION(callable), count + 1);
+    if (!PyFunction_Check(callable)) return true;
+    PyCodeObject *code = (PyCodeObject *)PyFunction_GET_CODE(callable);
+    PyObject *defaults = PyFunction_GET_DEFAULTS(callable);
+    return count >= code->co_argcount - (defaults ? PyTuple_GET_SIZE(defaults) : 0) &&
+           (count <= code->co_argcount || code->co_flags & CO_VARARGS);
+}
+
 static int callable_rank(const FerruleType *type, PyObject *object, UNUSED bool implicit) {
-    return object == Py_None ? RANK_EXACT + 1 : function_rank(type->arguments[0], object);
+    if (object == Py_None) return RANK_EXACT + 1;
+    const FerruleType *function = type->arguments[0];
+    Prepared *prepared = prepare(((FerruleCallbackType *)function->detail)->signature);
+    if (!prepared) PyErr_Clear();
+    return prepared && !may_take(object, prepared->arity) ? RANK_FAILS : function_rank(function, object);
 }
 
 static int callable_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {

@@ -119,6 +119,13 @@ static inline bool is_boxable(const FerruleType *type, const FerruleType *pointe
 void unique_end_loan(const FerruleType *type, void *address);
 bool shared_is_lent(Pointer *root);
 
+/* ---- standard_watched.c ---- */
+
+/* For the shared_ptr at `address`, whose control block pins `root`. When the result is dropped,
+ * `root` keeps a share if a weak_ptr has been made by then. */
+PyObject *watch_until_dropped(const FerruleType *type, Pointer *root, void *address);
+Holder *watched_share(Pointer *root); /* that share, or NULL */
+
 #pragma GCC visibility pop
 
 #endif

@@ -54,6 +54,7 @@ static int lend(const FerruleType *type, Pointer *self, void *target, void *addr
         return -1;
     }
     Py_INCREF(root);
+    PyObject_GC_UnTrack(loan->keeper); /* only the control block may end this pin */
     return make_owning(type, address, target, loan);
 }
 
@@ -108,12 +109,29 @@ static int box(Call *call, const FerruleType *type, const FerruleType *pointer, 
     return lend(type, storage, storage->at, address);
 }
 
+/* Gives 1 when the control block is new, and pins the Python object. */
 static int share(const FerruleType *type, Pointer *self, void *target, void *address) {
     Holder *holder = holder_of(self, FERRULE_SHARED_POINTER);
+    if (!holder) holder = watched_share(self->root);
     if (holder) return standard_make(type, address, target, (uintptr_t)&(FerruleSharing){.kept = holder->kept});
     if (standard_of(type)->join && standard_of(type)->join(address, target)) return 0;
     if (can_move_ownership(self)) return move_ownership(type, self->root, target, address);
-    return lend(type, self, target, address);
+    return lend(type, self, target, address) < 0 ? -1 : 1;
+}
+
+int shared_adopt(Pointer *root, const FerruleStandard *shared) {
+    Class *record = root->item->record;
+    const FerruleType *element = &record->type;
+    FerruleType type = {.kind = FERRULE_STANDARD, .name = "std::shared_ptr", .count = 1,
+                        .detail = (void *)shared, .arguments = &element};
+    void *first[2];
+    if (root->storage != STORAGE_NEW) return 0;
+    int status = share(&type, root, root->at, first);
+    if (status < 0) return -1;
+    PyObject *watch = status ? watch_until_dropped(&type, root, first) : Py_NewRef(Py_None);
+    standard_destruct(&type, first);
+    Py_XDECREF(watch);
+    return watch ? 0 : -1;
 }
 
 static int shared_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
@@ -131,8 +149,12 @@ static int shared_construct(Call *call, const FerruleType *type, PyObject *objec
     if (!target) return standard_make(type, address, NULL, 0);
     int status = share(type, self, target, address);
     /* The shared_ptr keeps it now. A field or a result that pinned it too would outlast a reset. */
-    if (status == 0 && call->held_count == mark + 1) root_leave((Pointer *)call->held[--call->held_count].object);
-    return status;
+    if (status >= 0 && call->held_count == mark + 1) root_leave((Pointer *)call->held[--call->held_count].object);
+    if (status <= 0) return status;
+    bool is_argument = call->prepared && call->parameter >= 0;
+    if (!is_argument || call_hold_new(call, watch_until_dropped(type, self->root, address)) == 0) return 0;
+    standard_destruct(type, address);
+    return -1;
 }
 
 /* The object that Python gave, if `target` is that very one. Borrowed. */

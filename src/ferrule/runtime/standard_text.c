@@ -13,7 +13,7 @@ static bool is_bytes_like(PyObject *object) {
     return PyBytes_Check(object) || PyByteArray_Check(object) || PyMemoryView_Check(object);
 }
 
-static int text_rank(const FerruleType *type, PyObject *object, UNUSED bool implicit) {
+static int string_rank(const FerruleType *type, PyObject *object, UNUSED bool implicit) {
     if (character_size(type) > 1)
         return PyUnicode_Check(object) ? RANK_EXACT + 2 : is_path(object) ? RANK_CONVERTED : RANK_NONE;
     if (PyUnicode_Check(object)) return RANK_EXACT;
@@ -82,7 +82,7 @@ static PyObject *text_load(const FerruleType *type, void *address, UNUSED const 
     }
 }
 
-const Converter text_converter = {text_rank, text_construct, text_load};
+const Converter text_converter = {string_rank, text_construct, text_load};
 
 static int path_rank(UNUSED const FerruleType *type, PyObject *object, UNUSED bool implicit) {
     if (PyUnicode_Check(object) || PyBytes_Check(object)) return RANK_PROMOTED;

@@ -75,6 +75,8 @@ struct FerruleStandard {
     FerruleInvoke allocate, release; /* with FERRULE_DELETES: raw storage for one element */
     /* For enable_shared_from_this: makes one more share of `target`, or gives 0 if it has none. */
     int (*join)(void *object, void *target);
+    /* Of a share that `keep` made. Unless `watched` is null, sets it to whether a weak_ptr exists. */
+    long (*count_owners)(const void *kept, int *watched);
     /* The `context` of a shared_ptr that was made with this `release`, or null. */
     void *(*context)(void *object, void (*release)(void *context));
 };

@@ -59,6 +59,26 @@ template <class> void get_deleter();
 
 template <class T> using SharesItself = decltype(std::declval<T &>().weak_from_this().lock());
 
+// The standard gives no count of weak_ptrs, so it is read from the control block, whose layout is
+// part of each library's ABI.
+template <class Share> long count_owners(const void *kept, int *watched) {
+#ifdef __GLIBCXX__
+    using Count = int;
+    constexpr Count unwatched = 1;
+#else
+    using Count = long;
+    constexpr Count unwatched = 0;
+#endif
+    struct Block {
+        void *table;
+        Count strong, weak;
+    } *parts[2];
+    static_assert(sizeof parts == sizeof(Share));
+    __builtin_memcpy(parts, kept, sizeof parts);
+    if (watched) *watched = parts[1] && __atomic_load_n(&parts[1]->weak, __ATOMIC_RELAXED) > unwatched;
+    return static_cast<const Share *>(kept)->use_count();
+}
+
 template <class T> struct Shared;
 
 template <template <class> class Template, class Target> struct Shared<Template<Target>> {
@@ -106,6 +126,7 @@ template <template <class> class Template, class Target> struct Shared<Template<
         result.keep = keep;
         result.drop = destruct<Share>;
         if constexpr (valid<SharesItself, Element>) result.join = join;
+        result.count_owners = count_owners<Share>;
         result.context = context;
     }
 };
