@@ -21,7 +21,9 @@ from .annotations import Annotations
 from .text import docstring
 
 _INDENT = "    "
-_CPP_LIBERTIES = "override, assignment, overload-overlap, overload-cannot-match, misc"
+_CPP_LIBERTIES = (
+    "override, assignment, overload-overlap, overload-cannot-match, performance-limit, misc"
+)
 """C++ hides and overloads names in ways that Python's typing rules do not allow."""
 
 

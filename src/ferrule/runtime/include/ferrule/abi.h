@@ -128,6 +128,8 @@ typedef struct FerruleLayout {
     FerruleInvoke construct; /* T() */
     FerruleInvoke destruct;  /* ~T() */
     FerruleInvoke destroy;   /* delete */
+    /* For a class that derives from enable_shared_from_this: its shared_ptr, which owns it. */
+    const FerruleStandard *shared;
 } FerruleLayout;
 
 /* Apart from the layout because these can fail to compile where the traits allow them.

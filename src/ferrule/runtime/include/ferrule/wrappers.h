@@ -48,7 +48,7 @@ const Subclass &as_subclass(const T &object) {
 #else
 
 #define FERRULE_ADDRESS(variable) ((void *)&variable)
-#define FERRULE_C_LAYOUT(type) {sizeof(type), __alignof__(type), FERRULE_TRIVIAL, 0, 0, 0, 0, 0}
+#define FERRULE_C_LAYOUT(type) {sizeof(type), __alignof__(type), FERRULE_TRIVIAL, 0, 0, 0, 0, 0, 0}
 
 /* Gives a result that travels by address. Copying its bytes also fills const members. */
 #define FERRULE_STORE(slot, type, value)                                                  \
