@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import MISSING, fields
 from itertools import groupby
 
-from ..plan.draft import Suggestion
-from ..rules import Handle, Rule
+from ..plan.draft import Rule, Suggestion
 from .text import printable
 
 _WIDTH = 100
@@ -86,10 +85,9 @@ def _comment(text: str) -> list[str]:
 
 def _call(rule: Rule) -> list[str]:
     arguments = []
-    for position, field in enumerate(fields(rule)):
+    for field in fields(rule):
         value = getattr(rule, field.name)
         is_named = field.kw_only is True or field.default is not MISSING
-        is_named |= isinstance(rule, Handle) and position > 0
         if value != field.default:
             arguments.append((f"{field.name}=" if is_named else "", value))
     head = f"{_INDENT}{type(rule).__name__}("

@@ -1,10 +1,11 @@
 """Drafts rules from the conventions that libraries share, for a person to review."""
 
 from ...model import Api
+from ...rules import Rule
 from . import handles, lengths, outputs
 from .survey import Suggestion, Survey
 
-__all__ = ["Suggestion", "draft_rules"]
+__all__ = ["Rule", "Suggestion", "draft_rules"]
 
 
 def draft_rules(api: Api) -> list[Suggestion]:
