@@ -127,7 +127,7 @@ def test_text_from_headers_and_options_stays_text(project):
         # Its objects live in the caller's memory, so there is nothing for a Handle to own.
         ("yaml.h", "yaml", "libyaml-dev", ""),
         ("zstd.h", "zstd", "libzstd-dev", "ZSTD_CCtx ZSTD_DCtx ZSTD_CDict ZSTD_DDict"),
-        ("curl/curl.h", "curl", "libcurl4-openssl-dev", "curl_mime CURLSH CURLM CURLU"),
+        ("curl/curl.h", "curl", "libcurl4-openssl-dev", "CURLSH CURLM CURLU"),
     ],
     ids=["sqlite", "zlib", "yaml", "zstd", "curl"],
 )

@@ -55,6 +55,11 @@ filter *filter_new(void);
 void filter_free(filter *);
 void db_set_filter(db *, filter *);
 
+typedef struct parts parts;
+parts *parts_new(void);
+void parts_free(parts *);
+void query_children(query *, parts *children);
+
 typedef struct file file;
 file *file_open(const char *path);
 int file_close(file *);
@@ -110,6 +115,7 @@ void get_matrix(float *m);
 void get_colours(int *colours);
 void get_next(db *, size_t *pos);
 void transform(size_t n, int flags, double *out);
+void db_bind_target(db *, int *result);
 void get_origin(double xyz[3]);
 """
 
@@ -200,6 +206,7 @@ def test_conventions_give_rules(draft, rule):
         *("db_payload", "cursor_open_shared", "cursor_init", "node_new", "filter_new", "file_open"),
         *("openkit_box_of", "compare", "write_items", "reserve", "squeeze", "get_matrix"),
         *("get_colours", "get_next", "transform", "build_info", "pool"),
+        *("parts_new", "db_bind_target"),
     ],
 )
 def test_what_may_be_wrong_is_only_offered(draft, name):

@@ -124,5 +124,7 @@ def may_take_over(site: Site, slot: Slot, is_method: bool, gives_same_type: bool
     has_holder = is_method or any(each.target for each in site.slots[: slot.index])
     says_so = _TAKING & (site.words | set(words(slot.name))) or _TAKES_OVER.search(site.doc)
     is_alone = len(site.slots) == 1 or not site.slots[0].target
-    stores = bool(_STORING & site.words) and "get" not in site.words
+    # A setter may have no verb, and be named after what it sets.
+    is_named_after = words(slot.name) == words(site.short_name)[-1:] and not site.words & _MAKING
+    stores = (bool(_STORING & site.words) or is_named_after) and "get" not in site.words
     return bool(has_holder and (stores or says_so)) or bool(is_alone and says_so)

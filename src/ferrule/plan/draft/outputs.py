@@ -14,6 +14,7 @@ _GETTING = vocabulary("get query")
 _UPDATED = vocabulary("inout io pos position offset cursor iter state seed argc left avail")
 _SEQUENCES = vocabulary("array list buf buffer data vec vector matrix table argv")
 _NOT_FILLED = vocabulary("names storage work workspace scratch tmp")
+_RETAINING = vocabulary("set bind register attach async")
 _RELEASING = vocabulary("free destroy delete close release unref clear set")
 
 
@@ -148,6 +149,8 @@ def _doubt(site: Site, slot: Slot, loose: Slot | None, is_stated: bool) -> str |
         return f"it may be an array that {loose.label} counts"
     if is_stated:
         return None
+    if _RETAINING & site.words and not _GETTING & site.words:
+        return "the library may keep the pointer, and write through it later"
     if _UPDATED.intersection(parts):
         return "the call may read it first"
     has_buffer = any(each.is_writable and is_bytes(each.target) for each in site.slots)
