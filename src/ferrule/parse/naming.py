@@ -51,7 +51,7 @@ class TagName:
 
 class Names:
     def __init__(self, is_cpp: bool) -> None:
-        self._is_cpp = is_cpp
+        self.is_cpp = is_cpp
         self._tags: dict[int, TagName] = {}
         self._scopes: dict[int, str] = {}
         self.namespaces: dict[str, Cursor] = {}
@@ -60,7 +60,7 @@ class Names:
 
     def parent(self, cursor: Cursor) -> str:
         """The key of the scope that a declaration belongs to."""
-        return self.scope(enclosing(cursor)) if self._is_cpp else ""
+        return self.scope(enclosing(cursor)) if self.is_cpp else ""
 
     def scope(self, cursor: Cursor) -> str:
         if cursor.kind in TAGS:
@@ -119,7 +119,7 @@ class Names:
             return TagName(key, "", parent, "", problem="it has no name")
         name = cursor.name()
         written = spell(cursor.type())
-        if not self._is_cpp:
+        if not self.is_cpp:
             local = cursor.parent().kind == Kind.FUNCTION
             problem = "it is declared inside a parameter list" if local else None
             return TagName(written, name, "", written, problem=problem)

@@ -39,7 +39,6 @@ from .standard import standard_type
 
 UNDEDUCED = "its type is deduced from a body that has not been instantiated"
 _REASONS = {
-    TypeKind.NULLPTR: "std::nullptr_t has no Python equivalent",
     TypeKind.VECTOR: "vector types are not supported",
     TypeKind.EXTENDED_VECTOR: "vector types are not supported",
     TypeKind.MEMBER_POINTER: "pointers to members are not supported",
@@ -158,6 +157,8 @@ class Types:
         kind, spelling = type.kind, spell(type)
         if kind == TypeKind.VOID:
             return Void()
+        if kind == TypeKind.NULLPTR and self._names.is_cpp:
+            return Standard("monostate", (), "decltype(nullptr)")
         if kind == TypeKind.BOOL:
             return Bool()
         if kind in SIGNED or kind in UNSIGNED:
