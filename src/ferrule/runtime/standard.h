@@ -12,7 +12,7 @@ int standard_assign(const FerruleType *type, void *address, void *source);
 PyObject *standard_load(const FerruleType *type, void *address, const Origin *origin);
 
 /* For a new root of a class whose layout has `shared`: makes shared_from_this() work at once. */
-int shared_adopt(Pointer *root, const FerruleStandard *shared);
+int shared_adopt(Pointer *root);
 
 /* For a writable reference or a pointer: whether `object` can take the callee's changes back. */
 bool standard_can_write_back(const FerruleType *type, PyObject *object);

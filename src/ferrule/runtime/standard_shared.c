@@ -119,11 +119,11 @@ static int share(const FerruleType *type, Pointer *self, void *target, void *add
     return lend(type, self, target, address) < 0 ? -1 : 1;
 }
 
-int shared_adopt(Pointer *root, const FerruleStandard *shared) {
+int shared_adopt(Pointer *root) {
     Class *record = root->item->record;
     const FerruleType *element = &record->type;
     FerruleType type = {.kind = FERRULE_STANDARD, .name = "std::shared_ptr", .count = 1,
-                        .detail = (void *)shared, .arguments = &element};
+                        .detail = (void *)record->layout->shared, .arguments = &element};
     void *first[2];
     if (root->storage != STORAGE_NEW) return 0;
     int status = share(&type, root, root->at, first);

@@ -134,8 +134,8 @@ static int monostate_rank(UNUSED const FerruleType *type, PyObject *object, UNUS
     return object == Py_None ? RANK_EXACT : RANK_NONE;
 }
 
-static int monostate_construct(Call *call, UNUSED const FerruleType *type, PyObject *object,
-                               UNUSED void *address) {
+static int monostate_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
+    memset(address, 0, standard_of(type)->size);
     return !object || object == Py_None ? 0 : call_fail_type(call, "None", object);
 }
 

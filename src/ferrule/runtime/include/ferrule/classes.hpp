@@ -97,6 +97,9 @@ template <class T>
 inline constexpr bool trivial = std::conjunction_v<std::is_trivially_copyable<T>,
                                                    std::is_trivially_copy_constructible<T>>;
 
+template <class T> using SharesItself = decltype(std::declval<T &>().weak_from_this().lock());
+template <class T, class Pointer = SharesItself<T>> struct OwnSharing; // in standard_owners.hpp
+
 // ---- Inheritance ----
 
 template <class Derived, class Base> void *up(void *derived) {
@@ -196,6 +199,7 @@ template <class T> constexpr FerruleLayout destructible_layout() {
         result.release = release_own<T>;
     else
         result.release = release_global<alignment>;
+    if constexpr (valid<SharesItself, T>) result.shared = OwnSharing<T>::description;
     if constexpr (std::is_destructible_v<T>) {
         if constexpr (!std::is_abstract_v<T> || std::has_virtual_destructor_v<T>) {
             if constexpr (!std::is_trivially_destructible_v<T>) result.destruct = destruct<T>;

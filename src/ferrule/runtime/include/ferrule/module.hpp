@@ -7,6 +7,7 @@
 #include "callbacks.hpp"
 #include "classes.hpp"
 #include "exceptions.hpp"
+#include "standard_owners.hpp"
 #include "values.hpp"
 
 #endif

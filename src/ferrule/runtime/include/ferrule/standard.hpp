@@ -62,7 +62,7 @@ template <class T> constexpr void describe(FerruleStandard &result) {
         Unique<T>::describe(result);
     else if constexpr (valid<IsShared, T>)
         Shared<T>::describe(result);
-    else if constexpr (std::is_empty_v<T>)
+    else if constexpr (std::is_empty_v<T> || std::is_null_pointer_v<T>)
         result.shape = FERRULE_MONOSTATE;
     else
         Callable<T>::describe(result);

@@ -21,7 +21,7 @@ typedef enum FerruleShape {
     FERRULE_TUPLE,    /* and pair: an array of members; fills such an array */
     FERRULE_OPTIONAL, /* the value or null; the same */
     FERRULE_VARIANT,  /* the value, its index; the same, with index -1 when it has none */
-    FERRULE_MONOSTATE,
+    FERRULE_MONOSTATE, /* and nullptr_t */
     FERRULE_COMPLEX_NUMBER, /* no `make`: two parts lie at its address */
     FERRULE_DURATION,       /* a long double of ticks; writes one where `data` points */
     FERRULE_TIME_POINT,     /* likewise, from the Unix epoch */

@@ -57,8 +57,6 @@ struct Release {
 // Makes `get_deleter<D>(p)` parse as a call, as `using std::get` does.
 template <class> void get_deleter();
 
-template <class T> using SharesItself = decltype(std::declval<T &>().weak_from_this().lock());
-
 // The standard gives no count of weak_ptrs, so it is read from the control block, whose layout is
 // part of each library's ABI.
 template <class Share> long count_owners(const void *kept, int *watched) {
@@ -129,6 +127,22 @@ template <template <class> class Template, class Target> struct Shared<Template<
         result.count_owners = count_owners<Share>;
         result.context = context;
     }
+};
+
+template <class Pointer> constexpr FerruleStandard describe_own_sharing() {
+    FerruleStandard result{};
+    result.size = sizeof(Pointer);
+    result.alignment = alignof(Pointer);
+    result.guard = guard;
+    result.destruct = destruct<Pointer>;
+    Shared<Pointer>::describe(result);
+    return result;
+}
+
+template <class T, template <class> class Template, class Base>
+struct OwnSharing<T, Template<Base>> {
+    static constexpr FerruleStandard value = describe_own_sharing<Template<T>>();
+    static constexpr const FerruleStandard *description = &value;
 };
 
 // ---- std::function ----

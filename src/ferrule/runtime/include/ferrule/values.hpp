@@ -57,7 +57,7 @@ template <class T> constexpr Travel travel_of() {
     using Plain = std::remove_cv_t<T>;
     if constexpr (std::is_reference_v<T>)
         return Travel::reference;
-    else if constexpr (std::is_pointer_v<T> || std::is_null_pointer_v<T>)
+    else if constexpr (std::is_pointer_v<T>)
         return Travel::pointer;
     else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>)
         return sizeof(T) <= sizeof(long long) ? Travel::integer : Travel::address;
@@ -87,8 +87,6 @@ template <class T> inline FerruleValue pack(std::remove_reference_t<T> &source) 
 template <class T> inline T unpack(const FerruleValue &value) noexcept {
     if constexpr (travel<T> == Travel::reference)
         return static_cast<T>(*(std::remove_reference_t<T> *)value.as_pointer);
-    else if constexpr (std::is_null_pointer_v<T>)
-        return nullptr;
     else if constexpr (travel<T> == Travel::pointer)
         return (T)value.as_pointer;
     else if constexpr (travel<T> == Travel::integer)
