@@ -29,11 +29,11 @@ def compile_model(environment: Any, model: Any, num_threads: int) -> Any:
     options = c.LiteRtCreateOptions()
     c.LiteRtSetOptionsHardwareAccelerators(options, c.kLiteRtHwAcceleratorCpu)
     for group, text in (
-        ("xnnpack", f"num_threads = {num_threads}\n"),
+        ("cpu_options", f"num_threads = {num_threads}\n"),
         ("runtime_options_string", f"error_reporter_mode = {c.kLiteRtErrorReporterModeBuffer:d}\n"),
     ):
         c.LiteRtAddOpaqueOptions(options, c.LiteRtCreateOpaqueOptions(group, _lasting(text), _keep))
-    return c.LiteRtCreateCompiledModel(environment, model, options)
+    return c.LiteRtCreateCompiledModel(environment, model, options).retain_reference()
 
 
 def take_errors(compiled: Any) -> str:

@@ -1,8 +1,9 @@
 """Custom operators written in Python, inside the stock interpreter."""
 
 import inspect
+import weakref
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from flatbuffers import flexbuffers
@@ -12,6 +13,19 @@ from ferrule import IntPointer
 from . import _native as c
 from .arrays import STRING, Array, is_same_kind, spell, to_array
 from .graph import Graph, Node, Tensor, check
+
+
+class _Attachment(NamedTuple):
+    """A subgraph, and the structs that it points to."""
+
+    graph: Graph
+    delegate: Any
+    registration: Any
+
+
+# By the addresses of the delegate and of the context, until the subgraph dies. The collector
+# finalises a cycle in any order, so an interpreter can outlast its PythonDelegate.
+_attachments: dict[tuple[int, int], _Attachment] = {}
 
 
 class PythonDelegate:
@@ -29,20 +43,20 @@ class PythonDelegate:
             if not isinstance(name, str) or not callable(function):
                 raise TypeError(f"custom_ops maps names to functions, not {name!r} to {function!r}")
         self.error: BaseException | None = None
-        # Both by the address of the subgraph's context.
-        self._graphs: dict[int, Graph] = {}
-        self._kernels: dict[int, dict[int, _Kernel]] = {}
+        self._kernels: weakref.WeakKeyDictionary[Graph, dict[int, _Kernel]] = (
+            weakref.WeakKeyDictionary()
+        )
         # Retained, so that a caller's PointerScope does not free them under the interpreter.
         self._registration = c.TfLiteRegistration(
-            prepare=self._guarded(self._prepare),
-            invoke=self._guarded(self._invoke),
+            prepare=_guarded(self._prepare),
+            invoke=_guarded(self._invoke),
             builtin_code=c.kTfLiteBuiltinDelegate,
             custom_name="PythonDelegate",
             version=1,
         ).retain_reference()
         self._delegate = c.TfLiteDelegate(
-            Prepare=self._guarded(self._apply),
-            FreeBufferHandle=self._forget,
+            Prepare=_guarded(self._apply),
+            FreeBufferHandle=_detach,
             # Without it the interpreter prepares the custom operators first, and fails on them.
             flags=c.kTfLiteDelegateFlagsAllowDynamicTensors,
         ).retain_reference()
@@ -50,40 +64,25 @@ class PythonDelegate:
     @property
     def graphs(self) -> list[Graph]:
         """The subgraphs of every live interpreter that uses this delegate, each main one first."""
-        return list(self._graphs.values())
+        return [a.graph for a in list(_attachments.values()) if a.delegate is self._delegate]
 
     @property
     def graph(self) -> Graph:
         """The first of `graphs`."""
-        if not self._graphs:
+        if not (graphs := self.graphs):
             raise ReferenceError("no live Interpreter has this delegate in experimental_delegates")
-        return self.graphs[0]
+        return graphs[0]
 
     def _get_native_delegate_pointer(self) -> int:
         return int(self._delegate)
 
-    def _guarded(self, step: Callable[[Any, Any], None]) -> Callable[[Any, Any], int]:
-        """A callback that raises returns zero, which the interpreter would take for success."""
-
-        def callback(context: Any, subject: Any) -> int:
-            try:
-                step(context, subject)
-            except BaseException as error:
-                self.error = error
-                notes = getattr(error, "__notes__", [])
-                text = " ".join([f"{type(error).__name__}: {error}", *notes])
-                c.report_error(context, text.encode(errors="replace").replace(b"\0", b" ") + b"\n")
-                return int(c.kTfLiteError)
-            return int(c.kTfLiteOk)
-
-        return callback
-
     def _apply(self, context: Any, delegate: Any) -> None:
-        if (graph := self._graphs.get(int(context))) is None:
-            graph = self._watch(context, delegate)
+        if (int(delegate), int(context)) not in _attachments:
+            self._attach(context, delegate)
+        graph = self._graph_of(context)
         graph._read_nodes()
-        kernels = self._kernels[int(context)] = {
-            node.index: _Kernel(graph, node, self.custom_ops[node.name])
+        kernels = self._kernels[graph] = {
+            node.index: _Kernel(node, self.custom_ops[node.name])
             for node in graph.nodes
             if node.is_custom and node.name in self.custom_ops
         }
@@ -92,60 +91,89 @@ class PythonDelegate:
             replace = context.ReplaceNodeSubsetsWithDelegateKernels
             check(replace(context, self._registration, nodes, delegate), "take the operators")
 
-    def _watch(self, context: Any, delegate: Any) -> Graph:
+    def _attach(self, context: Any, delegate: Any) -> None:
         """Add an unused tensor with a buffer handle, which the subgraph frees as it dies."""
         index = IntPointer(1)
         check(context.AddTensors(context, 1, index), "add a tensor")
         sentinel = context.tensors[index[0]]
         sentinel.delegate = c.TfLiteDelegate.from_address(int(delegate))
         sentinel.buffer_handle = 0
-        graph = self._graphs[int(context)] = Graph(context)
-        return graph
+        attachment = _Attachment(Graph(context), self._delegate, self._registration)
+        _attachments[int(delegate), int(context)] = attachment
 
-    def _forget(self, context: Any, _delegate: Any, _handle: Any) -> None:
-        self._kernels.pop(int(context), None)
-        self._graphs.pop(int(context))._close()
+    def _graph_of(self, context: Any) -> Graph:
+        return _attachments[int(self._delegate), int(context)].graph
 
-    def _kernels_of(self, context: Any, node: Any) -> list["_Kernel"]:
+    def _kernels_of(self, graph: Graph, node: Any) -> list["_Kernel"]:
         """The interpreter merges neighbouring operators into one node, and lists them in order."""
         replaced = c.TfLiteDelegateParams.from_pointer(node.builtin_data).nodes_to_replace
-        return [self._kernels[int(context)][index] for index in replaced.data]
+        return [self._kernels[graph][index] for index in replaced.data]
 
     def _prepare(self, context: Any, node: Any) -> None:
-        for kernel in self._kernels_of(context, node):
-            for tensor in kernel.outputs:
-                tensor._make_dynamic()
+        graph = self._graph_of(context)
+        for kernel in self._kernels_of(graph, node):
+            for index in kernel.outputs:
+                graph.tensor(index)._make_dynamic()
 
     def _invoke(self, context: Any, node: Any) -> None:
-        for kernel in self._kernels_of(context, node):
+        graph = self._graph_of(context)
+        for kernel in self._kernels_of(graph, node):
             try:
-                kernel.run()
+                kernel.run(graph)
             except Exception as error:
                 error.add_note(f"(in custom operator {kernel.name!r})")
                 raise
 
 
+def _guarded(step: Callable[[Any, Any], None]) -> Callable[[Any, Any], int]:
+    """A callback for a delegate's method, which holds the delegate weakly.
+
+    One that raised would return zero, which the interpreter takes for success.
+    """
+    reference = weakref.WeakMethod(step)
+
+    def callback(context: Any, subject: Any) -> int:
+        method: Any = reference()
+        if method is None:
+            c.report_error(context, "the PythonDelegate no longer exists\n")
+            return int(c.kTfLiteError)
+        try:
+            method(context, subject)
+        except BaseException as error:
+            method.__self__.error = error
+            text = " ".join([f"{type(error).__name__}: {error}", *getattr(error, "__notes__", [])])
+            c.report_error(context, text.encode(errors="replace").replace(b"\0", b" ") + b"\n")
+            return int(c.kTfLiteError)
+        return int(c.kTfLiteOk)
+
+    return callback
+
+
+def _detach(context: Any, delegate: Any, _handle: Any) -> None:
+    _attachments.pop((int(delegate), int(context))).graph._close()
+
+
 class _Kernel:
     """A node, and the function that computes it."""
 
-    def __init__(self, graph: Graph, node: Node, function: Callable[..., Any]) -> None:
+    def __init__(self, node: Node, function: Callable[..., Any]) -> None:
         self.name = node.name
         self.function = function
         self.attributes = _attributes(function, node.options)
-        self.inputs = [
-            None if index == c.kTfLiteOptionalTensor else graph.tensor(index)
-            for index in node.inputs.data
-        ]
-        self.outputs = [graph.tensor(index) for index in node.outputs.data]
+        self.inputs = list(node.inputs.data)
+        self.outputs = list(node.outputs.data)
 
-    def run(self) -> None:
+    def run(self, graph: Graph) -> None:
         # Copies, so that the function may change them or keep them.
-        arguments = [tensor.numpy() if tensor else None for tensor in self.inputs]
+        arguments = [
+            None if index == c.kTfLiteOptionalTensor else graph.tensor(index).numpy()
+            for index in self.inputs
+        ]
         result = self.function(*arguments, **self.attributes)
         results = result if isinstance(result, tuple) else () if result is None else (result,)
         if len(results) != len(self.outputs):
             raise ValueError(f"expected {len(self.outputs)} results, not {len(results)}")
-        for tensor, value in zip(self.outputs, results, strict=True):
+        for tensor, value in zip(map(graph.tensor, self.outputs), results, strict=True):
             tensor._assign(_converted(value, tensor))
 
 

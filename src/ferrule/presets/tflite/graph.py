@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from ai_edge_litert.schema_py_generated import BuiltinOperator
 
-from ferrule import IntPointer, NativeError, memory, sizeof
+from ferrule import BytePointer, NativeError, memory, sizeof
 
 from . import _native as c
 from .arrays import DTYPES, STRING, Array, DType, Shape, pack_strings, unpack
@@ -155,23 +155,21 @@ class Tensor:
         """Store an array of the tensor's own dtype in a dynamic tensor."""
         struct, context = self._struct, self._graph.context
         if array.shape != self.shape or not struct.data:
-            dims = memory.malloc(sizeof(IntPointer) * (1 + array.ndim))
-            np.frombuffer(dims, np.intc)[:] = (array.ndim, *array.shape)
-            shape = c.TfLiteIntArray.from_address(int(dims))
-            dims.disown()
+            dims = np.array((array.ndim, *array.shape), np.intc).tobytes()
+            shape = c.TfLiteIntArray.from_pointer(_for_the_interpreter(dims))
             check(context.ResizeTensor(context, struct, shape), f"resize {self.name!r}")
-        if array.dtype != STRING:
+        if array.dtype == STRING:
+            self._replace_memory(pack_strings(array))
+        elif array.size:
             unpack(self._bytes(), array.dtype, array.shape)[...] = array
-            return
-        packed = pack_strings(array)
-        block = memory.malloc(len(packed))
-        memory.memcpy(block, packed, len(packed))
+        else:
+            self._replace_memory(b"")  # `get_tensor` refuses an empty tensor that has memory
+
+    def _replace_memory(self, content: bytes) -> None:
+        struct = self._struct
         if struct.data:
-            memory.free(type(block).from_address(int(struct.data)))
-        unowned = type(block).from_address(int(block))
-        unowned.capacity = len(packed)
-        block.disown()
-        struct.data = unowned
+            memory.free(BytePointer.from_address(int(struct.data)))
+        struct.data = _for_the_interpreter(content) if content else None
 
     def __repr__(self) -> str:
         return f"<Tensor {self.index} {self.name!r}: {self.dtype}{list(self.shape)}>"
@@ -181,6 +179,16 @@ def check(status: int, action: str) -> None:
     """Raise unless a function of the context succeeded."""
     if status != c.kTfLiteOk:
         raise NativeError(f"the interpreter could not {action}", status)
+
+
+def _for_the_interpreter(content: bytes) -> BytePointer:
+    """A copy that the interpreter will pass to `free`."""
+    block = memory.malloc(len(content))
+    memory.memcpy(block, content, len(content))
+    unowned = BytePointer.from_address(int(block))
+    unowned.capacity = len(content)
+    block.disown()
+    return unowned
 
 
 def _copy(array: Any) -> Any:

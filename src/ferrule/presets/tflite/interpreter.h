@@ -179,7 +179,20 @@ struct TfLiteDelegate {
     void *opaque_delegate_builder;
 };
 
-/** Adds `text`, as it is, to the interpreter's error message. Not a function of the library. */
+/* The rest is this preset's own, and not in the library. */
+
+/** A node, with all that it takes to run it. */
+typedef struct Kernel {
+    TfLiteContext *context;
+    TfLiteNode *node;
+    TfLiteRegistration *registration;
+} Kernel;
+
+static inline int invoke_kernel(const Kernel *kernel) {
+    return kernel->registration->invoke(kernel->context, kernel->node);
+}
+
+/** Adds `text`, as it is, to the interpreter's error message. */
 static inline void report_error(TfLiteContext *context, const char *text) {
     context->ReportError(context, "%s", text);
 }

@@ -7,6 +7,8 @@
 #include "interpreter.h"
 
 typedef struct LiteRtEnvironment LiteRtEnvironment;
+typedef struct LiteRtAccelerator LiteRtAccelerator;
+typedef struct LiteRtDelegateWrapper LiteRtDelegateWrapper;
 typedef struct LiteRtModel LiteRtModel;
 typedef struct LiteRtOptions LiteRtOptions;
 typedef struct LiteRtOpaqueOptions LiteRtOpaqueOptions;
@@ -64,6 +66,24 @@ LiteRtStatus LiteRtCreateEnvironment(int count, const LiteRtEnvOption *settings,
                                      LiteRtEnvironment **created);
 void LiteRtDestroyEnvironment(LiteRtEnvironment *environment);
 
+/** An accelerator supplies a delegate to each model that is compiled in its environment. */
+LiteRtStatus LiteRtCreateAccelerator(LiteRtAccelerator **created);
+LiteRtStatus LiteRtSetAcceleratorGetName(LiteRtAccelerator *accelerator,
+                                         LiteRtStatus (*get)(void *accelerator, void **name));
+LiteRtStatus LiteRtSetAcceleratorGetHardwareSupport(LiteRtAccelerator *accelerator,
+                                                    LiteRtStatus (*get)(void *accelerator,
+                                                                        int *hardware));
+LiteRtStatus LiteRtSetDelegateFunction(LiteRtAccelerator *accelerator,
+                                       LiteRtStatus (*get)(void *runtime, void *environment,
+                                                           void *accelerator, void *options,
+                                                           void **wrapper));
+/** The environment takes over the accelerator. */
+LiteRtStatus LiteRtRegisterAccelerator(LiteRtEnvironment *environment,
+                                       LiteRtAccelerator *accelerator, void *data,
+                                       void (*release)(void *data));
+LiteRtStatus LiteRtWrapDelegate(TfLiteDelegate *delegate, void (*release)(void *delegate),
+                                LiteRtDelegateWrapper **created);
+
 /** Verifies the flatbuffer, and goes on using `content` without a copy. */
 LiteRtStatus LiteRtCreateModelFromBuffer(LiteRtEnvironment *environment, const void *content,
                                          size_t size, LiteRtModel **created);
@@ -97,7 +117,7 @@ LiteRtStatus LiteRtCompiledModelResizeInputTensorNonStrict(LiteRtCompiledModel *
 LiteRtStatus LiteRtGetCompiledModelOutputTensorLayouts(LiteRtCompiledModel *compiled,
                                                        size_t signature, size_t count,
                                                        LiteRtLayout *layouts, bool allocate);
-/** Buffers are in the subgraph's order. A null input keeps the buffer of the run before. */
+/** Buffers are in the subgraph's order. */
 LiteRtStatus LiteRtRunCompiledModel(LiteRtCompiledModel *compiled, size_t signature,
                                     size_t input_count, LiteRtTensorBuffer **inputs,
                                     size_t output_count, LiteRtTensorBuffer **outputs);

@@ -12,6 +12,7 @@ from ferrule import NativeError
 from . import _native as c
 from .compiled import compile_model, load_model
 from .runner import Runner
+from .shortcut import KernelFinder
 from .signatures import Signature
 from .specs import Definition, definitions
 
@@ -47,7 +48,8 @@ class Model:
             self.path = Path(path_or_bytes)
             self._source = str(self.path)
             content = self.path.read_bytes()
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
+        self._runners: dict[int, Runner] = {}
         self.signatures: Mapping[str, Signature] = self._load(content)
 
     def _load(self, content: bytes) -> _Signatures:
@@ -60,6 +62,7 @@ class Model:
             environment, model = load_model(content)
         except NativeError as error:
             raise ValueError(f"{self._source} is truncated or damaged ({error})") from None
+        finder = KernelFinder(environment)
         try:
             self._compiled = compile_model(environment, model, self.num_threads)
         except NativeError as error:
@@ -69,11 +72,11 @@ class Model:
                 error.code,
             ) from None
         signatures = _Signatures()
-        runners: dict[int, Runner] = {}
+        runners = self._runners
         for index, definition in enumerate(definitions(content)):
             self._check_supported(definition)
             if definition.subgraph not in runners:
-                runners[definition.subgraph] = Runner(self._compiled, index, definition)
+                runners[definition.subgraph] = Runner(self._compiled, finder, index, definition)
             runner = runners[definition.subgraph]
             signatures[definition.name] = Signature(definition, runner, self._lock)
         return signatures
@@ -101,7 +104,9 @@ class Model:
     def close(self) -> None:
         """Free the model. A call under way finishes, and later ones raise `ReferenceError`."""
         with self._lock:
-            self._compiled.close()
+            for runner in self._runners.values():
+                runner.kernel = None
+            self._compiled.deallocate()
 
     def __enter__(self) -> Self:
         return self

@@ -52,8 +52,14 @@ preset = Preset(
         Length("TfLiteContext", "tensors", "tensors_size"),
         Extend("TfLiteComplex64", "ferrule.presets.tflite.mixins:Complex"),
         Extend("TfLiteComplex128", "ferrule.presets.tflite.mixins:Complex"),
-        Raises([f"LiteRt{verb}*" for verb in ("Add", "Compiled", "Create", "Get", "Run", "Set")]),
-        Out("LiteRtCreate*", "created"),
+        Raises(
+            [
+                f"LiteRt{verb}*"
+                for verb in ("Add", "Compiled", "Create", "Get", "Register", "Run", "Set", "Wrap")
+            ]
+        ),
+        Raises("invoke_kernel"),
+        Out(["LiteRtCreate*", "LiteRtWrapDelegate"], "created"),
         Out("LiteRtCompiledModelIsFullyAccelerated", "answer"),
         Out("LiteRtCompiledModelGetErrorMessages", "text"),
         *(
@@ -81,6 +87,6 @@ preset = Preset(
         Keeps("LiteRtCreateTensorBufferFromHostMemory", "memory"),
         Consumes("LiteRtAddOpaqueOptions", "group", on_failure=False),
         Nullable("LiteRtCreateTensorBufferFromHostMemory", "release"),
-        ReleaseGIL(["LiteRtCreateCompiledModel", "LiteRtRunCompiledModel"]),
+        ReleaseGIL(["LiteRtCreateCompiledModel", "LiteRtRunCompiledModel", "invoke_kernel"]),
     ],
 )

@@ -4,6 +4,7 @@ What is kept between calls is retained, so that a caller's `PointerScope` does n
 """
 
 import math
+import mmap
 import os
 from collections.abc import Mapping
 from typing import Any
@@ -15,10 +16,13 @@ from ferrule import NativeError, PointerPointer, sizeof
 from . import _native as c
 from .arrays import DTYPES, STRING, Array, Shape, pack_strings, unpack
 from .compiled import take_errors
+from .shortcut import KernelFinder
 from .specs import Definition, Port
 
 _ALIGNMENT = 64
 _OVERREAD = 128  # XNNPACK's vector loads pass the end of a tensor
+_MOST_ELEMENTS = 1 << 31  # kernels count them in an int
+_MAP_NORESERVE = 0x4000  # Linux's; `mmap` names it from Python 3.13
 _FIRST_STRING_BYTES = 1 << 20
 _MOST_STRING_BYTES = 1 << 31  # offsets are 32 bits wide
 
@@ -32,29 +36,46 @@ _DYNAMIC_OUTPUT = (
 class Slot:
     """An input or output tensor: its memory, and `array`, which holds its value."""
 
-    __slots__ = ("array", "buffer", "dtype", "element_type", "is_string", "memory", "shape")
+    __slots__ = ("array", "buffer", "dtype", "is_string", "memory", "reserve", "shape")
 
     def __init__(self, port: Port) -> None:
-        self.element_type = port.element_type
         self.dtype = DTYPES[port.element_type]
         self.is_string = self.dtype == STRING
         self.shape = port.initial_shape
         self.memory: Array = np.empty(0, np.uint8)
         self.array: Array = self.memory
         self.buffer: Any = None
+        self.reserve: Array | None = None
 
     def bytes_for(self, shape: Shape) -> int:
-        return math.prod(shape) * self.dtype.itemsize
+        """For strings, only the count and the offsets."""
+        count = math.prod(shape)
+        return 4 * (count + 2) if self.is_string else count * self.dtype.itemsize
+
+    def reserve_addresses(self) -> None:
+        """Make room for any size, in pages that cost nothing until they are written.
+
+        LiteRT checks the wrong nodes' outputs against their buffers once a delegate has changed the
+        graph, so an output whose size depends on values can run past the size that was declared.
+        """
+        size = _MOST_ELEMENTS * self.dtype.itemsize + _OVERREAD
+        pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | _MAP_NORESERVE)
+        self.reserve = np.frombuffer(pages, np.uint8)[:-_OVERREAD]
 
     def allocate(self, size: int) -> None:
-        """New zeroed memory. LiteRT copies `size` bytes out of a constant, so it is not rounded."""
+        """A buffer of exactly `size` bytes, since LiteRT copies that many out of a constant."""
         size = max(size, 1)
-        block = np.zeros(_ALIGNMENT + size + _OVERREAD, np.uint8)
-        self.memory = block[-block.ctypes.data % _ALIGNMENT :][:size]
-        kind = c.LiteRtRankedTensorType(element_type=self.element_type)
+        if self.reserve is not None and size <= self.reserve.size:
+            self.memory = self.reserve[:size]
+        else:
+            block = np.zeros(_ALIGNMENT + size + _OVERREAD, np.uint8)
+            self.memory = block[-block.ctypes.data % _ALIGNMENT :][:size]
+        # The tensor has its own type. A buffer's serves only a size check, which refuses an empty
+        # shape and counts 32 bytes for a complex128.
+        kind = c.LiteRtRankedTensorType(element_type=c.kTfLiteUInt8)
         kind.layout.rank = len(self.shape)
         for axis, length in enumerate(self.shape):
-            kind.layout.dimensions[axis] = length
+            kind.layout.dimensions[axis] = length if all(self.shape) else 1
         buffer = c.LiteRtCreateTensorBufferFromHostMemory(kind, self.memory, None)
         self.buffer = buffer.retain_reference()
 
@@ -65,8 +86,11 @@ class Slot:
 class Runner:
     """Signatures that name one subgraph share its runner, as they share its tensors."""
 
-    def __init__(self, compiled: Any, index: int, definition: Definition) -> None:
+    def __init__(
+        self, compiled: Any, finder: KernelFinder, index: int, definition: Definition
+    ) -> None:
         self._compiled = compiled
+        self._finder = finder
         self._index = index
         # An input that is also an output, or an output with two names, is one slot.
         self.slots = {port.tensor: Slot(port) for port in definition.inputs + definition.outputs}
@@ -74,14 +98,19 @@ class Runner:
         self._sinks = [self.slots[tensor] for tensor in definition.sinks]
         self._results = [slot for slot in self.slots.values() if slot not in self._sources]
         self._strings = [slot for slot in self.slots.values() if slot.is_string]
+        # XNNPACK's shapes follow from the inputs' shapes. Other kernels' may follow from values.
+        if not c.LiteRtCompiledModelIsFullyAccelerated(compiled):
+            for port in definition.outputs:
+                slot = self.slots[port.tensor]
+                if slot in self._results and not (port.is_fixed or slot.is_string):
+                    slot.reserve_addresses()
         self._inputs = PointerPointer(len(self._sources)).retain_reference()
-        self._same_inputs = PointerPointer(len(self._sources)).retain_reference()
         self._outputs = PointerPointer(len(self._sinks)).retain_reference()
         self._layout_bytes = bytearray(sizeof(c.LiteRtLayout) * len(self._sinks))
         self._layouts = c.LiteRtLayout.from_buffer(self._layout_bytes)
         self._seen_layouts = b""
         self._has_run = False  # since the inputs were last resized
-        self._steady = False  # the next run needs nothing before it or after it
+        self.kernel: Any = None  # set while invoking it is all that a run takes
         self.ready = False  # every slot has memory of its shape
 
     def resize(self, shapes: Mapping[Slot, Shape]) -> None:
@@ -89,7 +118,8 @@ class Runner:
         old = {slot: slot.shape for slot, shape in shapes.items() if shape != slot.shape}
         if self.ready and not old:
             return
-        self.ready = self._has_run = self._steady = False
+        self.ready = self._has_run = False
+        self.kernel = None
         try:
             self._set_shapes({slot: shapes[slot] for slot in old})
             self._read_layouts(allocate=True)
@@ -109,11 +139,9 @@ class Runner:
 
     def run(self) -> None:
         """Compute the output slots from the input slots."""
-        if self._steady:
+        if (kernel := self.kernel) is not None:
             try:
-                c.LiteRtRunCompiledModel(
-                    self._compiled, self._index, self._same_inputs, self._outputs
-                )
+                c.invoke_kernel(kernel)
             except NativeError as error:
                 raise _failure(take_errors(self._compiled), error) from None
             return
@@ -143,9 +171,10 @@ class Runner:
         if any(self._untouched(slot, start, mark) for slot, start, mark in marks):
             self._run_until_outputs_fit()
         self._has_run = True
-        # XNNPACK's shapes follow from the inputs' shapes. Other kernels' may follow from values.
-        accelerated = c.LiteRtCompiledModelIsFullyAccelerated(self._compiled)
-        self._steady = accelerated and not self._strings
+        # Asked each time, since a failure can make the interpreter drop its delegates.
+        if not self._strings and c.LiteRtCompiledModelIsFullyAccelerated(self._compiled):
+            addresses = {tensor: slot.memory.ctypes.data for tensor, slot in self.slots.items()}
+            self.kernel = self._finder.find(addresses)
 
     @staticmethod
     def _untouched(slot: Slot, start: Array, mark: bytes) -> bool:
@@ -162,14 +191,17 @@ class Runner:
                     raise _failure(reported, error) from None
                 self._point_at_buffers()
         self._read_layouts(allocate=False)
-        if self._layout_bytes != self._seen_layouts and self._place_outputs():
-            raise NativeError(_DYNAMIC_OUTPUT, c.kLiteRtStatusErrorUnsupported)
+        if self._layout_bytes != self._seen_layouts:
+            grown = self._place_outputs()
+            self._point_at_buffers()
+            if any(slot.reserve is None for slot in grown):
+                raise NativeError(_DYNAMIC_OUTPUT, c.kLiteRtStatusErrorUnsupported)
 
     def _make_room(self, reported: str) -> bool:
         """Grow the outputs, if that is why a run stopped."""
         if "allocation is too small" in reported:
             self._read_layouts(allocate=False)
-            return self._place_outputs()
+            return bool(self._place_outputs())
         # A string output that does not fit is the one failure that reports nothing.
         strings = [s for s in self._results if s.is_string and s.memory.size < _MOST_STRING_BYTES]
         if reported or not strings:
@@ -191,9 +223,9 @@ class Runner:
             self._compiled, self._index, self._layouts, allocate
         )
 
-    def _place_outputs(self) -> bool:
-        """Give the outputs the shapes that were last read. Says whether any needed more memory."""
-        grew = False
+    def _place_outputs(self) -> list[Slot]:
+        """Give the outputs the shapes that were last read, and return those that had to grow."""
+        grown = []
         for position, slot in enumerate(self._sinks):
             if slot in self._sources:
                 continue
@@ -201,15 +233,17 @@ class Runner:
             if layout.rank > c.LITERT_TENSOR_MAX_RANK:
                 raise ValueError(f"LiteRT's C API cannot return {layout.rank} dimensions")
             slot.shape = tuple(layout.dimensions[axis] for axis in range(layout.rank))
-            size = _FIRST_STRING_BYTES if slot.is_string else slot.bytes_for(slot.shape)
-            too_small = size > slot.memory.size
-            if too_small or slot.buffer is None or (not self.ready and size != slot.memory.size):
+            size = max(slot.bytes_for(slot.shape), _FIRST_STRING_BYTES if slot.is_string else 1)
+            if not self.ready:
                 slot.allocate(size)
-                grew |= too_small
+            elif size > slot.memory.size:
+                # What grows is no constant, so it can have its whole reserve and never grow again.
+                slot.allocate(size if slot.reserve is None else max(size, slot.reserve.size))
+                grown.append(slot)
             if not slot.is_string:
                 slot.view()
         self._seen_layouts = bytes(self._layout_bytes)
-        return grew
+        return grown
 
     def _pack_strings(self) -> None:
         """LiteRT takes a string input's length from its buffer, so each run has a new one."""

@@ -24,7 +24,7 @@ class Signature:
     `input_view` and `run` do the same without copying.
     """
 
-    def __init__(self, definition: Definition, runner: Runner, lock: threading.Lock) -> None:
+    def __init__(self, definition: Definition, runner: Runner, lock: "threading.RLock") -> None:
         self.name = definition.name
         self.inputs: Mapping[str, TensorSpec] = _specs(definition.inputs)
         self.outputs: Mapping[str, TensorSpec] = _specs(definition.outputs)
@@ -43,30 +43,36 @@ class Signature:
 
     def __call__(self, /, **inputs: Any) -> dict[str, Array]:
         """Run the model. Other threads run meanwhile, and calls to one model take turns."""
-        runner = self._runner
-        with self._lock:
-            try:
-                if runner.ready and len(inputs) == self._plain_count:
-                    for name, slot in self._feeds:
-                        value = inputs.get(name)
-                        if (
-                            type(value) is not ndarray
-                            or value.dtype is not slot.dtype
-                            or value.shape != slot.shape
-                        ):
-                            self._feed(inputs)
-                            break
-                        slot.array[...] = value
-                else:
-                    self._feed(inputs)
-                runner.run()
-            except NativeError as error:
-                raise self._named(error) from None
-            # A comprehension would cost a tenth of a small model's call.
+        # Written for speed: `with` and a comprehension would each add a twentieth to the time that
+        # a small model takes. The lock is taken inside `try`, so that Ctrl-C cannot leave it held.
+        runner, lock = self._runner, self._lock
+        try:
+            lock.acquire()
+            if runner.ready and len(inputs) == self._plain_count:
+                for name, slot in self._feeds:
+                    value = inputs.get(name)
+                    if (
+                        type(value) is not ndarray
+                        or value.dtype is not slot.dtype
+                        or value.shape != slot.shape
+                    ):
+                        self._feed(inputs)
+                        break
+                    slot.array[...] = value
+            else:
+                self._feed(inputs)
+            runner.run()
             outputs = {}
             for name, slot in self._fetches:
                 outputs[name] = slot.array.copy()
             return outputs
+        except NativeError as error:
+            raise self._named(error) from None
+        finally:
+            try:  # noqa: SIM105
+                lock.release()
+            except RuntimeError:  # interrupted while it waited for another thread
+                pass
 
     def resize(self, /, **shapes: Iterable[int]) -> None:
         """Give inputs new shapes, even along dimensions that the model calls fixed."""

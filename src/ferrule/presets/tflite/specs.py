@@ -55,6 +55,7 @@ class Port:
     tensor: int
     element_type: int
     initial_shape: Shape
+    is_fixed: bool  # an older file cannot say, and neither can one that does not know the rank
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,7 @@ def _port(graph: Any, name: str, index: int) -> Port:
     initial = tuple(_each(tensor, "Shape"))
     shape = tuple(None if size < 0 else size for size in _each(tensor, "ShapeSignature") or initial)
     spec = TensorSpec(name, DTYPES.get(element_type), shape, _quantization(tensor.Quantization()))
-    return Port(spec, index, element_type, initial)
+    return Port(spec, index, element_type, initial, tensor.HasRank() and None not in shape)
 
 
 def _quantization(table: Any) -> Quantization | None:
