@@ -1,34 +1,10 @@
-/* Python objects as native pointers, strings and references. */
+/* Python objects as native pointers and references. */
 #include "runtime.h"
-
-bool is_path(PyObject *object) {
-    static PyObject *name;
-    if (!name && !(name = PyUnicode_InternFromString("__fspath__"))) PyErr_Clear();
-    return name && _PyType_Lookup(Py_TYPE(object), name);
-}
 
 bool is_sequence(PyObject *object) {
     if (PyList_Check(object) || PyTuple_Check(object)) return true;
     return PySequence_Check(object) && !PyUnicode_Check(object) && !PyBytes_Check(object) &&
            !PyByteArray_Check(object) && !is_pointer(object);
-}
-
-int text_of(Call *call, PyObject *object, const char **text, Py_ssize_t *size) {
-    if (PyUnicode_Check(object)) {
-        if (LIKELY((*text = PyUnicode_AsUTF8AndSize(object, size)))) return call_hold(call, HELD_OBJECT, object) ? 1 : -1;
-        PyErr_Clear();
-        object = PyUnicode_AsEncodedString(object, "utf-8", "surrogateescape");
-    } else if (PyBytes_Check(object)) {
-        Py_INCREF(object);
-    } else if (is_path(object)) {
-        if (!PyUnicode_FSConverter(object, &object)) return -1;
-    } else {
-        return 0;
-    }
-    if (call_hold_new(call, object) < 0) return -1;
-    *text = PyBytes_AS_STRING(object);
-    *size = PyBytes_GET_SIZE(object);
-    return 1;
 }
 
 static bool is_constant(const FerruleType *type) {
@@ -58,14 +34,13 @@ static bool suits(Item *wanted, const Pointer *given) {
     return item_accepts(wanted, given->item);
 }
 
-/* A null T, given for a `T **`, which the call sets. */
+/* A T, given for a `T **`: the call gets the address of its address, and may change that. */
 static bool is_fillable(Item *wanted, const Pointer *given) {
-    if (given->at || !holds_addresses(wanted) || (given->flags & (ROOT_OWNED | ROOT_SUBCLASS))) return false;
-    Item *inner = item_pointed_at(wanted->type);
-    if (!inner) PyErr_Clear();
+    Item *inner = holds_addresses(wanted) ? item_pointed_at(wanted->type) : NULL;
+    if (!inner && holds_addresses(wanted)) PyErr_Clear();
     if (!inner || (holds_addresses(given->item) && !holds_addresses(inner))) return false;
-    return item_accepts(inner, given->item) ||
-           (inner->record && given->item->record && inner->record == given->item->record);
+    if (given->at && (suits(wanted, given) || (inner == void_item && given->item != void_item))) return false;
+    return item_accepts(inner, given->item);
 }
 
 static bool takes_sequence(const FerruleType *type, const Item *item) {
@@ -133,8 +108,7 @@ int address_rank(const FerruleType *type, PyObject *object, bool implicit) {
     if (object == Py_None && !is_reference(type)) return RANK_EXACT + 1;
     int rank = RANK_NONE;
     if (is_pointer(object)) rank = pointer_rank(type, item, (Pointer *)object);
-    else if (type->kind == FERRULE_STRING && (PyUnicode_Check(object) || PyBytes_Check(object))) rank = RANK_EXACT + 1;
-    else if (type->kind == FERRULE_STRING && is_path(object)) rank = RANK_PROMOTED + 1;
+    else if (c_string_rank(type, object) < RANK_NONE) rank = c_string_rank(type, object);
     else if (PyObject_CheckBuffer(object) && takes_buffer(type, item)) rank = buffer_rank(type, item, object);
     else if (item->type->kind == FERRULE_STANDARD && (is_constant(type) || standard_can_write_back(item->type, object)))
         rank = standard_rank(item->type, object, implicit);
@@ -146,7 +120,7 @@ int address_rank(const FerruleType *type, PyObject *object, bool implicit) {
 
 static int refuse(Call *call, const FerruleType *type, Item *item, PyObject *object) {
     const char *name = item->python->tp_name, *given = type_name(object);
-    if (type->kind == FERRULE_STRING) return call_fail_type(call, "str, bytes, a path or a BytePointer", object);
+    if (takes_narrow_text(type)) return call_fail_type(call, "str, bytes, a path or a BytePointer", object);
     if (item->record && is_pointer(object) && ((Pointer *)object)->item == void_item)
         return call_fail(call, PyExc_TypeError, "must be %s, not a plain Pointer: cast it with %s.from_pointer", name, name);
     if (item->record) return call_fail_type(call, name, object);
@@ -162,10 +136,18 @@ static int refuse(Call *call, const FerruleType *type, Item *item, PyObject *obj
 }
 
 static int pass_fillable(Call *call, Item *item, Pointer *given, void **address) {
-    void **cell = call_allocate(call, sizeof *cell, _Alignof(void *));
+    /* The callee might free or replace what the owner would then free again. */
+    Pointer *whole = given->at && given->item->record ? allocation_of(given) : given;
+    if (!whole || (whole->root == whole && root_is_known(whole)))
+        return call_fail(call, PyExc_TypeError, "is a `%s *` that the call may set, but this %s has an owner: pass a null handle "
+                         "to be filled, or [p] to be read", item->type->name, Py_TYPE(given)->tp_name);
+    if (given->at && (given->flags & POINTER_CONST) && !is_constant(item->type))
+        return call_fail(call, PyExc_TypeError, "is a const %s, but the call may write to it", Py_TYPE(given)->tp_name);
+    if (given->at && call_hold_root(call, given) < 0) return -1;
+    void **cell = call_allocate(call, 2 * sizeof *cell, _Alignof(void *));
     Held *held = cell ? call_hold(call, HELD_FILL, (PyObject *)given) : NULL;
     if (!held) return -1;
-    *cell = NULL;
+    cell[0] = cell[1] = given->at;
     held->type = item->type;
     *address = held->data = cell;
     call->count = 1;
@@ -205,7 +187,7 @@ static int pass_pointer(Call *call, const FerruleType *type, Item *item, Pointer
     return call_hold_root(call, given);
 }
 
-static int pass_array(Call *call, Pointer *array, void **address) {
+int array_pass(Call *call, Pointer *array, void **address) {
     if (call_hold_new(call, (PyObject *)array) < 0) return -1;
     *address = array->at;
     call->count = pointer_count(array);
@@ -217,7 +199,7 @@ static int pass_sequence(Call *call, Item *item, PyObject *object, void **addres
     if (call->prepared)
         snprintf(subject, sizeof subject, "%s: an element of %s", call->prepared->signature->name,
                  call->prepared->signature->parameters[Py_MAX(call->parameter, 0)].name);
-    if (pass_array(call, array_from(item, object, subject), address) < 0) return -1;
+    if (array_pass(call, array_from(item, object, subject), address) < 0) return -1;
     for (Py_ssize_t i = 0; (call->flags & FERRULE_ELEMENTS_NONNULL) && holds_addresses(item) && i < call->count; i++)
         if (!((void **)*address)[i]) return call_fail(call, PyExc_ValueError, "has a null element, at index %zd", i);
     if (call->count == 0 && item->record && !call->counted) *address = NULL; /* there is nothing to read */
@@ -250,21 +232,8 @@ static int pass_buffer(Call *call, const FerruleType *type, Item *item, PyObject
     if (call->count == 0 && (is_reference(type) || (item->record && !call->counted)))
         return call_fail(call, PyExc_IndexError, "is empty");
     if (type->kind == FERRULE_STRING && !call->counted && !PyByteArray_Check(object) && !memchr(view->buf, 0, view->len))
-        return pass_array(call, string_copy(item, view->buf, view->len), address);
+        return array_pass(call, string_copy(item, view->buf, view->len), address);
     return 0;
-}
-
-/* In a field or an array, a str suits a writable `char *` too: the library gets a copy. */
-static int pass_text(Call *call, const FerruleType *type, PyObject *object, void **address) {
-    bool copies = !call->prepared && PyUnicode_Check(object) && type->kind == FERRULE_POINTER &&
-                  (type == any_pointer_item->type || (type->target->flags & FERRULE_CHAR && type->target->size == 1));
-    const char *text;
-    int found = type->kind == FERRULE_STRING || copies ? text_of(call, object, &text, &call->count) : 0;
-    if (found <= 0) return found;
-    if (!call->counted && !PyBytes_Check(object) && memchr(text, 0, call->count))
-        return call_fail(call, PyExc_ValueError, "has a NUL inside, where C would cut it short");
-    *address = (void *)text;
-    return copies && pass_array(call, string_copy(byte_item, text, call->count), address) < 0 ? -1 : 1;
 }
 
 static int pass_container(Call *call, const FerruleType *type, PyObject *object, void **address) {
@@ -291,7 +260,7 @@ int address_pass(Call *call, const FerruleType *type, PyObject *object, void **a
         call->count = 0;
         return call->flags & FERRULE_NONNULL ? call_fail(call, PyExc_TypeError, "is a `%s`, which cannot be None", type->name) : 0;
     }
-    int found = pass_text(call, type, object, address);
+    int found = c_string_pass(call, type, object, address);
     if (found) return found < 0 ? -1 : 0;
     if (PyObject_CheckBuffer(object) && takes_buffer(type, item)) return pass_buffer(call, type, item, object, address);
     if (item->type->kind == FERRULE_STANDARD && !call->counted &&

@@ -4,14 +4,15 @@
 #include <errno.h>
 
 /* `super().f()` in an override must not come back to the override. */
-static FerruleInvoke choose_invoke(Call *call) {
+static int choose_invoke(Call *call, FerruleInvoke *invoke) {
     const Prepared *prepared = call->prepared;
     const FerruleSignature *signature = prepared->signature;
     PyObject *self = prepared->self_index >= 0 ? call->objects[prepared->self_index] : NULL;
-    if (!self || !is_pointer(self) || !(((Pointer *)self)->flags & ROOT_SUBCLASS)) return signature->invoke;
-    if (!(signature->flags & FERRULE_PURE)) return signature->invoke_direct ? signature->invoke_direct : signature->invoke;
+    if (!self || !is_pointer(self) || !(((Pointer *)self)->flags & ROOT_SUBCLASS)) return 0;
+    if (signature->invoke_direct) *invoke = signature->invoke_direct;
+    if (!(signature->flags & FERRULE_PURE)) return 0;
     PyErr_Format(PyExc_NotImplementedError, "%s is pure virtual, so %s must define it", signature->name, type_name(self));
-    return NULL;
+    return -1;
 }
 
 /* Gives the result its storage. A record is made where Python will keep it. */
@@ -70,8 +71,9 @@ static PyObject *perform(Call *call, int passed, Py_ssize_t *counts, Pointer *ta
     FerruleValue *values = call->values;
     if (arguments_convert(call, passed, counts) < 0) return NULL;
     if (!prepared->plain && outputs_prepare(call, counts) < 0) return NULL;
-    FerruleInvoke invoke = choose_invoke(call);
-    if (!invoke || prepare_result(call, target, made, &invoke) < 0) return NULL;
+    FerruleInvoke invoke = signature->invoke;
+    if (choose_invoke(call, &invoke) < 0 || prepare_result(call, target, made, &invoke) < 0) return NULL;
+    if (!invoke) return PyErr_Format(PyExc_TypeError, "%s is only for Python subclasses", signature->name);
     int status = status_index(signature);
     if (status >= 0 && status_create(signature->status, &values[1 + status]) < 0) return NULL;
     int put_off = prepared->transfers ? transfers_begin(call) : 0;

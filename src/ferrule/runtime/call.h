@@ -6,7 +6,7 @@ typedef enum HeldKind {
     HELD_BUFFER,    /* `data` is the Py_buffer of `object` */
     HELD_TEMPORARY, /* a `type` at `data`, to destruct */
     HELD_WRITE_BACK, /* a standard container `type` at `data`, to copy back into `object` */
-    HELD_FILL,      /* `object` is a null handle, and `data` the `type` that the callee sets */
+    HELD_FILL,      /* `object` is a handle; `data` is the `type` that the callee sets, then a copy */
     HELD_SURRENDERED, /* `object` is a root whose pins need a new holder */
 } HeldKind;
 

@@ -25,8 +25,8 @@ Pointer *array_new(Item *item, Py_ssize_t count) {
 Pointer *string_copy(Item *item, const char *text, Py_ssize_t size) {
     Pointer *self = array_new(item, size + 1);
     if (!self) return NULL;
-    memcpy(self->at, text, size);
-    self->end--; /* the NUL is within the capacity, but past the limit */
+    memcpy(self->at, text, size * item->size);
+    self->end -= item->size; /* the NUL is within the capacity, but past the limit */
     return self;
 }
 

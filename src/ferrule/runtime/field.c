@@ -49,11 +49,11 @@ static PyObject *load(Pointer *self, const FerruleField *field, char *object) {
     char *address = object + *field->offset, *text;
     Py_ssize_t count = -1;
     if (field->length) field_read_count(field->length, object, &count);
-    if (type->kind == FERRULE_STRING && count >= 0) {
+    if (gives_text(type) && count >= 0) {
         memcpy(&text, address, sizeof text);
         Pin *pin = pin_first(pin_holder(self), address);
-        if (pin && pin->stored == text && pin->stored_end != UNBOUNDED) count = Py_MIN(count, pin->stored_end - text);
-        return text ? text_decode(text, count) : Py_NewRef(Py_None);
+        char *end = pin && pin->stored == text ? pin->stored_end : UNBOUNDED;
+        return text ? c_string_receive(type, text, count, end) : Py_NewRef(Py_None);
     }
     PyObject *value = type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING ? stored_pointer_load(self, type, address)
                                                                                    : value_load(type, address, &origin);

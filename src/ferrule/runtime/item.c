@@ -67,7 +67,11 @@ Item *item_of(const FerruleType *type) {
 }
 
 Item *item_pointed_at(const FerruleType *pointer) {
-    return pointer->kind == FERRULE_STRING ? byte_item : item_of(pointer->target);
+    if (pointer->kind == FERRULE_STRING) return byte_item;
+    /* Rows of a length that is known only at run time are just their elements. */
+    const FerruleType *target = pointer->target;
+    while (target->kind == FERRULE_ARRAY && value_size(target) == 0) target = target->target;
+    return item_of(target);
 }
 
 static bool is_integer(const FerruleType *type) {

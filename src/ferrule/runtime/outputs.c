@@ -46,7 +46,7 @@ static PyObject *receive_counted(Call *call, const FerruleType *type, void *addr
     Py_ssize_t count;
     if (!address) Py_RETURN_NONE;
     if (parameter_count(call, length, NULL, &count) < 0) return NULL;
-    if (type->kind == FERRULE_STRING) {
+    if (gives_text(type)) {
         FerruleType counted = *type;
         counted.count = Py_MIN(count, PY_SSIZE_T_MAX - 1) + 1; /* a negative length leaves it to the NUL */
         return address_receive(&counted, address, origin);
@@ -143,23 +143,38 @@ void outputs_discard(Call *call) {
     }
     for (int i = 0; i < call->held_count; i++) {
         const Held *held = &call->held[i];
-        if (held->kind == HELD_FILL) discard(held->type, signature->parameters[held->parameter].handle, *(void **)held->data);
+        void **cells = held->data;
+        if (held->kind == HELD_FILL && cells[0] != cells[1]) discard(held->type, signature->parameters[held->parameter].handle, cells[0]);
     }
 }
 
 static int fill(Call *call, Held held) {
     Pointer *self = (Pointer *)held.object;
-    void *address = *(void **)held.data;
+    char *address = ((char **)held.data)[0], *before = ((char **)held.data)[1];
     const FerruleHandle *handle = call->prepared->signature->parameters[held.parameter].handle;
-    if (!address) return 0;
-    if (self->at || is_closed(self)) { /* a callback has used it meanwhile */
+    if (address == before && !(handle && address)) return 0;
+    if (self->at != before || is_closed(self) || (self->flags & ROOT_OWNED)) { /* a callback has used it meanwhile */
         discard(held.type, handle, address);
         return 0;
     }
+    if (!handle && self->end != UNBOUNDED && address && self->address <= address && address <= self->end) {
+        if ((address - self->address) % self->item->size == 0) { /* the callee has advanced through it */
+            self->at = address;
+            return 0;
+        }
+    }
+    /* It names something else from now on: what borrowed from it dies, and its pins go to the call. */
+    Pointer *former = before && self->root == self ? pointer_foreign(void_item, NULL, NULL) : NULL;
+    if (former && pins_take_over(former, self) < 0) Py_CLEAR(former);
+    call->parameter = held.parameter;
+    if (PyErr_Occurred() || (former && call_hold_new(call, (PyObject *)former) < 0)) return -1;
+    pins_drop(pins_detach_all(self));
     pointer_close_view(self);
+    self->generation++;
     self->flags &= ~(POINTER_CLOSED | POINTER_CONST | POINTER_INTERIOR);
     self->flags |= held.type->kind == FERRULE_STRING || (held.type->flags & FERRULE_CONST) ? POINTER_CONST : 0;
     pointer_aim(self, address, UNBOUNDED);
+    if (!address) return 0;
     if (handle && root_own_handle(self, handle, address, self->item->record) < 0) return -1;
     if (call_pin_output(call, self, false) < 0) return -1;
     return handle && totals.open_scopes ? scope_attach_new(self) : 0;

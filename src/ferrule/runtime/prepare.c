@@ -42,6 +42,8 @@ static void describe_parameter(Quick *quick, const FerruleParameter *parameter) 
 static QuickKind result_kind(const FerruleType *type) {
     if (type->kind == FERRULE_RECORD) return QUICK_RECORD;
     if (travels_by_address(type)) return QUICK_NONE;
+    /* Its elements may be views, whose owner only the Call knows. */
+    if ((type->flags & FERRULE_REFERENCE) && type->target->kind == FERRULE_STANDARD) return QUICK_NONE;
     switch (type->kind) {
     case FERRULE_VOID: return QUICK_VOID;
     case FERRULE_BOOL: return QUICK_BOOL;

@@ -188,7 +188,7 @@ static bool pins_simply(const Prepared *prepared) {
 static bool is_quick(const Prepared *prepared) {
     const FerruleSignature *signature = prepared->signature;
     unsigned slow_flags = FERRULE_RELEASE_GIL | FERRULE_DELETED | FERRULE_RETURNS_SELF;
-    return prepared->linked && prepared->plain && !prepared->transfers && !prepared->keeps &&
+    return prepared->linked && signature->invoke && prepared->plain && !prepared->transfers && !prepared->keeps &&
            prepared->result != QUICK_NONE && prepared->self_index <= 0 && signature->count <= QUICK_PARAMETERS &&
            !(signature->flags & slow_flags) && !signature->check && signature->result_length == FERRULE_NONE &&
            !(prepared->result == QUICK_RECORD && signature->result_handle) && (!prepared->pins || pins_simply(prepared));

@@ -53,14 +53,14 @@ static int own(Pointer *self, const FerruleHandle *handle, void *address, Class 
 }
 
 static PyObject *receive_string(const FerruleType *type, char *address, const Origin *origin) {
-    PyObject *text = text_decode(address, type->count > 0 ? (Py_ssize_t)type->count - 1 : (Py_ssize_t)strlen(address));
+    PyObject *text = c_string_receive(type, address, type->count - 1, UNBOUNDED);
     if (text && origin->handle && handle_run(origin->handle, origin->handle->count, address, NULL) < 0) Py_CLEAR(text);
     return text;
 }
 
 PyObject *address_receive(const FerruleType *type, void *address, const Origin *origin) {
     if (!address) Py_RETURN_NONE;
-    if (type->kind == FERRULE_STRING) return receive_string(type, address, origin);
+    if (gives_text(type)) return receive_string(type, address, origin);
     const FerruleType *target = type->target;
     bool constant = type->flags & FERRULE_CONST;
     char *end = UNBOUNDED;
@@ -73,7 +73,7 @@ PyObject *address_receive(const FerruleType *type, void *address, const Origin *
         value.loading = type->flags & FERRULE_RVALUE ? LOAD_MOVE : LOAD_COPY;
         return value_load(target, address, &value);
     }
-    Item *item = item_of(target);
+    Item *item = target == type->target ? item_pointed_at(type) : item_of(target);
     if (!item) return NULL;
     Pointer *self = item->record && end == UNBOUNDED ? record_wrap(item->record, address, constant)
                                                      : pointer_view(NULL, item, address, end, constant ? POINTER_CONST : 0);

@@ -190,10 +190,9 @@ PyObject *stored_pointer_load(Pointer *owner, const FerruleType *type, char *add
 
     Pin stored = *pin;
     Pointer *root = !stored.stored_item ? NULL : !stored.target ? holder : stored.previous_link ? (Pointer *)stored.target : NULL;
-    if (type->kind == FERRULE_STRING) {
+    if (gives_text(type)) {
         if (root && (root->flags & ROOT_RELEASED)) return PyErr_Format(PyExc_ReferenceError, "the string in this field was freed");
-        char *end = root ? root_end(root, value) : stored.stored_end;
-        return text_decode(value, end == UNBOUNDED ? strlen(value) : strnlen(value, end - value));
+        return c_string_receive(type, value, -1, root ? root_end(root, value) : stored.stored_end);
     }
     Py_XINCREF(root);
     Py_INCREF(holder);

@@ -44,12 +44,20 @@ Pointer *allocation_of(Pointer *self) {
     return self->at == root->address ? root : self;
 }
 
+static bool frees_its_parts(const Pointer *root) {
+    const Root *details = root->details;
+    return (root->flags & ROOT_CONSTRUCTED) || (details && (details->handle || details->deallocator || details->release));
+}
+
 static Pointer *require_allocation(Call *call, Pointer *self, const char *verb) {
     Pointer *root = allocation_of(self);
     if (is_closed(self) || (root && root != self && (root->flags & ROOT_DEAD)))
         call_fail(call, PyExc_ReferenceError, "is a closed %s", Py_TYPE(self)->tp_name);
     else if (!root)
         call_fail(call, PyExc_ValueError, "is a field, an element or a view of a buffer, so it cannot be %s", verb);
+    else if (root->root != root && frees_its_parts(root->root))
+        call_fail(call, PyExc_ValueError, "is borrowed from a %s, so it cannot be %s. If it is really yours, call "
+                  "with_deallocator() on it first", Py_TYPE(root->root)->tp_name, verb);
     else if (root->details && root->details->release)
         call_fail(call, PyExc_ValueError, "has shared ownership, so it cannot be %s", verb);
     else if (root->root != root || call_hold_root(call, root) == 0)

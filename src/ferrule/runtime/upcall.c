@@ -55,7 +55,7 @@ static PyObject *receive_argument(Prepared *prepared, int index, FerruleValue *v
     if (parameter->length >= 0 && values[1 + index].as_pointer) {
         Call call = {.prepared = prepared, .values = values};
         if (parameter_count(&call, parameter->length, parameter->length_field, &count) < 0) return NULL;
-        if (type->kind == FERRULE_STRING && count >= 0) return text_decode(values[1 + index].as_pointer, count);
+        if (gives_text(type)) return c_string_receive(type, values[1 + index].as_pointer, count, UNBOUNDED);
     }
     PyObject *argument = value_receive(type, &values[1 + index], &origin);
     if (argument && count >= 0 && is_pointer(argument)) pointer_bound((Pointer *)argument, count);

@@ -76,14 +76,27 @@ PyTypeObject *enum_class(const FerruleEnum *description);
 PyObject *enum_member(const FerruleEnum *description, FerruleValue value);
 PyObject *enum_listed(const FerruleEnum *description, int index);
 
-/* ---- address.c: Python objects as pointers, strings and references ---- */
+/* ---- address.c: Python objects as pointers and references ---- */
 
 int address_rank(const FerruleType *type, PyObject *object, bool implicit);
 int address_pass(Call *call, const FerruleType *type, PyObject *object, void **address);
+int array_pass(Call *call, Pointer *array, void **address); /* steals `array`, and takes NULL */
+bool is_sequence(PyObject *object); /* of elements: not text, not a Pointer */
+
+/* ---- text.c ---- */
+
+static inline bool gives_text(const FerruleType *type) {
+    return type->kind == FERRULE_STRING || (type->flags & FERRULE_GIVES_TEXT);
+}
+
+bool takes_narrow_text(const FerruleType *type);
+bool is_path(PyObject *object);
 /* The UTF-8 of a str or a path, or the contents of bytes: 1, or 0 for any other object. */
 int text_of(Call *call, PyObject *object, const char **text, Py_ssize_t *size);
-bool is_path(PyObject *object);
-bool is_sequence(PyObject *object); /* of elements: not text, not a Pointer */
+int c_string_rank(const FerruleType *type, PyObject *object);
+int c_string_pass(Call *call, const FerruleType *type, PyObject *object, void **address); /* 1 or 0 too */
+/* `count` characters, or with -1 up to the NUL, but nothing from `end` on. */
+PyObject *c_string_receive(const FerruleType *type, const char *address, Py_ssize_t count, const char *end);
 
 /* ---- result.c: native pointers as Python objects ---- */
 
