@@ -25,7 +25,7 @@ def floats(*shape):
 class Zoo(tf.Module):
     def __init__(self):
         self.weights = tf.Variable(floats(4, 3))
-        self.stored = tf.Variable(np.zeros(16, np.float32))
+        self.stored = tf.Variable(np.zeros(8192, np.float32))
         words = tf.lookup.KeyValueTensorInitializer(["a", "é"], tf.constant([1, 2], tf.int64))
         self.table = tf.lookup.StaticHashTable(words, -1)
 
@@ -38,7 +38,7 @@ class Zoo(tf.Module):
     def words(self, text):
         return {"doubled": text + text, "ids": self.table.lookup(text)}
 
-    @tf.function(input_signature=[tf.TensorSpec([16], tf.float32, "value")])
+    @tf.function(input_signature=[tf.TensorSpec([8192], tf.float32, "value")])
     def store(self, value):
         self.stored.assign(value)
         return {"done": tf.constant(True)}
@@ -77,6 +77,8 @@ def zoo():
         "zoo",
         [
             ("serving_default", {"x": floats(5, 4)}),
+            ("serving_default", {"x": floats(5, 4)[::-1]}),
+            ("serving_default", {"x": floats(5000, 4)}),
             ("serving_default", {"x": floats(0, 4)}),
             ("serving_default", {"x": floats(4, 6).T[::2]}),
             ("words", {"text": np.array([[b"a", "é".encode()], [b"", b"nul\0" * 9]], object)}),
@@ -159,15 +161,19 @@ def loops():
 
     def outcome(condition, body):
         with tf.Graph().as_default(), tf.compat.v1.Session() as session:
+            # The C API builds the first kind of loop, out of Enter, Switch and Merge.
+            tf.compat.v1.disable_control_flow_v2()
             try:
-                return session.run(tf.while_loop(condition, body, [tf.constant(1)]))[0]
-            except (TypeError, ValueError, tf.errors.OpError):
+                return np.ravel(session.run(tf.while_loop(condition, body, [tf.constant(1)])))[0]
+            except (TypeError, ValueError):
                 return None
+            finally:
+                tf.compat.v1.enable_control_flow_v2()
 
     return {
-        "sound": outcome(lambda i: i < 100, lambda i: [i + i]),
-        "vector condition": outcome(lambda i: i < [100, 100], lambda i: [i + i]),
-        "body of another type": outcome(lambda i: i < 100, lambda i: [tf.constant(1.5)]),
+        "sound": outcome(lambda i: i < 100, lambda i: [i * 2]),
+        "text condition": outcome(lambda i: tf.constant("yes"), lambda i: [i * 2]),
+        "no condition": outcome(lambda i: None, lambda i: [i * 2]),
         "no body": outcome(lambda i: i < 100, lambda i: []),
     }
 

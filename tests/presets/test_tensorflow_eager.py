@@ -69,6 +69,7 @@ def test_a_context_outlives_its_results():
 
 def test_a_chain_of_steps_keeps_only_the_last(context):
     (x,) = execute(context, "Neg", handle(1.0))
+    gc.collect()
     before = ferrule.memory.total_count()
     for _ in range(100):
         (x,) = execute(context, "Neg", x)

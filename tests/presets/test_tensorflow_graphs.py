@@ -70,21 +70,27 @@ def test_while_params_members(graph):
     alias = tf.TF_WhileParams.from_pointer(loop)
     loop.cond_output.index = 3
     assert alias.cond_output.index == 3
+
+
+def test_a_loops_graphs_cannot_be_deleted(graph):
+    loop = summing_loop(graph)
     with pytest.raises(ValueError):
         tf.TF_DeleteGraph(loop.body_graph)
 
 
-@pytest.mark.parametrize("fault", ["vector condition", "body of another type", "no body"])
+@pytest.mark.parametrize("fault", ["text condition", "no condition", "no body"])
 def test_a_loop_that_fails_to_finish_is_freed_once(graph, fault):
     def doubling_loop(name, fault=None):
         loop = tf.TF_NewWhile(graph, [start])
         loop.name, cond, body = name, loop.cond_graph, loop.body_graph
-        limit = constant(cond, "n", np.int32([100, 100] if fault == "vector condition" else 100))
-        loop.cond_output = operation(cond, "Less", "more", loop.cond_inputs[0], limit)
-        if fault == "body of another type":
-            loop.body_outputs[0] = constant(body, "float", np.float32(1.5))
-        elif fault != "no body":
-            loop.body_outputs[0] = operation(body, "AddV2", "twice", *[loop.body_inputs[0]] * 2)
+        if fault == "text condition":
+            loop.cond_output = constant(cond, "more", "yes")
+        elif fault != "no condition":
+            limit = constant(cond, "n", 100)
+            loop.cond_output = operation(cond, "Less", "more", loop.cond_inputs[0], limit)
+        if fault != "no body":
+            two = constant(body, "two", 2)
+            loop.body_outputs[0] = operation(body, "Mul", "twice", loop.body_inputs[0], two)
         return loop
 
     in_python, start = reference()[1]["loops"], constant(graph, "start", 1)
@@ -98,11 +104,14 @@ def test_a_loop_that_fails_to_finish_is_freed_once(graph, fault):
     for use in (lambda: tf.TF_AbortWhile(loop), lambda: names_in(body)):
         with pytest.raises(ReferenceError):
             use()
+    # TensorFlow finds a condition's type only after it has added the first half of the loop.
+    assert ("faulty/Merge" in names_in(graph)) == (fault == "text condition")
 
 
 def test_a_loop_that_fails_to_start_or_is_dropped_leaves_the_graph_usable(graph):
     with pytest.raises(ferrule.NativeError, match="at least one input"):
         tf.TF_NewWhile(graph, [])
+    gc.collect()
     before = ferrule.memory.total_count()
     loop = summing_loop(graph)
     del loop
@@ -159,7 +168,7 @@ def test_whatever_points_into_a_graph_keeps_it_alive():
         ("b", lambda g, a, b: tf.TF_OperationOutputConsumers(a, 1)[1][0].oper),
         ("a", lambda g, a, b: tf.TF_OperationGetControlInputs(b.oper, 1)[1][0]),
         ("b", lambda g, a, b: tf.TF_OperationGetControlOutputs(a.oper, 1)[1][0]),
-        ("g/Neg", lambda g, a, b: tf.TF_AddGradientsWithPrefix(g, "g", [b], [a], None)[0].oper),
+        ("g/Negate", lambda g, a, b: tf.TF_AddGradientsWithPrefix(g, "g", [b], [a], None)[0].oper),
     ]:
         oper, freed = reach(pick)
         gc.collect()

@@ -39,7 +39,7 @@ def assert_same(actual, wanted):
 
 
 def test_results_equal_tensorflows(zoo, expected):
-    assert len(expected["zoo"]) == 7
+    assert len(expected["zoo"]) == 9
     for name, inputs, outputs in expected["zoo"]:
         assert_same(zoo[name](**inputs), outputs)
 
@@ -91,13 +91,13 @@ def test_python_values_and_tensors_are_inputs_too(zoo):
 
 
 def test_the_model_shares_no_memory_with_its_caller(zoo):
-    value = aligned(np.ones(16, np.float32))
+    value = aligned(np.ones(8192, np.float32))
     zoo["store"](value=value)
     value[:] = 2
     for array in zoo["load"]().values():
         array[:] = 9
     again = zoo["load"]()
-    assert again["value"].tolist() == [1] * 16 and again["fixed"].tolist() == [1, 2, 3]
+    assert again["value"].tolist() == [1] * 8192 and again["fixed"].tolist() == [1, 2, 3]
 
 
 def test_bad_inputs_are_named_and_leave_the_model_usable(zoo):

@@ -28,7 +28,7 @@ def prototypes():
 def test_every_function_is_bound_and_found(prototypes):
     assert [name for name in prototypes if not callable(getattr(tf, name, None))] == []
     report = report_of(tf)
-    assert report["skipped"] == []
+    assert [row for row in report["skipped"] if row["kind"] != "macro"] == report["absent"] == []
 
 
 def test_every_pointer_result_has_a_stated_owner():
@@ -118,6 +118,10 @@ def test_the_stub_passes_mypy():
 
 
 def test_without_the_wheel_the_error_says_how_to_install_it():
-    code = "import sys; sys.modules['tensorflow'] = None; import ferrule.presets.tensorflow"
+    code = """
+        import os, sys, ferrule.presets
+        sys.path[:] = [p for p in sys.path if not os.path.exists(f"{p}/tensorflow/__init__.py")]
+        import ferrule.presets.tensorflow
+    """
     result = run_python(code, check=False)
     assert result.returncode and re.search(r"pip install .*\[tensorflow\]", result.stderr)

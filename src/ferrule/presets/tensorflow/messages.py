@@ -28,6 +28,7 @@ _MESSAGES: dict[str, dict[str, tuple[int, str | list[str]]]] = {
     "CooSparse": {"values": (1, "string"), "indices": (2, "string"), "dense_shape": (3, "string")},
     "CompositeTensor": {"components": (2, ["TensorInfo"])},
     "TensorShapeProto": {"dim": (2, ["Dim"]), "unknown_rank": (3, "bool")},
+    "RunOptions": {"inter_op_thread_pool": (3, "int32")},
     "Dim": {"size": (1, "int64")},
     "TensorProto": {
         "dtype": (1, "int32"),

@@ -12,6 +12,8 @@ from numpy.typing import DTypeLike, NDArray
 class TensorMethods:
     """Makes a `TF_Tensor` readable as a NumPy array."""
 
+    __ferrule_buffer__ = False
+
     @property
     def shape(self) -> tuple[int, ...]:
         """The dimensions."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from time import perf_counter
 from types import MappingProxyType
 from typing import Any
 
@@ -9,10 +10,15 @@ import numpy as np
 
 from . import _native as c
 from .dtypes import STRING, DType, data_type, numpy_dtype
-from .tensors import Array, Tensor, as_array, copy_to_tensor, parse_tensor, shape_of, to_array
+from .messages import message_class
+from .tensors import Array, Tensor, as_array, copy_to_tensor, parse_tensor, shape_of, to_own_array
 
 # A reference to a variable has its element type's number plus this.
 _REFERENCE_OFFSET = 100
+
+# Handing a run to TensorFlow's thread pool takes longer than all of a small model's work. So a
+# signature whose last run was this quick runs in its caller's thread.
+_QUICK_SECONDS = 500e-6
 
 
 @dataclass(frozen=True)
@@ -28,13 +34,16 @@ class TensorSpec:
         return f"{self.name}: {_spell(self.dtype)}[{', '.join(map(str, sizes))}]"
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Port:
     """A spec, and the tensor of the graph that it describes."""
 
     spec: TensorSpec
     code: int
     output: Any
+    # An array of this dtype and shape has passed the checks before.
+    plain_dtype: DType | None = None
+    accepted_shape: tuple[int, ...] | None = None
 
 
 class Signature:
@@ -47,8 +56,12 @@ class Signature:
         self.inputs: Mapping[str, TensorSpec] = _specs(self._feeds)
         self.outputs: Mapping[str, TensorSpec] = _specs(fetches)
         self._session = session
+        self._seconds = 0.0
+        no_pool = message_class("RunOptions")(inter_op_thread_pool=-1)
+        self._in_this_thread = c.TF_NewBufferFromString(no_pool.SerializeToString())
         self._sources = [port.output for port in self._feeds.values()]
         self._sinks = [port.output for port in fetches.values()]
+        self._fetches = [(i, s.name, s.dtype) for i, s in enumerate(self.outputs.values())]
         self._defaults = {entry.key: parse_tensor(entry.value) for entry in definition.defaults}
 
     def __repr__(self) -> str:
@@ -57,17 +70,29 @@ class Signature:
 
     def __call__(self, /, **inputs: Any) -> dict[str, Array]:
         """Run the model. Other threads run meanwhile, and may call it too."""
+        # Plain loops: on a small model, these lines cost as much as TensorFlow does.
         if inputs.keys() != self._feeds.keys():
             inputs = self._completed(inputs)
-        tensors = [self._feed(port, inputs[name]) for name, port in self._feeds.items()]
+        tensors = []
+        for name, port in self._feeds.items():
+            value = inputs[name]
+            if (
+                type(value) is np.ndarray
+                and value.dtype is port.plain_dtype
+                and value.shape == port.accepted_shape
+            ):
+                tensors.append(copy_to_tensor(value, port.code))
+            else:
+                tensors.append(self._feed(port, value))
+        options = self._in_this_thread if self._seconds < _QUICK_SECONDS else None
+        start = perf_counter()
         results = c.TF_SessionRun(
-            self._session, None, self._sources, tensors, self._sinks, (), None
+            self._session, options, self._sources, tensors, self._sinks, (), None
         )
+        self._seconds = perf_counter() - start
         outputs = {}
-        for name, result in zip(self.outputs, results, strict=True):
-            array = to_array(result)
-            # A result that TensorFlow still holds is the model's own constant or variable.
-            outputs[name] = array if array.flags.writeable else array.copy()
+        for index, name, dtype in self._fetches:
+            outputs[name] = to_own_array(results[index], dtype)
         return outputs
 
     def _completed(self, given: dict[str, Any]) -> dict[str, Any]:
@@ -95,6 +120,8 @@ class Signature:
             if data_type(array.dtype) != port.code:
                 raise _wrong_type(spec, array.dtype)
             _check_shape(spec, array.shape)
+            if spec.dtype is not STRING:
+                port.plain_dtype, port.accepted_shape = spec.dtype, array.shape
             # Never shared: a model that assigns its input to a variable keeps the memory.
             return copy_to_tensor(array, port.code)
         except (TypeError, ValueError, OverflowError) as error:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ferrule import BytePointer
+from ferrule.memory import memcpy
 
 from . import _native as c
 from .dtypes import STRING, DType, data_type, numpy_dtype
@@ -18,6 +19,8 @@ Array: TypeAlias = NDArray[Any]
 Tensor: TypeAlias = Any
 
 _ALIGNMENT = c.TF_TensorDefaultAlignment()
+_QUICKER_TO_COPY = 16384  # bytes, than to view
+_MAX_RANK = 64  # NumPy's
 _MAX_STRING_BYTES = 2**31 - 1  # of one protocol buffer
 
 # TensorFlow may use an array long after its TF_Tensor is deleted: as a variable's value, in an
@@ -51,11 +54,15 @@ def tensor(value: ArrayLike, dtype: DTypeLike | None = None, *, copy: bool | Non
 
 
 def as_array(value: ArrayLike, dtype: DTypeLike | None = None) -> Array:
-    """`np.asarray`, except that Python strings keep their trailing NULs."""
-    array = np.asarray(value, dtype)
-    if array.dtype.kind in "SU" and dtype is None and not isinstance(value, np.ndarray):
-        return np.asarray(value, STRING)
-    return array
+    """`np.asarray`, except that Python strings stay objects: NumPy pads them and strips NULs."""
+    first: object = value
+    for _ in range(_MAX_RANK):
+        if not isinstance(first, list | tuple) or not first:
+            break
+        first = first[0]
+    if dtype is None and isinstance(first, str | bytes):
+        dtype = STRING
+    return np.asarray(value, dtype)
 
 
 def _suits_tensorflow(array: Array) -> bool:
@@ -89,7 +96,11 @@ def copy_to_tensor(array: Array, code: int) -> Tensor:
         data = c.TF_TensorData(result)
         if data is None:
             raise MemoryError(f"TensorFlow could not allocate a tensor of {size} bytes")
-        np.ndarray(array.shape, numpy_dtype(code), _bounded(data, size))[...] = array
+        if array.flags.c_contiguous and array.dtype.isnative:
+            memcpy(data, array, size)
+        else:
+            data.capacity = size
+            np.ndarray(array.shape, numpy_dtype(code), data)[...] = array
     return result
 
 
@@ -121,12 +132,6 @@ def parse_tensor(proto: bytes) -> Tensor:
     return result
 
 
-def _bounded(data: Any, size: int) -> Any:
-    pointer = BytePointer.from_pointer(data)
-    pointer.capacity = size
-    return pointer
-
-
 def shape_of(source: Tensor) -> tuple[int, ...]:
     """The tensor's dimensions."""
     return tuple([c.TF_Dim(source, index) for index in range(c.TF_NumDims(source))])
@@ -149,7 +154,8 @@ def to_array(source: Tensor) -> Array:
     count = math.prod(shape)
     if not count:
         return np.empty(shape, dtype)
-    data = _bounded(c.TF_TensorData(source), c.TF_TensorByteSize(source))
+    data = c.TF_TensorData(source)
+    data.capacity = c.TF_TensorByteSize(source)
     if dtype is STRING:
         return _read_strings(c.TF_TString.from_pointer(data), count).reshape(shape)
     # Unlike np.ndarray(buffer=...), np.frombuffer keeps the export, and so the pin.
@@ -157,6 +163,18 @@ def to_array(source: Tensor) -> Array:
     if c.TF_TensorMaybeMove(source) is None and (int(data), len(view)) not in _lent_writable:
         view = view.toreadonly()
     return np.frombuffer(view, dtype, count).reshape(shape)
+
+
+def to_own_array(source: Tensor, dtype: DType | None) -> Array:
+    """A writable array that shares nothing with TensorFlow, from a tensor that is then dropped."""
+    size = c.TF_TensorByteSize(source)
+    if 0 < size <= _QUICKER_TO_COPY and dtype is not None and dtype is not STRING:
+        array = np.empty(shape_of(source), dtype)
+        if array.nbytes == size:
+            memcpy(array, c.TF_TensorData(source), size)
+            return array
+    array = to_array(source)
+    return array if array.flags.writeable else array.copy()
 
 
 def _read_strings(strings: Any, count: int) -> Array:
