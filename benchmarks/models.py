@@ -6,21 +6,20 @@ from concurrent.futures import ProcessPoolExecutor
 
 from .results import Results, Row, format_seconds
 
-BENCHMARKS = (
-    ("saved_model", "tensorflow", "tensorflow"),
-    ("lite_model", "ai_edge_litert", "tflite"),
-)
-"""The module here, the package that it needs, and the extra that installs that."""
+EXTRAS = {"tensorflow": "tensorflow", "tflite": "ai_edge_litert"}
+"""A package that each extra installs."""
+NEEDS = {"saved_model": ["tensorflow"], "lite_model": ["tensorflow", "tflite"]}
+"""The extras that each benchmark needs. TensorFlow makes the models for both."""
 
 
 def measure() -> Results:
     results = Results()
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-        for module, package, extra in BENCHMARKS:
-            if importlib.util.find_spec(package):
-                results.rows += pool.submit(_rows, module).result()
+        for module, extras in NEEDS.items():
+            if absent := [each for each in extras if not importlib.util.find_spec(EXTRAS[each])]:
+                results.notes.append(f"`{module}.py` needs the `{absent[0]}` extra to run.")
             else:
-                results.notes.append(f"The `{extra}` extra is absent, so its rows were not run.")
+                results.rows += pool.submit(_rows, module).result()
     return results
 
 
@@ -28,6 +27,7 @@ def _rows(module: str) -> list[Row]:
     rows = []
     for found in importlib.import_module(f".{module}", __package__).measure():
         name, _, against = found["name"].partition(" against ")
+        name = name.rstrip(",")
         ours, theirs = (
             format_seconds(found[key]) if key in found else ""
             for key in ("ferrule_seconds", "other_seconds")
