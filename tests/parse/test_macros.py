@@ -36,6 +36,7 @@ int twice(int);
 #define QUOTE_(x) #x
 #define QUOTE(x) QUOTE_(x)
 #define TITLE "v" QUOTE(12)
+#define CHOSEN (1 ? "a" : "bc")
 #define TRANSIENT ((destructor)-1)
 #define LEVEL_ADDRESS (&level)
 #define RED ((Color){255, 0})
@@ -92,6 +93,7 @@ def test_constants_have_the_type_that_the_compiler_gives_them(api):
     assert types.pop("LEVEL_ADDRESS") == Pointer(INT)
     assert types.pop("TRANSIENT").target.result == Void()
     assert isinstance(types.pop("RED"), RecordType)
+    assert types.pop("CHOSEN").target.const
     title = types.pop("TITLE")
     assert isinstance(title, Array) and title.count == 4 and title.element.const
     assert not types

@@ -280,6 +280,22 @@ def test_every_way_to_write_a_base():
     assert pair == RecordType("lib::Pair<user::Item, int>")
 
 
+def test_cpp20():
+    text = """
+    template <class T> concept Small = sizeof(T) < 8;
+    namespace inner { template <Small T> T same(T); }
+    using inner::same;
+    enum class Color { Red };
+    struct Palette { using enum Color; };
+    using enum Color;
+    auto twice(auto value) { return value * 2; }
+    """
+    rules = [Instantiate("twice<float>"), Instantiate("same<int>")]
+    api = parse_text(text, "c++", arguments=["-std=c++20"], rules=rules)
+    assert [each.type.result for each in api.functions] == [FLOAT, INT]
+    assert list(api.enums) == ["Color"]
+
+
 def test_instantiate_works_under_only_and_through_a_typedef():
     api = parse_text(HEADER, "c++", only=["nothing"], rules=[Instantiate("geo::TextTraits")])
     assert [record.requested_as for record in api.records.values()] == ["geo::TextTraits"]

@@ -14,6 +14,8 @@ from .members import declared_in, in_scope
 from .naming import enclosing
 from .spelling import spell, template_parameters
 
+_CANONICAL_PARAMETER = re.compile(r"type-parameter-0-(\d+)")
+
 
 def value(type: str) -> str:
     return f"ferrule_value<{type}>()"
@@ -51,8 +53,7 @@ def template_probe(
     An alias template with the same parameters, in the same scope, works those types out. With
     `deduce` the call leaves the arguments unsaid, since saying them can break a rival overload.
     """
-    parameters = template_parameters(template)
-    types = _parameter_types(template, parameters, "<" in (owner or ""))
+    parameters, types = _head(template, in_instance="<" in (owner or ""))
     count = len(types)
     if types and types[-1].endswith("..."):
         count += max(len(arguments) - len(parameters) + 1, 0) - 1
@@ -73,25 +74,31 @@ def template_probe(
         call = f"{_receiver(template, owner)}.{template.name()}({values})"
     else:
         call = f"{_receiver(template, owner)}.template {template.name()} <{listed}>({values})"
-    head = ", ".join(parameter.printed() for parameter in parameters)
+    head = ", ".join(parameters)
     alias = f"template <{head}> using {signature} = void({', '.join(types)}); "
     text = (alias if count else "") + call_probe(call, label)
     return in_scope(context, enclosing(template), text, f"ferrule_scope_{label}")
 
 
-def _parameter_types(
-    template: Cursor, parameters: Sequence[Cursor], in_instance: bool
-) -> list[str]:
+def _head(template: Cursor, in_instance: bool) -> tuple[list[str], list[str]]:
+    """The declarations of a function template's parameters, and the types of its function's."""
+    parameters = template_parameters(template)
+    declared = [each.printed() for each in parameters]
     written = [each.spelling() for each in template.type().parameters()]
-    if not in_instance or any(each.kind != Kind.TYPE_PARAMETER for each in parameters):
-        return written
-    # As written, they show the class's own arguments without their namespaces.
     canonical = [each.spelling() for each in template.type().canonical().parameters()]
+    # Each `auto` among the function's parameters adds one that the template does not list.
     names = [each.name() for each in parameters]
-    return [
-        text
-        if "(" in plain
-        else re.sub(r"type-parameter-0-(\d+)", lambda m: names[int(m[1])], plain)
+    for text in canonical:
+        for number in map(int, _CANONICAL_PARAMETER.findall(text)):
+            if number == len(names):
+                names.append(f"FerruleAuto{number}")
+                declared.append(f"class{'...' * text.endswith('...')} {names[-1]}")
+    # As written, an instance's types show the class's arguments without their namespaces.
+    is_misleading = in_instance and all(each.kind == Kind.TYPE_PARAMETER for each in parameters)
+    if len(names) == len(parameters) and not is_misleading:
+        return declared, written
+    return declared, [
+        text if "(" in plain else _CANONICAL_PARAMETER.sub(lambda m: names[int(m[1])], plain)
         for text, plain in zip(written, canonical, strict=True)
     ]
 

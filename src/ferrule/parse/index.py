@@ -75,7 +75,7 @@ class Index:
                 kind == Kind.NAMESPACE and cursor.has("Cursor_isAnonymous")
             ):
                 self._walk(cursor.children(), parent)
-            elif kind < Kind.BASE or kind == Kind.ALIAS_TEMPLATE:
+            elif (kind < Kind.BASE or kind == Kind.ALIAS_TEMPLATE) and not cursor.is_using_enum():
                 self._add(Entry(cursor, cursor.name(), parent, self._files.of(cursor)))
 
     def _add(self, entry: Entry) -> None:

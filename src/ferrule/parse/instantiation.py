@@ -102,13 +102,18 @@ def _function_templates(
     context: Context, bodies: Bodies, request: Request, owner: CType | None
 ) -> Iterator[Cursor]:
     if owner is None:
-        yield from {
-            entry.cursor.usr(): entry.cursor
-            for entry in reversed(context.index.entries)
-            if entry.cursor.kind == Kind.FUNCTION_TEMPLATE
-            and entry.name == request.name
+        cursors = [
+            cursor
+            for entry in context.index.entries
+            if entry.name == request.name
             and request.scope in (entry.parent, context.names.without_inline(entry.parent))
-        }.values()
+            for cursor in (
+                entry.cursor.targets() if entry.cursor.kind == Kind.USING else [entry.cursor]
+            )
+        ]
+        # The first declaration is the one that has the default arguments.
+        templates = [each for each in reversed(cursors) if each.kind == Kind.FUNCTION_TEMPLATE]
+        yield from reversed({each.usr(): each for each in templates}.values())
         return
     cursor = owner.declaration()
     bodies.explore([cursor])

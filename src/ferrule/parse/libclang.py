@@ -291,6 +291,10 @@ class Cursor(Structure):
         level = _int("getCXXAccessSpecifier", self)
         return "private" if level == 3 else "protected" if level == 2 else "public"
 
+    def is_using_enum(self) -> bool:
+        """libclang gives `using enum E;` the kind of an enum."""
+        return self.kind == Kind.ENUM and self.type().kind != TypeKind.ENUM
+
     def is_internal(self) -> bool:
         """Whether each object file gets a copy of its own."""
         return _int("getCursorLinkage", self) in (2, 3)

@@ -80,8 +80,9 @@ def variable_definition(context: Context, cursors: Sequence[Cursor]) -> Definiti
         return "inline"
     for cursor in cursors:
         if context.is_cpp:
-            file, start, _ = context.files.span(cursor)
-            if re.search(rb"(?i)inline|constexpr", file.text[start : cursor.place()[2]]):
+            file, start, end = context.files.span(cursor)
+            specifiers = file.text[start : cursor.place()[2]] or file.text[start:end]
+            if re.search(rb"(?i)inline|constexpr", specifiers):
                 return "inline"
             if cursor.has("isCursorDefinition"):
                 return "external"

@@ -1,7 +1,7 @@
 """Imports macros. clang says what each one is; the real compiler computes the values."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..model import (
@@ -9,7 +9,9 @@ from ..model import (
     Array,
     Function,
     FunctionType,
+    Integer,
     Macro,
+    Pointer,
     Reference,
     Synonym,
     Type,
@@ -209,7 +211,7 @@ def _plan(
         elif isinstance(type, Void | FunctionType):
             omit("it has no value")
         else:
-            found.constants.append(Macro(**describe(), type=_as_literal(type)))
+            found.constants.append(Macro(**describe(), type=_as_literal(type, expansion)))
 
     if not expansion or expansion == [macro.name]:
         return "", lambda _: None
@@ -241,10 +243,13 @@ def _constant_probe(context: Context, name: str) -> str:
     )
 
 
-def _as_literal(type: Type) -> Type:
+def _as_literal(type: Type, tokens: Sequence[str]) -> Type:
     """In C a string literal's characters are not const, though they cannot be written."""
     if isinstance(type, Array):
         return replace(type, element=replace(type.element, const=True))
+    is_text = any(token.endswith('"') for token in tokens)
+    if is_text and isinstance(type, Pointer) and isinstance(type.target, Integer):
+        return replace(type, target=replace(type.target, const=True))
     return type
 
 

@@ -183,7 +183,7 @@ def _declarations(cursor: Cursor) -> Iterator[Cursor]:
     for child in cursor.children():
         if child.kind in RECORDS and child.has("Cursor_isAnonymousRecordDecl"):
             yield from _declarations(child)
-        else:
+        elif not child.is_using_enum():
             yield child
 
 
