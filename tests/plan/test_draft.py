@@ -60,6 +60,12 @@ parts *parts_new(void);
 void parts_free(parts *);
 void query_children(query *, parts *children);
 
+typedef struct pipe pipe;
+pipe *pipe_open(void);
+void pipe_close(pipe *);
+pipe *pipe_read_open(int *error);
+void pipe_read_close(int *error, pipe *);
+
 typedef struct file file;
 file *file_open(const char *path);
 int file_close(file *);
@@ -206,7 +212,7 @@ def test_conventions_give_rules(draft, rule):
         *("db_payload", "cursor_open_shared", "cursor_init", "node_new", "filter_new", "file_open"),
         *("openkit_box_of", "compare", "write_items", "reserve", "squeeze", "get_matrix"),
         *("get_colours", "get_next", "transform", "build_info", "pool"),
-        *("parts_new", "db_bind_target"),
+        *("parts_new", "pipe_open", "db_bind_target"),
     ],
 )
 def test_what_may_be_wrong_is_only_offered(draft, name):

@@ -141,7 +141,7 @@ class _Drafter:
         if not groups:
             return
         is_stated = any(reason == _STATED for _, reason, _ in groups)
-        hazard = None if is_stated else self._hazard(kind)
+        hazard = None if is_stated else self._hazard(kind) or self._other_end(kind, makers)
         ordered = sorted(groups.items(), key=lambda item: not item[0][2])
         for (destroy, reason, confident), group in ordered:
             create = _names(maker.site.name for maker in group)
@@ -207,6 +207,17 @@ class _Drafter:
             len(others) > 3
         )
         return f"{listed} may take one over (add Consumes) or hold on to it (add Keeps)"
+
+    def _other_end(self, kind: _Kind, makers: Sequence[Maker]) -> str | None:
+        """A destructor with more parameters cannot be named by `destroy`, and still frees."""
+        names = self._spelling(kind, makers)
+        for site, slot in kind.takers:
+            others = [each for each in site.slots if each != slot and not self._is_status(each)]
+            found = as_destroyer(site, self._nouns(kind)) if others and slot.is_writable else None
+            # With more parameters, "delete" and "release" are usually about a part of the object.
+            if found and found.verb in ("free", "destroy", "close") and found.is_about(names):
+                return f"{site.name} may free one too (add Consumes)"
+        return None
 
     def _holds(self, holder: _Kind | None, kind: _Kind) -> bool:
         fields = holder.record.fields if holder and holder.record else ()
