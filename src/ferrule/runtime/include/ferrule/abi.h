@@ -77,7 +77,8 @@ enum {
 
 /* A reference is never null. To a record or an array it behaves as a pointer. To anything else:
  * a const or rvalue one takes a value, and a writable one takes a Pointer or a buffer (or, for a
- * standard container, a list, dict or set that is written back); all of them give the value. */
+ * standard container, a list, dict or set that is written back); all of them give the value.
+ * A callback, though, gets a Pointer for a writable one to a number or a pointer. */
 struct FerruleType {
     FerruleKind kind;
     unsigned flags;
@@ -114,6 +115,7 @@ typedef struct FerruleEnum {
 enum {
     FERRULE_TRIVIAL = 1 << 0,     /* trivially copyable and destructible: bytes are enough */
     FERRULE_POLYMORPHIC = 1 << 1, /* starts with a virtual table pointer */
+    FERRULE_REUSABLE = 1 << 2,    /* its storage is the global `new`'s, and `destruct` cannot throw */
 };
 
 /* What the compiler knows of a type. In C the operations are null: the type is trivial and starts
