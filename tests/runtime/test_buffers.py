@@ -107,3 +107,9 @@ def test_a_class_can_decline_the_buffer_protocol_for_its_own_dtype(lib):
             return np.frombuffer(self.as_byte_buffer(), np.complex128)
 
     assert np.asarray(Complex(1, 2)).tolist() == [1 + 2j]
+
+
+def test_complex_arrays_as_pairs_of_reals(lib):
+    assert lib.imaginary(np.array([1j, 2j])) == lib.imaginary(np.array([[0, 1.0], [0, 2]])) == 2
+    with pytest.raises(TypeError):
+        lib.imaginary(np.zeros(4, np.complex64))

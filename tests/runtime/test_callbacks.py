@@ -131,5 +131,7 @@ def test_with_no_rule_a_callback_is_kept_for_good(run_with_library):
         lib.store_step(ferrule.Callback(one.double))
         gc.collect()
         print(lib.run_stored(4))
+        lib.store_hooks([lib.Hooks(lambda value: -value)])
+        print(lib.run_stored(4))
     """)
-    assert printed.split() == ["2", "8", "True", "False", "8"]
+    assert printed.split() == ["2", "8", "True", "False", "8", "-4"]

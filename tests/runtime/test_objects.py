@@ -147,3 +147,13 @@ def test_a_cycle_through_a_std_function_field_is_collected(objects):
     gone = make()
     gc.collect()
     assert gone() is None
+
+
+def test_a_reference_to_an_array_takes_exactly_its_elements(objects):
+    assert objects.sum_of([1, 2, 3]) == objects.sum_of(np.array([1, 2, 3], np.int32)) == 6
+    with pytest.raises(ValueError, match="3 elements"):
+        objects.sum_of([1, 2])
+
+
+def test_a_callback_can_write_to_a_reference(objects):
+    assert objects.ask(lambda answer: answer.put([answer[0] + 41])) == 42

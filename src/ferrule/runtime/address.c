@@ -113,7 +113,7 @@ int address_rank(const FerruleType *type, PyObject *object, bool implicit) {
     else if (item->type->kind == FERRULE_STANDARD && (is_constant(type) || standard_can_write_back(item->type, object)))
         rank = standard_rank(item->type, object, implicit);
     if (rank >= RANK_NONE && takes_sequence(type, item) && is_sequence(object) && !PyObject_CheckBuffer(object))
-        rank = sequence_rank(item->type, object, implicit);
+        rank = sequence_rank(is_reference(type) ? item->type->target : item->type, object, implicit);
     if (rank >= RANK_NONE && item->record && takes_temporary(type)) rank = record_rank(item->record, object, implicit) + 1;
     return rank;
 }
@@ -202,8 +202,17 @@ static int pass_sequence(Call *call, Item *item, PyObject *object, void **addres
     if (array_pass(call, array_from(item, object, subject), address) < 0) return -1;
     for (Py_ssize_t i = 0; (call->flags & FERRULE_ELEMENTS_NONNULL) && holds_addresses(item) && i < call->count; i++)
         if (!((void **)*address)[i]) return call_fail(call, PyExc_ValueError, "has a null element, at index %zd", i);
+    /* Libraries copy tables of functions, and nothing in Python stands for this one after the call. */
+    if (!call->kept && !(call->flags & FERRULE_TRANSIENT)) callbacks_keep_for_good((Pointer *)call->held[call->held_count - 1].object);
     if (call->count == 0 && item->record && !call->counted) *address = NULL; /* there is nothing to read */
     return 0;
+}
+
+static int pass_whole_array(Call *call, const FerruleType *array, PyObject *object, void **address) {
+    Item *element = item_of(array->target);
+    if (!element || pass_sequence(call, element, object, address) < 0) return -1;
+    if (array->count <= 0 || call->count == array->count) return 0;
+    return call_fail(call, PyExc_ValueError, "must have %lld elements, not %zd", array->count, call->count);
 }
 
 static int pass_buffer(Call *call, const FerruleType *type, Item *item, PyObject *object, void **address) {
@@ -266,7 +275,8 @@ int address_pass(Call *call, const FerruleType *type, PyObject *object, void **a
     if (item->type->kind == FERRULE_STANDARD && !call->counted &&
         (is_constant(type) ? standard_rank(item->type, object, true) < RANK_NONE : standard_can_write_back(item->type, object)))
         return pass_container(call, type, object, address);
-    if (takes_sequence(type, item) && is_sequence(object)) return pass_sequence(call, item, object, address);
+    if (takes_sequence(type, item) && is_sequence(object))
+        return is_reference(type) ? pass_whole_array(call, item->type, object, address) : pass_sequence(call, item, object, address);
     if (item->record && takes_temporary(type)) return record_pass(call, item->record, object, true, address);
     if (item == void_item && (*address = native_function_callee(object, NULL))) return 0;
     return refuse(call, type, item, object);

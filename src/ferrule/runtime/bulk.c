@@ -118,5 +118,5 @@ PyObject *pointer_copy(Pointer *self, PyObject *unused UNUSED) {
     if (!is_copyable(self->item)) return PyErr_Format(PyExc_TypeError, "a %s cannot be copied", Py_TYPE(self)->tp_name);
     if (!self->at) return (PyObject *)pointer_foreign(self->item, NULL, NULL);
     Py_ssize_t bytes = bytes_of(self, "copy");
-    return bytes < 0 ? NULL : announce(copy_of(self, bytes));
+    return bytes < 0 ? NULL : record_publish(copy_of(self, bytes), NULL);
 }

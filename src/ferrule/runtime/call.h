@@ -80,6 +80,8 @@ typedef enum QuickKind {
     QUICK_STRING,
     QUICK_POINTER,
     QUICK_RECORD, /* only for results */
+    QUICK_TEXT,   /* a std::string */
+    QUICK_COUNT,  /* set from the one argument that it counts */
 } QuickKind;
 
 /* How the commonest objects convert, with no Python code run and nothing to clean up. */
@@ -89,10 +91,12 @@ typedef struct Quick {
     long long lowest, highest;
     PyTypeObject *python;
     Item *item;
-    bool takes_bytes, takes_none;
+    const struct FerruleStandard *text;
+    short length; /* the QUICK_COUNT of its elements, or FERRULE_NONE */
+    bool takes_bytes, takes_none, takes_buffer;
 } Quick;
 
-enum { QUICK_PARAMETERS = 8 };
+enum { QUICK_PARAMETERS = 8, QUICK_TEXT_SIZE = 48 };
 
 typedef PyObject *(*Runner)(PyObject *self, PyObject *const *args, Py_ssize_t count,
                             PyObject *names, Prepared *prepared);
@@ -105,11 +109,13 @@ struct Prepared {
     const Py_ssize_t *live_callbacks;
     Py_ssize_t arity; /* how many arguments Python can pass */
     QuickKind result;
+    Class *result_class; /* for QUICK_RECORD */
     int self_index;
     FerruleSignature *signature;
     Module *module;
     bool linked;    /* its symbol was found */
     bool plain;     /* every parameter is an argument or `self`, with no length or extent */
+    bool lends;     /* call_lending() can run it */
     bool transfers; /* it consumes, invalidates or destroys */
     bool keeps;     /* one parameter keeps another */
     bool pins;      /* outputs pin or borrow */
@@ -149,6 +155,11 @@ typedef struct Builtin {
 } Builtin;
 
 const Path *path_for(Prepared *prepared);
+
+/* ---- lending.c ---- */
+
+PyObject *call_lending(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names,
+                       Prepared *prepared);
 
 /* ---- arguments.c, call.c, outputs.c, keeping.c, status.c ---- */
 
@@ -190,6 +201,7 @@ Prepared *overload_choose(FerruleFunction *function, PyObject *self, PyObject *c
                           Py_ssize_t count, PyObject *names, bool explain);
 PyObject *overload_entry(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names,
                          FerruleFunction *function);
+PyObject *overloaded_builtin(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names);
 int overloads_prepare(FerruleFunction *function);
 Prepared *overload_converting(Class *record, PyObject *object, int *rank); /* never raises */
 int functions_ready(void);

@@ -112,6 +112,17 @@ static FerruleCallback *bind_callable(const FerruleCallbackType *type, PyObject 
     return self;
 }
 
+static void keep_for_good(FerruleCallback *self) {
+    if (!self->permanent) Py_INCREF(self);
+    self->permanent = true;
+}
+
+void callbacks_keep_for_good(Pointer *holder) {
+    for (Pin *pin = pins_next_of(holder, NULL); pin; pin = pins_next_of(holder, pin))
+        if (pin->target && Py_IS_TYPE(pin->target, &BindingType) && ((FerruleCallback *)pin->target)->slot)
+            keep_for_good((FerruleCallback *)pin->target);
+}
+
 static bool is_plain_pointer(PyObject *object) {
     return Py_IS_TYPE(object, PointerType) && ((Pointer *)object)->item == void_item;
 }
@@ -140,10 +151,7 @@ int function_pass(Call *call, const FerruleType *type, PyObject *object, void **
     FerruleCallback *self = Py_IS_TYPE(object, &ClosableType) ? bind_closable(call, callback_type, (Closable *)object, true)
                                                               : bind_callable(callback_type, object, transient);
     if (!self) return -1;
-    if (!transient && !call->kept && !self->permanent) {
-        self->permanent = true;
-        Py_INCREF(self);
-    }
+    if (!transient && !call->kept) keep_for_good(self);
     *address = slot_address(self->slot);
     return call_hold_new(call, (PyObject *)self);
 }

@@ -7,6 +7,7 @@
 
 int function_rank(const FerruleType *type, PyObject *object);
 int function_pass(Call *call, const FerruleType *type, PyObject *object, void **address);
+void callbacks_keep_for_good(Pointer *holder); /* those that it pins */
 /* For a std::function; `type` is its FERRULE_FUNCTION. `call` holds it until the call ends, so
  * every native copy, the first too, uses retain_callback() and release_callback(). */
 FerruleCallback *callback_hold(Call *call, const FerruleType *type, PyObject *callable);

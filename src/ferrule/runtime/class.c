@@ -135,7 +135,9 @@ int class_define(FerruleClass *description, Module *module) {
     };
     if (record->item.trivial && record->item.alignment <= INLINE_UNIT && record->item.size <= INLINE_UNITS * INLINE_UNIT)
         record->inline_units = (record->item.size + INLINE_UNIT - 1) / INLINE_UNIT;
+    if (record->inline_units) record->spare_room = CLASS_SPARES;
     FerruleFunction *constructors = description->constructors;
+    if (layout && !(description->flags & (FERRULE_ABSTRACT | FERRULE_AGGREGATE))) record->maker = constructors;
     for (int i = 0; constructors && i < constructors->count; i++)
         record->converts |= (constructors->overloads[i]->flags & FERRULE_IMPLICIT) != 0;
     if (constructors) function_install(constructors);

@@ -199,11 +199,10 @@ static PyObject *construct(Item *item, Pointer *target, PyObject *const *args, P
         return PyErr_Format(PyExc_TypeError, description->subclass ? "%s is abstract: subclass it in Python"
                             : "%s is abstract: a Virtual rule lets Python subclass it", name);
     bool aggregate = description->flags & FERRULE_AGGREGATE;
-    if (constructors && !aggregate && !target) return constructors->entry(NULL, args, count, names, constructors);
     Prepared *chosen = constructors ? overload_choose(constructors, NULL, args, count, names, !aggregate) : NULL;
     if (chosen) return call_with(chosen, NULL, args, count, names, target, NULL);
     if (constructors && PyErr_Occurred()) return NULL;
-    return announce(construct_aggregate(record, target, args, count, names));
+    return record_publish(construct_aggregate(record, target, args, count, names), NULL);
 }
 
 PyObject *pointer_vectorcall(PyObject *object, PyObject *const *args, size_t flags, PyObject *names) {
@@ -212,7 +211,10 @@ PyObject *pointer_vectorcall(PyObject *object, PyObject *const *args, size_t fla
         type->tp_vectorcall = NULL; /* a mixin brought its own */
         return PyObject_Vectorcall(object, args, flags, names);
     }
-    return construct(((PointerClass *)type)->item, NULL, args, PyVectorcall_NARGS(flags), names);
+    Item *item = ((PointerClass *)type)->item;
+    FerruleFunction *maker = item->record ? item->record->maker : NULL;
+    if (maker) return maker->entry(NULL, args, PyVectorcall_NARGS(flags), names, maker);
+    return construct(item, NULL, args, PyVectorcall_NARGS(flags), names);
 }
 
 PyObject *pointer_new(PyTypeObject *type, PyObject *args UNUSED, PyObject *keywords UNUSED) {

@@ -47,8 +47,7 @@ static PyObject *current_element(Cursor *self, Call *call, char *native) {
     }
     if (made) {
         root_constructed(made);
-        if (origin_apply(&origin, made, true) < 0) Py_CLEAR(made);
-        return announce(made);
+        return record_publish(made, &origin);
     }
     bool inside = type->kind == FERRULE_POINTER && (type->flags & FERRULE_REFERENCE) &&
                   (uintptr_t)values[0].as_pointer - (uintptr_t)native < cursor->size;

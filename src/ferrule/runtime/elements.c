@@ -76,11 +76,30 @@ static Pointer *slice_of(Pointer *self, PyObject *slice) {
                         start ? flags | POINTER_INTERIOR : flags);
 }
 
-PyObject *pointer_subscript(PyObject *object, PyObject *key) {
-    Pointer *self = (Pointer *)object;
+static NEVER_INLINE PyObject *subscript(Pointer *self, PyObject *key) {
     if (PySlice_Check(key)) return (PyObject *)slice_of(self, key);
     char *address = locate_key(self, key);
     return address ? load(self, address) : NULL;
+}
+
+/* Whether a small, non-negative index is within bounds that the pointer alone can tell. */
+ALWAYS_INLINE bool is_plainly_within(const Pointer *self, long long index, Py_ssize_t size) {
+    if (self->end == UNBOUNDED && (self->root->details || self->root->storage != STORAGE_NATIVE)) return false;
+    return is_usable(self) && (uintptr_t)(index + 1) * size <= (uintptr_t)self->end - (uintptr_t)self->at;
+}
+
+PyObject *pointer_subscript(PyObject *object, PyObject *key) {
+    Pointer *self = (Pointer *)object;
+    const FerruleType *type = self->item->type;
+    long long index;
+    if (!PyLong_CheckExact(key) || !small_int(key, &index) || index < 0 || !is_number(type) ||
+        !is_plainly_within(self, index, self->item->size))
+        return subscript(self, key);
+    const char *address = self->at + index * self->item->size;
+    if (type->kind != FERRULE_SIGNED || type->size != sizeof(int)) return number_load(type, address);
+    int value;
+    memcpy(&value, address, sizeof value);
+    return int_from(value);
 }
 
 int pointer_assign_subscript(PyObject *object, PyObject *key, PyObject *value) {

@@ -72,6 +72,9 @@ int buffer_holds(const Py_buffer *view, Item *item) {
     while (type->kind == FERRULE_ARRAY) type = type->target;
     if (type->kind == FERRULE_RECORD) return view->format ? holds_records(view, &class_of(type)->item) : 0;
     if (type->kind == FERRULE_VOID) return strcmp(format, "O") != 0;
+    /* C libraries spell a complex number as an array of two reals. */
+    if (item->type->kind == FERRULE_ARRAY && type->kind == FERRULE_FLOAT && *format == 'Z')
+        return view->itemsize == item->size && item->size == 2 * value_size(type);
     if (!is_number(type) || view->itemsize != value_size(type)) return 0;
     if (view->itemsize == 1 && type->kind != FERRULE_BOOL) return 1;
     if (*format == '@' || *format == '=' || *format == '^' || *format == (PY_LITTLE_ENDIAN ? '<' : '>')) format++;

@@ -46,10 +46,6 @@ void function_install(FerruleFunction *function) {
     if (!function->entry) function->entry = first_entry;
 }
 
-static PyObject *overloaded_builtin(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names) {
-    return overload_entry(NULL, args, count, names, ((Builtin *)self)->function);
-}
-
 static PyObject *first_builtin(PyObject *object, PyObject *const *args, Py_ssize_t count, PyObject *names) {
     Builtin *self = (Builtin *)object;
     if (settle(self->function) < 0) return NULL;

@@ -6,7 +6,11 @@ PyTypeObject *PointerType;
 static int meta_setattr(PyObject *type, PyObject *name, PyObject *value) {
     PyObject *found = PyUnicode_Check(name) ? _PyType_Lookup((PyTypeObject *)type, name) : NULL;
     if (found && Py_IS_TYPE(found, &VariableType)) return VariableType.tp_descr_set(found, type, value);
-    return PyType_Type.tp_setattro(type, name, value);
+    unsigned long *flags = &((PyTypeObject *)type)->tp_flags, immutable = *flags & Py_TPFLAGS_IMMUTABLETYPE;
+    *flags &= ~immutable; /* see class_create() */
+    int result = PyType_Type.tp_setattro(type, name, value);
+    *flags |= immutable;
+    return result;
 }
 
 PyTypeObject PointerMeta = {
@@ -74,6 +78,8 @@ PyTypeObject *class_create(const char *qualname, PyObject *module_name, const ch
         type->tp_traverse = pointer_traverse;
         type->tp_clear = pointer_clear;
         type->tp_vectorcall = pointer_vectorcall;
+        /* Python specialises calls only of such classes, and reads tp_vectorcall afresh for each. */
+        type->tp_flags |= Py_TPFLAGS_IMMUTABLETYPE;
         ((PointerClass *)type)->item = item;
         ((PointerClass *)type)->bound = true;
     }

@@ -11,13 +11,6 @@ static PyTypeObject Allocator = {
     .tp_traverse = pointer_traverse,
 };
 
-/* Reusing objects would hide a use after free from the sanitizer. */
-#ifdef __SANITIZE_ADDRESS__
-enum { SPARES = 0 };
-#else
-enum { SPARES = 32 };
-#endif
-
 static struct Spares {
     Pointer *first;
     int count;
@@ -31,7 +24,8 @@ Pointer *pointer_allocate(PyTypeObject *type, Item *item, unsigned units) {
     } else if (LIKELY(self)) {
         spares[units].first = self->root;
         spares[units].count--;
-        PyObject_Init((PyObject *)self, type);
+        Py_SET_TYPE(self, (PyTypeObject *)Py_NewRef(type));
+        object_revive((PyObject *)self);
     } else {
         self = PyObject_GC_NewVar(Pointer, &Allocator, units);
         if (!self) return NULL;
@@ -168,8 +162,8 @@ static NEVER_INLINE void dealloc_slowly(Pointer *self) {
     Py_TRASHCAN_END
 }
 
-void pointer_dealloc(PyObject *object) {
-    Pointer *self = (Pointer *)object, *root = self->root;
+static NEVER_INLINE void dealloc_plainly(Pointer *self) {
+    Pointer *root = self->root;
     PyObject_GC_UnTrack(self);
     if (UNLIKELY(self->details || self->weak_references || self->storage > STORAGE_INLINE ||
                  Py_TYPE(self)->tp_finalize != pointer_finalize)) {
@@ -182,6 +176,39 @@ void pointer_dealloc(PyObject *object) {
     }
     recycle(self);
     if (root != self) Py_DECREF(root);
+}
+
+/* A record as record_allocate() gave it. Having no details, it is unknown to the collector. */
+ALWAYS_INLINE bool is_untouched(const Pointer *self, const Class *record) {
+    return (self->flags & ~ROOT_CONSTRUCTED) == (ROOT_OWNED | ROOT_COUNTED) && record &&
+           self->storage != STORAGE_NATIVE && self->inline_units == record->inline_units &&
+           Py_IS_TYPE(self, record->item.python) && Py_TYPE(self)->tp_finalize == pointer_finalize &&
+           !((uintptr_t)self->details | (uintptr_t)self->weak_references | self->references);
+}
+
+ALWAYS_INLINE void keep_spare(Pointer *self, Class *record) {
+    totals.count--;
+    totals.bytes -= record->item.size;
+    self->at = self->address;
+    self->end = self->stop = self->address + record->item.size;
+    self->root = record->spares;
+    record->spares = self;
+    record->spare_room--;
+}
+
+static NEVER_INLINE void destruct_and_keep(Pointer *self, Class *record) {
+    self->flags &= ~ROOT_CONSTRUCTED;
+    record->layout->destruct(&(FerruleValue){.as_pointer = self->address}, 1);
+    keep_spare(self, record);
+}
+
+void pointer_dealloc(PyObject *object) {
+    Pointer *self = (Pointer *)object;
+    Class *record = self->item->record;
+    if (!is_untouched(self, record) || record->spare_room <= 0) dealloc_plainly(self);
+    else if (!(self->flags & ROOT_CONSTRUCTED)) keep_spare(self, record);
+    else if (LIKELY(!record->module->live_callbacks)) destruct_and_keep(self, record);
+    else dealloc_plainly(self);
 }
 
 int pointer_traverse(PyObject *object, visitproc visit, void *arg) {

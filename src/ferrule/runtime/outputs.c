@@ -56,11 +56,6 @@ static PyObject *receive_counted(Call *call, const FerruleType *type, void *addr
     return pointer;
 }
 
-static PyObject *finish_record(Pointer *made, const Origin *origin) {
-    if (origin_apply(origin, made, true) < 0) Py_CLEAR(made);
-    return announce(made);
-}
-
 static PyObject *collect_array(Pointer *array, Py_ssize_t count, const Origin *origin) {
     const FerruleType *type = array->item->type;
     if (array->item == void_item || array->item == byte_item || array->item == unsigned_byte_item)
@@ -87,7 +82,7 @@ static PyObject *collect_output(Call *call, int index, Py_ssize_t count) {
         if (may_shrink && parameter_count(call, parameter->length, NULL, &written) < 0) return NULL;
         return collect_array((Pointer *)call->objects[index], Py_MAX(Py_MIN(written, count), 0), &origin);
     }
-    if (type->kind == FERRULE_RECORD) return finish_record((Pointer *)Py_NewRef(call->objects[index]), &origin);
+    if (type->kind == FERRULE_RECORD) return record_publish((Pointer *)Py_NewRef(call->objects[index]), &origin);
     if (parameter->length >= 0 && (type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING))
         return receive_counted(call, type, *(void **)address, parameter->length, &origin);
     return value_load(type, address, &origin);
@@ -100,7 +95,7 @@ static PyObject *collect_result(Call *call, Pointer *made) {
         Py_XDECREF(made);
         return Py_NewRef(call->objects[call->prepared->self_index]);
     }
-    if (made) return finish_record(made, &origin);
+    if (made) return record_publish(made, &origin);
     if (signature->result_length >= 0)
         return receive_counted(call, signature->result, call->values[0].as_pointer, signature->result_length, &origin);
     return value_receive(signature->result, &call->values[0], &origin);

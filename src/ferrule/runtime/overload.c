@@ -65,16 +65,18 @@ Prepared *overload_converting(Class *record, PyObject *object, int *rank) {
 }
 
 enum { REMEMBERED = 4, REMEMBERED_ARGUMENTS = 4 };
+typedef enum Family { OF_INTS, OF_FLOATS, OF_POINTERS, OF_OTHERS, FAMILIES } Family;
 
-/* The latest choices, by what the ranks depended on. */
-typedef struct Choices {
-    struct Choice {
-        Prepared *prepared;
-        uintptr_t self, tokens[REMEMBERED_ARGUMENTS];
-        Py_ssize_t count;
-    } choices[REMEMBERED];
-    unsigned next;
-} Choices;
+typedef struct Choice {
+    Prepared *prepared;
+    Runner run;
+    uintptr_t self, tokens[REMEMBERED_ARGUMENTS];
+    Py_ssize_t count;
+} Choice;
+
+/* The latest choices, newest first, by the family of the first argument and by what the ranks
+ * depended on. */
+typedef Choice Choices[FAMILIES][REMEMBERED];
 
 int overloads_prepare(FerruleFunction *function) {
     if (!(function->runtime = PyMem_RawCalloc(1, sizeof(Choices)))) PyErr_NoMemory();
@@ -86,18 +88,24 @@ ALWAYS_INLINE uintptr_t pointer_token(PyObject *object) {
 }
 
 /* Objects with equal tokens rank equally against any type. 0 when there is no such summary. */
-ALWAYS_INLINE uintptr_t token_of(PyObject *object) {
+ALWAYS_INLINE uintptr_t token_of(PyObject *object, Family *family) {
     PyTypeObject *type = Py_TYPE(object);
     long long value;
     if (type == &PyLong_Type) {
-        if (!small_int(object, &value)) return 0;
-        if (LIKELY(value >= 0)) return 1 + (value > INT8_MAX) + (value > UINT8_MAX) + (value > INT16_MAX) + (value > UINT16_MAX);
+        *family = OF_INTS;
+        if (UNLIKELY(!small_int(object, &value))) return 0;
+        if (LIKELY((unsigned long long)value <= INT8_MAX)) return 1;
+        if (value >= 0) return 2 + (value > UINT8_MAX) + (value > INT16_MAX) + (value > UINT16_MAX);
         return 6 + (value < INT8_MIN) + (value < INT16_MIN);
     }
-    if (type == &PyFloat_Type || type == &PyBool_Type || object == Py_None) return (uintptr_t)type;
-    if (Py_IS_TYPE(type, &PointerMeta)) return ((PointerClass *)type)->bound && ((Pointer *)object)->at ? pointer_token(object) : 0;
-    if (type == &PyUnicode_Type) return (uintptr_t)type | (PyUnicode_GET_LENGTH(object) == 1);
-    return 0;
+    if (type == &PyFloat_Type) return *family = OF_FLOATS, (uintptr_t)type;
+    if (Py_IS_TYPE(type, &PointerMeta)) {
+        *family = OF_POINTERS;
+        return LIKELY(((PointerClass *)type)->bound && ((Pointer *)object)->at) ? pointer_token(object) : 0;
+    }
+    *family = OF_OTHERS;
+    if (type == &PyBool_Type || object == Py_None) return (uintptr_t)type;
+    return type == &PyUnicode_Type ? (uintptr_t)type | (PyUnicode_GET_LENGTH(object) == 1) : 0;
 }
 
 static NEVER_INLINE PyObject *choose_and_call(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names,
@@ -106,22 +114,48 @@ static NEVER_INLINE PyObject *choose_and_call(PyObject *self, PyObject *const *a
     Prepared *prepared = overload_choose(function, self, args, count, names, !is_operator);
     if (!prepared) return PyErr_Occurred() ? NULL : Py_NewRef(Py_NotImplemented);
     if (!self && prepared->self_index >= 0) return call_general(self, args, count, names, prepared);
-    struct Choice choice = {.prepared = prepared, .self = self ? pointer_token(self) : 0, .count = count};
+    Choice choice = {prepared, prepared->path->run, .self = self ? pointer_token(self) : 0, .count = count};
+    Family family = OF_OTHERS;
     bool memorable = !names && count <= REMEMBERED_ARGUMENTS;
-    for (Py_ssize_t i = 0; memorable && i < count; i++) memorable = (choice.tokens[i] = token_of(args[i])) != 0;
-    Choices *recent = function->runtime;
-    if (memorable) recent->choices[recent->next++ % REMEMBERED] = choice;
-    return prepared->path->run(self, args, count, names, prepared);
+    for (Py_ssize_t i = count; memorable && i-- > 0;) memorable = (choice.tokens[i] = token_of(args[i], &family)) != 0;
+    if (memorable) {
+        Choice *recent = (*(Choices *)function->runtime)[family];
+        memmove(recent + 1, recent, (REMEMBERED - 1) * sizeof *recent);
+        *recent = choice;
+    }
+    return choice.run(self, args, count, names, prepared);
+}
+
+static NEVER_INLINE PyObject *recall_and_call(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names,
+                                              FerruleFunction *function) {
+    Family family = OF_OTHERS;
+    uintptr_t self_token = self ? pointer_token(self) : 0, first = count ? token_of(args[0], &family) : 0;
+    Choice *choices = (*(Choices *)function->runtime)[family];
+    for (Choice *choice = choices; !names && choice < choices + REMEMBERED; choice++) {
+        if (choice->tokens[0] != first || choice->count != count || choice->self != self_token || !choice->prepared) continue;
+        Py_ssize_t i = 1;
+        while (i < count && choice->tokens[i] == token_of(args[i], &family)) i++;
+        if (LIKELY(i >= count)) return choice->run(self, args, count, NULL, choice->prepared);
+    }
+    return choose_and_call(self, args, count, names, function);
+}
+
+/* One argument that is like the last of its family needs no search. */
+ALWAYS_INLINE PyObject *dispatch(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names, FerruleFunction *function) {
+    if (LIKELY(count == 1 && !names)) {
+        Family family;
+        uintptr_t token = token_of(args[0], &family);
+        const Choice *latest = (*(Choices *)function->runtime)[family];
+        if (LIKELY(latest->tokens[0] == token && latest->count == 1 && latest->self == (self ? pointer_token(self) : 0)))
+            return latest->run(self, args, 1, NULL, latest->prepared);
+    }
+    return recall_and_call(self, args, count, names, function);
 }
 
 PyObject *overload_entry(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names, FerruleFunction *function) {
-    struct Choice *choices = ((Choices *)function->runtime)->choices;
-    uintptr_t self_token = self ? pointer_token(self) : 0, first = count ? token_of(args[0]) : 0;
-    for (struct Choice *choice = choices; !names && choice < choices + REMEMBERED; choice++) {
-        if (choice->tokens[0] != first || choice->count != count || choice->self != self_token || !choice->prepared) continue;
-        Py_ssize_t i = 1;
-        while (i < count && choice->tokens[i] == token_of(args[i])) i++;
-        if (LIKELY(i >= count)) return choice->prepared->path->run(self, args, count, NULL, choice->prepared);
-    }
-    return choose_and_call(self, args, count, names, function);
+    return dispatch(self, args, count, names, function);
+}
+
+PyObject *overloaded_builtin(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names) {
+    return dispatch(NULL, args, count, names, ((Builtin *)self)->function);
 }

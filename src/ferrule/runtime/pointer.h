@@ -65,6 +65,14 @@ struct Pointer {
 
 enum { INLINE_UNIT = 16, INLINE_UNITS = 8 };
 
+/* How many dropped objects are kept for reuse, which would hide a use after free from the sanitizer. */
+#ifdef __SANITIZE_ADDRESS__
+enum { SPARES = 0, CLASS_SPARES = 0 };
+#else
+enum { SPARES = 32, CLASS_SPARES = 8 };
+#endif
+enum { LARGEST_SPARE = 512 };
+
 /* An instance of the metaclass. */
 typedef struct PointerClass {
     PyHeapTypeObject heap;

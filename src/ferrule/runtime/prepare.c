@@ -1,5 +1,5 @@
 /* Studies a signature when it is first used, so that importing a large module does no such work. */
-#include "runtime.h"
+#include "standard_shapes.h"
 
 static void describe_integer(Quick *quick, const FerruleType *type) {
     int bits = Py_MIN(type->size * 8 - (type->kind == FERRULE_SIGNED), 63);
@@ -21,11 +21,22 @@ static void describe_pointer(Quick *quick, const FerruleParameter *parameter) {
     quick->takes_none = !reference && !(parameter->flags & FERRULE_NONNULL);
     quick->takes_bytes = constant && item->size == 1 && !item->record && item->type->kind != FERRULE_BOOL &&
                          (item == void_item || is_number(item->type));
+    quick->takes_buffer = type->kind == FERRULE_POINTER && (item == void_item || is_number(item->type));
+}
+
+static bool is_narrow_string(const FerruleType *type) {
+    const FerruleStandard *standard = has_shape(type, FERRULE_TEXT) ? standard_of(type) : NULL;
+    return standard && type->arguments[0]->size == 1 && standard->make && standard->destruct &&
+           standard->size <= QUICK_TEXT_SIZE && standard->alignment <= 16;
 }
 
 static void describe_parameter(Quick *quick, const FerruleParameter *parameter) {
     const FerruleType *type = parameter->type;
-    if (type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING || type->kind == FERRULE_RECORD) {
+    bool const_reference = type->kind == FERRULE_POINTER && type->flags == (FERRULE_CONST | FERRULE_REFERENCE);
+    if (is_narrow_string(const_reference ? type->target : type)) {
+        quick->kind = QUICK_TEXT;
+        quick->text = standard_of(const_reference ? type->target : type);
+    } else if (type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING || type->kind == FERRULE_RECORD) {
         describe_pointer(quick, parameter);
     } else if (type->kind == FERRULE_FLOAT && !travels_by_address(type)) {
         quick->kind = type->size == sizeof(float) ? QUICK_FLOAT : QUICK_DOUBLE;
@@ -40,10 +51,12 @@ static void describe_parameter(Quick *quick, const FerruleParameter *parameter) 
 }
 
 static QuickKind result_kind(const FerruleType *type) {
-    if (type->kind == FERRULE_RECORD) return QUICK_RECORD;
-    if (travels_by_address(type)) return QUICK_NONE;
+    if (type->kind == FERRULE_RECORD)
+        return class_of(type)->layout && class_of(type)->layout->shared ? QUICK_NONE : QUICK_RECORD;
+    if (travels_by_address(type)) return is_narrow_string(type) ? QUICK_TEXT : QUICK_NONE;
     /* Its elements may be views, whose owner only the Call knows. */
-    if ((type->flags & FERRULE_REFERENCE) && type->target->kind == FERRULE_STANDARD) return QUICK_NONE;
+    if ((type->flags & FERRULE_REFERENCE) && type->target->kind == FERRULE_STANDARD && !has_shape(type->target, FERRULE_TEXT))
+        return QUICK_NONE;
     switch (type->kind) {
     case FERRULE_VOID: return QUICK_VOID;
     case FERRULE_BOOL: return QUICK_BOOL;
@@ -51,7 +64,34 @@ static QuickKind result_kind(const FerruleType *type) {
     case FERRULE_UNSIGNED: return type->size < 8 ? QUICK_INTEGER : QUICK_UNSIGNED;
     case FERRULE_FLOAT: return QUICK_DOUBLE;
     case FERRULE_ENUM: return QUICK_ENUM;
+    case FERRULE_STRING: return type->count > 0 ? QUICK_POINTER : QUICK_STRING;
     default: return QUICK_POINTER;
+    }
+}
+
+/* The one argument whose elements parameter `index` counts, if that is all that it does. */
+static int sole_counted(const FerruleSignature *signature, int index) {
+    int found = FERRULE_NONE;
+    for (int i = 0; i < signature->count; i++) {
+        if (signature->parameters[i].length != index) continue;
+        if (found != FERRULE_NONE || signature->parameters[i].role != FERRULE_ARGUMENT) return FERRULE_NONE;
+        found = i;
+    }
+    return found;
+}
+
+/* Of the roles and the lengths, the quick paths know only an array with a count of its own. */
+static void describe_role(Quick *quick, const FerruleSignature *signature, int index) {
+    const FerruleParameter *parameter = &signature->parameters[index];
+    quick->length = parameter->length;
+    if (parameter->role == FERRULE_COUNT) {
+        quick->kind = quick->kind == QUICK_INTEGER && sole_counted(signature, index) >= 0 ? QUICK_COUNT : QUICK_NONE;
+    } else if (parameter->role > FERRULE_SELF || parameter->extent > 0) {
+        quick->kind = QUICK_NONE;
+    } else if (parameter->length != FERRULE_NONE) {
+        bool is_array = parameter->type->kind != FERRULE_RECORD && (quick->kind == QUICK_POINTER || quick->kind == QUICK_STRING);
+        if (!is_array || parameter->length < 0 || signature->parameters[parameter->length].role != FERRULE_COUNT)
+            quick->kind = QUICK_NONE;
     }
 }
 
@@ -66,6 +106,7 @@ static void study(Prepared *self, int index) {
     self->keeps |= parameter->keeper >= 0;
     self->pins |= (parameter->flags & (FERRULE_PINNED | FERRULE_BORROWED)) || parameter->keeper != FERRULE_NONE;
     describe_parameter(&self->quick[index], parameter);
+    describe_role(&self->quick[index], self->signature, index);
 }
 
 Prepared *prepare_now(FerruleSignature *signature) {
@@ -78,6 +119,7 @@ Prepared *prepare_now(FerruleSignature *signature) {
     self->guard = signature->flags & FERRULE_MAY_THROW ? self->module->description->guard : NULL;
     self->live_callbacks = &self->module->live_callbacks;
     self->result = result_kind(signature->result);
+    if (self->result == QUICK_RECORD) self->result_class = class_of(signature->result);
     self->self_index = FERRULE_NONE;
     self->positions = (short *)(self->quick + count);
     self->plain = true;

@@ -1,29 +1,9 @@
 /* The common calls, with no Call to set up. Anything unusual about an argument, an error
- * included, sends the whole call down the general path before it has had any effect. */
-#include "runtime.h"
-
-ALWAYS_INLINE bool take_integer(const Quick *quick, PyObject *object, FerruleValue *value) {
-    return PyLong_CheckExact(object) && small_int(object, &value->as_int) && value->as_int >= quick->lowest &&
-           value->as_int <= quick->highest;
-}
-
-ALWAYS_INLINE bool take_double(PyObject *object, FerruleValue *value) {
-    if (UNLIKELY(!PyFloat_CheckExact(object))) return false;
-    value->as_double = PyFloat_AS_DOUBLE(object);
-    return true;
-}
-
-ALWAYS_INLINE bool take_pointer(const Quick *quick, PyObject *object, FerruleValue *value) {
-    Pointer *pointer = (Pointer *)object;
-    if (UNLIKELY(!Py_IS_TYPE(object, quick->python) || pointer->item != quick->item || !is_usable(pointer) ||
-                 (pointer->flags & quick->refused) || (pointer->root->flags & ROOT_SUBCLASS)))
-        return false;
-    value->as_pointer = pointer->at;
-    return true;
-}
+ * included, sends the whole call down a more general path before it has had any effect. */
+#include "quick.h"
 
 /* A derived class for its base, or any pointer for `void *`. */
-static NEVER_INLINE bool take_related(const Quick *quick, PyObject *object, FerruleValue *value) {
+NEVER_INLINE bool take_related(const Quick *quick, PyObject *object, FerruleValue *value) {
     Pointer *pointer = (Pointer *)object;
     if (!is_pointer(object) || !is_usable(pointer) || (pointer->flags & quick->refused) || (pointer->root->flags & ROOT_SUBCLASS))
         return false;
@@ -33,7 +13,7 @@ static NEVER_INLINE bool take_related(const Quick *quick, PyObject *object, Ferr
     return true;
 }
 
-static NEVER_INLINE bool take_other_number(const Quick *quick, PyObject *object, FerruleValue *value) {
+NEVER_INLINE bool take_other_number(const Quick *quick, PyObject *object, FerruleValue *value) {
     if (quick->kind == QUICK_DOUBLE || quick->kind == QUICK_FLOAT) {
         long long integer;
         if (PyLong_CheckExact(object) && small_int(object, &integer)) value->as_double = integer;
@@ -46,14 +26,8 @@ static NEVER_INLINE bool take_other_number(const Quick *quick, PyObject *object,
     return !overflow && value->as_int >= quick->lowest && value->as_int <= quick->highest;
 }
 
-ALWAYS_INLINE bool take_number(const Quick *quick, PyObject *object, FerruleValue *value) {
-    if (quick->kind == QUICK_INTEGER ? take_integer(quick, object, value) : quick->kind == QUICK_DOUBLE && take_double(object, value))
-        return true;
-    return take_other_number(quick, object, value);
-}
-
 /* Objects that the caller keeps alive, and that nothing can change. */
-static NEVER_INLINE bool take_constant(const Quick *quick, PyObject *object, FerruleValue *value) {
+NEVER_INLINE bool take_constant(const Quick *quick, PyObject *object, FerruleValue *value) {
     if (quick->kind == QUICK_STRING && PyUnicode_CheckExact(object) && PyUnicode_IS_COMPACT_ASCII(object)) {
         value->as_pointer = PyUnicode_DATA(object);
         return strlen(value->as_pointer) == (size_t)PyUnicode_GET_LENGTH(object);
@@ -62,50 +36,48 @@ static NEVER_INLINE bool take_constant(const Quick *quick, PyObject *object, Fer
     return value->as_pointer ? quick->takes_bytes : object == Py_None && quick->takes_none;
 }
 
-ALWAYS_INLINE bool invoke(Prepared *prepared, FerruleValue *values, int count) {
-    if (LIKELY(!prepared->guard)) prepared->invoke(values, count);
-    else if (UNLIKELY(prepared->guard(prepared->invoke, values, count))) return native_raise(), false;
-    return true;
+static NEVER_INLINE PyObject *finish_record(Prepared *prepared, FerruleValue *values, int count) {
+    Pointer *made = record_allocate(prepared->result_class);
+    if (UNLIKELY(!made)) return NULL;
+    values[0].as_pointer = made->at;
+    if (LIKELY(invoke(prepared, values, count))) root_constructed(made);
+    else Py_CLEAR(made);
+    return announce(made);
 }
 
-static NEVER_INLINE PyObject *finish_object(Prepared *prepared, FerruleValue *values, int count, PyObject *self) {
+static NEVER_INLINE PyObject *finish_other(Prepared *prepared, FerruleValue *values, int count, PyObject *self) {
     const FerruleSignature *signature = prepared->signature;
-    if (prepared->result == QUICK_RECORD) {
-        Pointer *made = record_allocate(class_of(signature->result));
-        if (UNLIKELY(!made)) return NULL;
-        values[0].as_pointer = made->at;
-        if (LIKELY(invoke(prepared, values, count))) root_constructed(made);
-        else Py_CLEAR(made);
-        return announce(made);
-    }
     if (!invoke(prepared, values, count)) return NULL;
+    const char *text = prepared->result == QUICK_STRING && !signature->result_handle ? values[0].as_pointer : NULL;
+    if (text) return text_decode(text, strlen(text));
     Origin origin = {LOAD_MOVE, .parent = prepared->pins ? (Pointer *)self : NULL, .handle = signature->result_handle};
     return value_receive(signature->result, values, &origin);
 }
 
-ALWAYS_INLINE PyObject *finish(Prepared *prepared, FerruleValue *values, int count, PyObject *self) {
-    if (UNLIKELY(prepared->result >= QUICK_ENUM)) return finish_object(prepared, values, count, self);
-    if (!invoke(prepared, values, count)) return NULL;
-    QuickKind result = prepared->result;
-    if (LIKELY(result == QUICK_INTEGER)) return PyLong_FromLong(values[0].as_int);
-    if (result == QUICK_DOUBLE) return PyFloat_FromDouble(values[0].as_double);
-    if (result == QUICK_VOID) Py_RETURN_NONE;
-    if (result == QUICK_BOOL) return Py_NewRef(values[0].as_uint ? Py_True : Py_False);
-    return PyLong_FromUnsignedLongLong(values[0].as_uint);
+PyObject *finish_object(Prepared *prepared, FerruleValue *values, int count, PyObject *self) {
+    return prepared->result == QUICK_RECORD ? finish_record(prepared, values, count) : finish_other(prepared, values, count, self);
 }
 
-typedef enum Shape { INTEGERS, DOUBLES, NUMBERS, ANYTHING, SHAPES } Shape;
+/* The first three convert without calling anything, which keeps the registers free. */
+typedef enum Shape { INTEGERS, DOUBLES, POINTERS, ANYTHING, SHAPES } Shape;
 enum { ANY_ARITY = 4 };
 
+#define ARGUMENTS PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names
+
+static NEVER_INLINE PyObject *function_ANYTHING_4(ARGUMENTS, Prepared *prepared);
+static NEVER_INLINE PyObject *method_ANYTHING_4(ARGUMENTS, Prepared *prepared);
+
 /* The last three arguments are constants, so each use compiles to straight-line code. */
-ALWAYS_INLINE PyObject *run(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names,
-                            Prepared *prepared, bool method, Shape shape, int arity) {
+ALWAYS_INLINE PyObject *run(ARGUMENTS, Prepared *prepared, bool method, Shape shape, int arity) {
     FerruleValue values[QUICK_PARAMETERS + 1];
     Pointer *roots[QUICK_PARAMETERS];
     int root_count = 0;
-    if (UNLIKELY(names || count != (arity == ANY_ARITY ? prepared->arity : arity) || *prepared->live_callbacks)) goto general;
+    if (UNLIKELY(names || count != (arity == ANY_ARITY ? prepared->arity : arity) || *prepared->live_callbacks))
+        return call_general(self, args, count, names, prepared);
     if (method) {
-        if (!take_pointer(prepared->quick, self, &values[1]) && !take_related(prepared->quick, self, &values[1])) goto general;
+        if (UNLIKELY(!take_pointer(prepared->quick, self, &values[1])) &&
+            !(shape == ANYTHING && take_related(prepared->quick, self, &values[1])))
+            goto unusual;
         roots[root_count++] = ((Pointer *)self)->root;
     }
     int last = arity == ANY_ARITY ? (int)count : arity;
@@ -114,28 +86,34 @@ ALWAYS_INLINE PyObject *run(PyObject *self, PyObject *const *args, Py_ssize_t co
         const Quick *quick = &prepared->quick[method + i];
         FerruleValue *value = &values[1 + method + i];
         if (shape == INTEGERS) {
-            if (UNLIKELY(!take_integer(quick, args[i], value) && !take_other_number(quick, args[i], value))) goto general;
+            if (UNLIKELY(!take_integer(quick, args[i], value))) goto unusual;
         } else if (shape == DOUBLES) {
-            if (UNLIKELY(!take_double(args[i], value) && !take_other_number(quick, args[i], value))) goto general;
-        } else if (shape == NUMBERS || quick->kind < QUICK_STRING) {
-            if (UNLIKELY(!take_number(quick, args[i], value))) goto general;
+            if (UNLIKELY(!take_double(args[i], value))) goto unusual;
+        } else if (shape == ANYTHING && quick->kind < QUICK_STRING) {
+            if (UNLIKELY(!take_number(quick, args[i], value))) goto unusual;
         } else if (LIKELY(take_pointer(quick, args[i], value))) {
             roots[root_count++] = ((Pointer *)args[i])->root;
+        } else if (shape == POINTERS) {
+            goto unusual;
         } else if (!take_constant(quick, args[i], value)) {
-            if (!take_related(quick, args[i], value)) goto general;
+            if (!take_related(quick, args[i], value)) goto unusual;
             roots[root_count++] = ((Pointer *)args[i])->root;
         }
     }
     /* No callback of this module is live, but the library may still reach Python some other way. */
     for (int i = 0; i < root_count; i++) root_enter(roots[i]);
-    PyObject *result = finish(prepared, values, method + last, self);
+    if (UNLIKELY(gives_object(prepared))) {
+        PyObject *result = finish_object(prepared, values, method + last, self);
+        for (int i = 0; i < root_count; i++) root_leave(roots[i]);
+        return result;
+    }
+    bool returned = invoke(prepared, values, method + last);
     for (int i = 0; i < root_count; i++) root_leave(roots[i]);
-    return result;
-general:
-    return call_general(self, args, count, names, prepared);
+    return LIKELY(returned) ? number_result(prepared->result, values[0]) : NULL;
+unusual:
+    if (shape == ANYTHING) return (prepared->lends ? call_lending : call_general)(self, args, count, NULL, prepared);
+    return (method ? method_ANYTHING_4 : function_ANYTHING_4)(self, args, count, NULL, prepared);
 }
-
-#define ARGUMENTS PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names
 
 #define DEFINE_PATHS(shape, arity)                                                                \
     static PyObject *function_##shape##_##arity(ARGUMENTS, Prepared *prepared) {                  \
@@ -153,7 +131,7 @@ general:
 
 #define EACH_PATH(X)                                                                              \
     X(INTEGERS, 0) X(INTEGERS, 1) X(INTEGERS, 2) X(INTEGERS, 3) X(DOUBLES, 1) X(DOUBLES, 2)       \
-    X(DOUBLES, 3) X(NUMBERS, 2) X(NUMBERS, 4) X(ANYTHING, 1) X(ANYTHING, 2) X(ANYTHING, 4)
+    X(DOUBLES, 3) X(POINTERS, 1) X(POINTERS, 2) X(ANYTHING, 1) X(ANYTHING, 2) X(ANYTHING, 4)
 
 EACH_PATH(DEFINE_PATHS)
 
@@ -166,17 +144,22 @@ static PyObject *general_builtin(ARGUMENTS) {
     return call_with(((Builtin *)self)->prepared, NULL, args, count, names, NULL, NULL);
 }
 
+static PyObject *lending_builtin(ARGUMENTS) {
+    return call_lending(NULL, args, count, names, ((Builtin *)self)->prepared);
+}
+
 #define LIST_PATHS(shape, arity)                                                                  \
     [shape][arity] = {{function_##shape##_##arity, any_entry, builtin_##shape##_##arity},         \
                       {method_##shape##_##arity, entry_##shape##_##arity, general_builtin}},
 
 static const Path paths[SHAPES][ANY_ARITY + 1][2] = {EACH_PATH(LIST_PATHS)};
+static const Path lending_path = {call_lending, any_entry, lending_builtin};
 static const Path general_path = {call_general, any_entry, general_builtin};
 
 /* The one pin that needs no Call: a method's pointer result borrows from `self`. */
 static bool pins_simply(const Prepared *prepared) {
     const FerruleSignature *signature = prepared->signature;
-    if (prepared->result < QUICK_POINTER || signature->result->kind == FERRULE_STRING) return true;
+    if (prepared->result < QUICK_POINTER || prepared->result == QUICK_TEXT || signature->result->kind == FERRULE_STRING) return true;
     if (prepared->result != QUICK_POINTER || prepared->self_index != 0 || signature->result_handle) return false;
     for (int i = 1; i < signature->count; i++)
         if (prepared->quick[i].kind == QUICK_POINTER || signature->parameters[i].keeper != FERRULE_NONE ||
@@ -188,7 +171,7 @@ static bool pins_simply(const Prepared *prepared) {
 static bool is_quick(const Prepared *prepared) {
     const FerruleSignature *signature = prepared->signature;
     unsigned slow_flags = FERRULE_RELEASE_GIL | FERRULE_DELETED | FERRULE_RETURNS_SELF;
-    return prepared->linked && signature->invoke && prepared->plain && !prepared->transfers && !prepared->keeps &&
+    return prepared->linked && signature->invoke && !prepared->transfers && !prepared->keeps &&
            prepared->result != QUICK_NONE && prepared->self_index <= 0 && signature->count <= QUICK_PARAMETERS &&
            !(signature->flags & slow_flags) && !signature->check && signature->result_length == FERRULE_NONE &&
            !(prepared->result == QUICK_RECORD && signature->result_handle) && (!prepared->pins || pins_simply(prepared));
@@ -196,16 +179,21 @@ static bool is_quick(const Prepared *prepared) {
 
 const Path *path_for(Prepared *prepared) {
     if (!is_quick(prepared)) return &general_path;
-    bool method = prepared->self_index == 0, integers = true, doubles = true, numbers = true;
+    bool method = prepared->self_index == 0, integers = true, doubles = true, pointers = true;
+    bool must_lend = !prepared->plain || prepared->result == QUICK_TEXT, may_lend = false;
     for (int i = 0; i < prepared->signature->count; i++) {
-        QuickKind kind = prepared->quick[i].kind;
-        if (kind == QUICK_NONE) return &general_path;
+        const Quick *quick = &prepared->quick[i];
+        if (quick->kind == QUICK_NONE) return &general_path;
         if (method && i == 0) continue;
-        integers &= kind == QUICK_INTEGER || kind == QUICK_ENUM;
-        doubles &= kind == QUICK_DOUBLE;
-        numbers &= kind < QUICK_STRING;
+        integers &= quick->kind == QUICK_INTEGER || quick->kind == QUICK_ENUM || quick->kind == QUICK_BOOL;
+        doubles &= quick->kind == QUICK_DOUBLE;
+        pointers &= quick->kind == QUICK_POINTER && quick->item->record;
+        must_lend |= quick->kind == QUICK_TEXT;
+        may_lend |= quick->takes_buffer;
     }
-    Shape shape = integers ? INTEGERS : doubles ? DOUBLES : numbers ? NUMBERS : ANYTHING;
+    prepared->lends = must_lend || may_lend;
+    if (must_lend) return &lending_path;
+    Shape shape = integers ? INTEGERS : doubles ? DOUBLES : pointers ? POINTERS : ANYTHING;
     const Path *path = &paths[shape][Py_MIN(prepared->arity, ANY_ARITY)][method];
-    return path->run ? path : &paths[numbers ? NUMBERS : ANYTHING][ANY_ARITY][method];
+    return path->run ? path : &paths[ANYTHING][ANY_ARITY][method];
 }

@@ -46,7 +46,9 @@ static int describe_fields(Pointer *self, Class *record, char *address, PyObject
             number_write(field->type, values[0], storage);
         }
         PyObject *text = describe(self, field->type, at);
-        int result = text ? append(parts, PyUnicode_FromFormat("%s=%U", field->name, text)) : -1;
+        if (text) Py_SETREF(text, PyUnicode_FromFormat("%s=%U", field->name, text));
+        int result = text ? PySequence_Contains(parts, text) : -1; /* a virtual base is met twice */
+        if (result == 0) result = PyList_Append(parts, text);
         Py_XDECREF(text);
         if (result < 0) return -1;
     }

@@ -8,6 +8,13 @@ void pointer_bound(Pointer *self, Py_ssize_t count) {
     self->end = self->stop = self->at + count * size;
 }
 
+PyObject *record_publish(Pointer *made, const Origin *origin) {
+    if (made && origin && origin_apply(origin, made, true) < 0) Py_CLEAR(made);
+    Class *record = made ? made->item->record : NULL;
+    if (record && UNLIKELY(record->layout->shared) && shared_adopt(made) < 0) Py_CLEAR(made);
+    return announce(made);
+}
+
 int origin_apply(const Origin *origin, Pointer *output, bool by_value) {
     Class *record = output->item->record;
     if (by_value && origin->handle && origin->handle->count &&

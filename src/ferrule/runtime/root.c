@@ -99,7 +99,7 @@ int root_allocate_record(Pointer *root, const FerruleLayout *layout) {
     return 0;
 }
 
-Pointer *record_allocate(Class *record) {
+Pointer *record_allocate_new(Class *record) {
     Item *item = &record->item;
     if (UNLIKELY(!record->inline_units)) {
         if (item->opaque)
@@ -113,10 +113,7 @@ Pointer *record_allocate(Class *record) {
     Pointer *root = pointer_allocate(item->python, item, record->inline_units);
     if (UNLIKELY(!root)) return NULL;
     char *storage = (char *)(root + 1);
-    for (unsigned unit = 0; unit < record->inline_units; unit++) {
-        memset(storage + unit * INLINE_UNIT, 0, INLINE_UNIT);
-        __asm__(""); /* or the loop becomes a call to memset, which is slower at these sizes */
-    }
+    record_clear_inline(root, record->inline_units);
     root->at = root->address = storage;
     root->end = root->stop = storage + item->size;
     root->storage = STORAGE_INLINE;

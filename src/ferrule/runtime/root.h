@@ -38,8 +38,13 @@ Root *root_details(Pointer *root);
 /* Gives a null pointer owned, uninitialised room for one record, or zeroed room for anything. */
 int root_allocate_record(Pointer *root, const FerruleLayout *layout);
 int root_allocate(Pointer *root, Py_ssize_t count, Py_ssize_t extra_bytes, bool zeroed);
-/* An owned record that is not constructed yet; root_constructed() says when it is. */
-Pointer *record_allocate(Class *record);
+Pointer *record_allocate_new(Class *record); /* see record_allocate() */
+ALWAYS_INLINE void record_clear_inline(Pointer *root, unsigned units) {
+    for (char *storage = (char *)(root + 1); units--; storage += INLINE_UNIT) {
+        memset(storage, 0, INLINE_UNIT);
+        __asm__(""); /* or the loop becomes a call to memset, which is slower at these sizes */
+    }
+}
 static inline void root_constructed(Pointer *root) {
     if (!root->item->trivial) root->flags |= ROOT_CONSTRUCTED;
 }

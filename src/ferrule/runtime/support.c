@@ -43,8 +43,31 @@ void error_give(PyObject *error) {
     if (error) PyErr_Restore(Py_NewRef(Py_TYPE(error)), error, PyException_GetTraceback(error));
 }
 
+/* Text of 8 to 64 bytes is read a word at a time. Python is as quick with the rest. */
+ALWAYS_INLINE bool is_short_ascii(const char *text, Py_ssize_t size) {
+    uint64_t word, seen;
+    if (size < 8 || size > 64) return false;
+    memcpy(&seen, text + size - 8, 8);
+    for (const char *last = text + size - 8; text < last; text += 8) {
+        memcpy(&word, text, 8);
+        seen |= word;
+    }
+    return !(seen & 0x8080808080808080);
+}
+
 PyObject *text_decode(const char *text, Py_ssize_t size) {
-    return PyUnicode_DecodeUTF8(text, size, "surrogateescape");
+    if (!is_short_ascii(text, size)) return PyUnicode_DecodeUTF8(text, size, "surrogateescape");
+    PyObject *result = PyUnicode_New(size, 127);
+    if (LIKELY(result)) memcpy((PyASCIIObject *)result + 1, text, size);
+    return result;
+}
+
+PyObject *kept_ints[KEPT_INTS];
+
+int support_ready(void) {
+    for (int i = 0; i < KEPT_INTS; i++)
+        if (!(kept_ints[i] = PyLong_FromLong(LOWEST_KEPT_INT + i))) return -1;
+    return 0;
 }
 
 const char *last_name(const char *dotted) {

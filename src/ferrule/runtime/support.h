@@ -25,6 +25,24 @@ ALWAYS_INLINE bool small_int(PyObject *object, long long *value) {
     return true;
 }
 
+enum { LOWEST_KEPT_INT = -5, KEPT_INTS = 262 };
+extern PyObject *kept_ints[KEPT_INTS]; /* those that Python shares: most status codes and flags */
+int support_ready(void);
+
+ALWAYS_INLINE PyObject *int_from(long long value) {
+    unsigned long long index = (unsigned long long)value - LOWEST_KEPT_INT;
+    return index < KEPT_INTS ? Py_NewRef(kept_ints[index]) : PyLong_FromLongLong(value);
+}
+
+/* Gives its first reference to an object that has its type already. */
+ALWAYS_INLINE void object_revive(PyObject *object) {
+#if defined(Py_REF_DEBUG) || defined(Py_TRACE_REFS)
+    _Py_NewReference(object);
+#else
+    object->ob_refcnt = 1;
+#endif
+}
+
 /* ---- table.c: a hash table from addresses to addresses. All zeros is an empty one. ---- */
 
 typedef struct Table {

@@ -21,11 +21,8 @@ static int remember(PyObject **results, PyObject *object) {
     return PyErr_Occurred() ? -1 : 0;
 }
 
-static int pass_result(Prepared *prepared, PyObject *object, FerruleValue *value, PyObject *owner, PyObject **results) {
+static NEVER_INLINE int pass_result(Prepared *prepared, PyObject *object, FerruleValue *value, PyObject *owner, PyObject **results) {
     const FerruleType *type = prepared->signature->result;
-    if (prepared->result == QUICK_INTEGER && PyLong_CheckExact(object) && small_int(object, &value->as_int) &&
-        integer_fits(type, 0, *value, value->as_int < 0))
-        return 0;
     Call call;
     call_begin(&call, NULL);
     call.prepared = prepared;
@@ -47,7 +44,7 @@ static int pass_result(Prepared *prepared, PyObject *object, FerruleValue *value
     return result;
 }
 
-static PyObject *receive_argument(Prepared *prepared, int index, FerruleValue *values) {
+static NEVER_INLINE PyObject *receive_argument(Prepared *prepared, int index, FerruleValue *values) {
     const FerruleParameter *parameter = &prepared->signature->parameters[index];
     const FerruleType *type = parameter->type;
     Origin origin = {.loading = LOAD_MOVE};
@@ -57,9 +54,31 @@ static PyObject *receive_argument(Prepared *prepared, int index, FerruleValue *v
         if (parameter_count(&call, parameter->length, parameter->length_field, &count) < 0) return NULL;
         if (gives_text(type)) return c_string_receive(type, values[1 + index].as_pointer, count, UNBOUNDED);
     }
+    /* `int &` is how C++ asks for a second result, so Python gets something to write to. */
+    if (type->flags == FERRULE_REFERENCE && (is_number(type->target) || type->target->kind == FERRULE_POINTER)) {
+        Item *item = item_of(type->target);
+        char *address = values[1 + index].as_pointer;
+        return item ? (PyObject *)pointer_view(NULL, item, address, address + item->size, POINTER_INTERIOR) : NULL;
+    }
     PyObject *argument = value_receive(type, &values[1 + index], &origin);
     if (argument && count >= 0 && is_pointer(argument)) pointer_bound((Pointer *)argument, count);
     return argument;
+}
+
+/* Numbers, and pointers to anything but records, need no owner looked up and no writing back. */
+ALWAYS_INLINE PyObject *receive(Prepared *prepared, int index, FerruleValue *values) {
+    const Quick *quick = &prepared->quick[index];
+    FerruleValue value = values[1 + index];
+    if (quick->kind == QUICK_INTEGER && value.as_int >= quick->lowest) return int_from(value.as_int);
+    if (quick->kind == QUICK_DOUBLE) return PyFloat_FromDouble(value.as_double);
+    if (quick->kind != QUICK_POINTER || quick->item->record || quick->length != FERRULE_NONE || !value.as_pointer)
+        return receive_argument(prepared, index, values);
+    Pointer *pointer = pointer_allocate(quick->python, quick->item, 0);
+    if (UNLIKELY(!pointer)) return NULL;
+    pointer->at = pointer->address = value.as_pointer;
+    pointer->end = pointer->stop = UNBOUNDED;
+    pointer->flags = quick->refused ^ POINTER_CONST;
+    return (PyObject *)pointer;
 }
 
 /* A container that native code passed by reference gets the changes that Python made to its copy. */
@@ -74,19 +93,29 @@ static int write_back(const FerruleType *type, void *address, PyObject *object) 
     return result;
 }
 
+/* One digit has 30 bits, so only its sign can fail to fit a type of 4 bytes or more. */
+ALWAYS_INLINE bool take_small_result(const Prepared *prepared, PyObject *object, FerruleValue *value) {
+    const FerruleType *type = prepared->signature->result;
+    return prepared->result == QUICK_INTEGER && type->size >= 4 && PyLong_CheckExact(object) &&
+           small_int(object, &value->as_int) && (type->kind == FERRULE_SIGNED || value->as_int >= 0);
+}
+
 static int upcall(PyObject *callable, Prepared *prepared, FerruleValue *values, PyObject *owner, PyObject **results) {
     PyObject *args[prepared->arity + 2], *result = NULL;
     Py_ssize_t count = 0;
     Py_INCREF(callable);
-    while (count < prepared->arity && (args[1 + count] = receive_argument(prepared, prepared->positions[count], values))) count++;
+    while (count < prepared->arity && (args[1 + count] = receive(prepared, prepared->positions[count], values))) count++;
     if (count == prepared->arity) result = PyObject_Vectorcall(callable, args + 1, count | PY_VECTORCALL_ARGUMENTS_OFFSET, NULL);
     for (Py_ssize_t i = 0; i < count; i++) {
         int index = prepared->positions[i];
-        if (result && write_back(prepared->signature->parameters[index].type, values[1 + index].as_pointer, args[1 + i]) < 0)
+        if (result && prepared->quick[index].kind == QUICK_NONE &&
+            write_back(prepared->signature->parameters[index].type, values[1 + index].as_pointer, args[1 + i]) < 0)
             Py_CLEAR(result);
         Py_DECREF(args[1 + i]);
     }
-    int status = !result ? -1 : prepared->result == QUICK_VOID ? 0 : pass_result(prepared, result, values, owner, results);
+    int status = result ? 0 : -1;
+    if (result && prepared->result != QUICK_VOID && !take_small_result(prepared, result, values))
+        status = pass_result(prepared, result, values, owner, results);
     Py_XDECREF(result);
     Py_DECREF(callable);
     return status;
@@ -98,7 +127,7 @@ static int fail(const FerruleSignature *signature, FerruleValue *values) {
 }
 
 static void report_released(void *prepared) {
-    PyErr_Format(PyExc_ReferenceError, "native code called a `%s` callback after it was released",
+    PyErr_Format(PyExc_ReferenceError, "native code called a `%s` callback after it was released: keep the struct or the owner that held it alive, and its Callback open",
                  ((Prepared *)prepared)->signature->name);
     PyErr_WriteUnraisable(NULL);
 }

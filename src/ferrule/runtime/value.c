@@ -122,8 +122,7 @@ static PyObject *load_record(Class *record, char *address, const Origin *origin)
     Pointer *copy = record_allocate(record);
     if (copy && record_construct_copy(record, copy->at, address, origin->loading == LOAD_MOVE) < 0) Py_CLEAR(copy);
     if (copy) root_constructed(copy);
-    if (copy && origin_apply(origin, copy, true) < 0) Py_CLEAR(copy);
-    return announce(copy);
+    return record_publish(copy, origin);
 }
 
 static PyObject *load_array(const FerruleType *type, char *address, const Origin *origin) {

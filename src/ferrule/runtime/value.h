@@ -106,6 +106,8 @@ PyObject *address_receive(const FerruleType *type, void *address, const Origin *
 Pointer *record_wrap(Class *record, void *address, bool constant);
 /* Gives a new pointer or record what `origin` says it must pin, borrow from or own. */
 int origin_apply(const Origin *origin, Pointer *output, bool by_value);
+/* Hands a newly constructed root to Python. Steals `made`. Both may be NULL. */
+PyObject *record_publish(Pointer *made, const Origin *origin);
 void pointer_bound(Pointer *self, Py_ssize_t count); /* narrows it to `count` elements */
 
 /* ---- class.c, record.c ---- */
@@ -123,11 +125,28 @@ struct Class {
     Py_ssize_t registered;    /* how many roots of this class root_at() finds */
     unsigned inline_units;    /* 0 when it does not fit inside a Pointer */
     unsigned long types_epoch; /* `dynamic_types` is stale once more classes are defined */
+    Pointer *spares;          /* dropped instances with their storage, linked through `root` */
+    int spare_room;           /* for how many more */
+    FerruleFunction *maker;   /* its constructors, when calling the class can only mean one of them */
     bool converts;            /* it has an implicit constructor */
 };
 
 static inline Class *class_of(const FerruleType *record) {
     return ((FerruleClass *)record->detail)->runtime;
+}
+
+/* An owned record that is not constructed yet; root_constructed() says when it is. */
+ALWAYS_INLINE Pointer *record_allocate(Class *record) {
+    Pointer *root = record->spares;
+    if (UNLIKELY(!root || totals.limited)) return record_allocate_new(record);
+    record->spares = root->root;
+    record->spare_room++;
+    root->root = root;
+    object_revive((PyObject *)root);
+    record_clear_inline(root, record->inline_units);
+    totals.count++;
+    totals.bytes += record->item.size;
+    return root;
 }
 
 int class_define(FerruleClass *description, Module *module);

@@ -59,6 +59,7 @@ static inline size_t joined_length(const char **texts) {
 static inline size_t wide_length(const wchar_t *text) { return wcslen(text); }
 static inline const wchar_t *wide_rest(const wchar_t *text) { return text + 1; }
 static inline int corner(int rows, int columns, const int cells[rows][columns]) { return cells[rows - 1][columns - 1]; }
+static inline double imaginary(double (*numbers)[2]) { return numbers[1][1]; }
 static inline void skip_two(const char **text) { *text += 2; }
 static inline void link_advance(Link **link) { *link = *link ? (*link)->next : NULL; }
 static inline Link link_after(Link link) { return link; }
@@ -154,6 +155,7 @@ static inline int hooks_run(const Hooks *hooks, int value) { return hooks->step(
 static inline uintptr_t address_of(Step step) { return (uintptr_t)step; }
 static inline int call_address(uintptr_t step, int value) { return ((Step)step)(value); }
 static inline void store_step(Step step) { stored_step = step; }
+static inline void store_hooks(const Hooks *hooks) { stored_step = hooks->step; }
 static inline int run_stored(int value) { return stored_step(value); }
 static inline int run_stored_on_thread(void) { return step_on_thread(stored_step); }
 static inline int double_it(int value) { return value * 2; }

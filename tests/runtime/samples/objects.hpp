@@ -55,6 +55,9 @@ struct Speaker {
     int handle(int value) { return handler(value); }
 };
 
+inline int sum_of(const int (&values)[3]) { return values[0] + values[1] + values[2]; }
+inline int ask(const std::function<void(int &)> &f) { int answer = 1; f(answer); return answer; }
+
 struct Plain { int value; };
 inline int take(std::unique_ptr<Plain> plain, int extra) { return plain->value + extra; }
 
