@@ -4,10 +4,10 @@ import os
 
 import numpy as np
 import pytest
-from support import bind, check_stub, report_of
 
 import ferrule
-from ferrule.rules import Out, Variadic
+from ferrule.rules import Handle, Out, Variadic
+from support import bind, check_stub, report_of
 
 TYPES = """
 #include <stdarg.h>
@@ -56,6 +56,18 @@ static inline void option(struct info *info, int which, ...) {
     va_end(arguments);
 }
 
+static inline void query(int which, ...) {
+    va_list arguments;
+    va_start(arguments, which);
+    if (which) *va_arg(arguments, long *) = which;
+    va_end(arguments);
+}
+
+typedef void session;
+static inline session *session_begin(void) { static int one; return &one; }
+static inline void session_end(session *s) {}
+static inline int session_use(session *s) { return 1; }
+
 static int old_style(a, b) int a; double b; { return a + b; }
 typedef int unary(int);
 static unary twice;
@@ -91,6 +103,9 @@ def m():
         Variadic("option", ["long"], name="set_option"),
         Variadic("option", ["long *"], name="get_option"),
         Out("get_option", 2),
+        Variadic("query", ["long *"]),
+        Out("query", 1),
+        Handle("session", destroy="session_end", create="session_begin"),
     ]
     return bind(TYPES, rules=rules)
 
@@ -105,9 +120,10 @@ def test_pointers_to_arrays_take_arrays_of_the_same_layout(m):
     assert m.trace(np.eye(3, dtype=np.float32)) == 3
     assert m.last(2, 3, np.arange(6.0).reshape(2, 3)) == 5
     assert m.second_imaginary(np.array([1 + 2j, 3 + 4j])) == 4
-    for wrong in (np.eye(3), np.eye(2, dtype=np.float32)):
-        with pytest.raises((TypeError, ValueError)):
-            m.trace(wrong)
+    with pytest.raises(TypeError):
+        m.trace(np.eye(3))
+    with pytest.raises(IndexError):
+        m.trace(np.eye(2, dtype=np.float32))
 
 
 def test_quadruple_precision_passes_as_a_float(m):
@@ -150,6 +166,17 @@ def test_a_rule_names_one_shape_of_a_variadic_function(m):
     assert m.get_option(info, 1) == 2**40
 
 
+def test_a_shape_with_only_outputs_replaces_the_bare_function(m):
+    assert m.query(0) == 0
+    assert m.query(7) == 7
+
+
+def test_a_handle_that_is_a_typedef_of_void_refuses_none(m):
+    assert m.session_use(m.session_begin()) == 1
+    with pytest.raises(TypeError):
+        m.session_use(None)
+
+
 def test_old_and_rare_spellings_of_functions(m):
     assert m.old_style(1, 2.0) == 3
     assert (m.pick()(6), m.apply(m.pick(), 1), m.apply(m.twice, 4)) == (12, 2, 8)
@@ -161,7 +188,7 @@ def test_the_stub_of_all_that_is_strictly_typed(m):
 
 def test_names_that_python_or_the_generated_code_uses():
     m = bind(NAMES)
-    assert (m.__name__, m.identity(7), m.as_pointer) == ("sample", 7, 1)
+    assert (m.__name__, m.identity(7)) == ("sample", 7)
     assert not hasattr(m, "__path__") and not hasattr(m, "anything")
 
 

@@ -4,11 +4,11 @@ import gc
 from urllib.parse import quote, urljoin, urlsplit
 
 import pytest
-from c_coverage import check_coverage
-from support import bind, check_stub, require_header
 
 import ferrule
+from c_coverage import check_coverage
 from ferrule.rules import Handle, Keeps, Length, Out, Raises, Variadic
+from support import bind, check_stub, require_header
 
 require_header("curl/curl.h", "libcurl4-openssl-dev")
 

@@ -5,10 +5,10 @@ import statistics
 
 import numpy as np
 import pytest
-from c_coverage import check_coverage
-from support import check_stub, require_header
 
 import ferrule
+from c_coverage import check_coverage
+from support import check_stub, require_header
 
 require_header("gsl/gsl_integration.h", "libgsl-dev")
 
@@ -48,7 +48,7 @@ def test_integrating_python_functions(gsl):
     assert integrate(gsl, lambda x: math.log(x) / math.sqrt(x), 0, 1) == (0, pytest.approx(-4))
     area = integrate(gsl, lambda x: integrate(gsl, lambda y: x * y, 0, x)[1], 0, 2)
     assert area == (gsl.GSL_SUCCESS, pytest.approx(2))
-    with pytest.raises(ValueError, match="math domain|nonnegative"):
+    with pytest.raises(ValueError, match=r"math domain|nonnegative"):
         integrate(gsl, math.sqrt, -1, 1)
 
 

@@ -8,10 +8,10 @@ import random
 import time
 
 import pytest
-from c_coverage import check_coverage
-from support import check_stub
 
 import ferrule
+from c_coverage import check_coverage
+from support import check_stub
 
 HEADERS = ["math.h", "stdlib.h", "time.h"]
 
@@ -30,7 +30,7 @@ def test_stub_is_strictly_typed(c):
 
 
 def test_constants(c):
-    assert (c.M_PI, c.HUGE_VAL, c.INFINITY) == (math.pi, math.inf, math.inf)
+    assert (math.pi, math.inf, math.inf) == (c.M_PI, c.HUGE_VAL, c.INFINITY)
     assert math.isnan(c.NAN)
     assert (c.RAND_MAX, c.CLOCK_MONOTONIC) == (2**31 - 1, time.CLOCK_MONOTONIC)
 

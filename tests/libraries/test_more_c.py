@@ -6,10 +6,9 @@ import tarfile
 from fractions import Fraction
 from xml.etree import ElementTree
 
+import ferrule
 from c_coverage import check_coverage
 from support import require_header
-
-import ferrule
 
 XML = '<shop><item id="1">café &amp; tea</item><item id="2">日本</item><empty/></shop>'.encode()
 

@@ -5,10 +5,10 @@ import hmac
 import ssl
 
 import pytest
-from c_coverage import check_coverage
-from support import check_stub, require_header
 
 import ferrule
+from c_coverage import check_coverage
+from support import check_stub, require_header
 
 require_header("openssl/ssl.h", "libssl-dev")
 
@@ -32,7 +32,7 @@ def test_stub_is_strictly_typed(lib):
 def test_constants(lib):
     assert lib.SSL_OP_NO_TLSv1_3 == ssl.OP_NO_TLSv1_3
     assert ssl.TLSVersion.TLSv1_2 == lib.TLS1_2_VERSION
-    assert lib.OPENSSL_VERSION_NUMBER >> 28 == lib.OPENSSL_version_major()
+    assert lib.OPENSSL_version_major() == lib.OPENSSL_VERSION_NUMBER >> 28
 
 
 @pytest.mark.parametrize("name", ["sha1", "sha256", "sha512", "sha3-256", "blake2b512"])

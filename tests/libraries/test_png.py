@@ -6,10 +6,10 @@ import struct
 import zlib
 
 import pytest
-from c_coverage import check_coverage
-from support import check_stub, require_header
 
 import ferrule
+from c_coverage import check_coverage
+from support import check_stub, require_header
 
 require_header("png.h", "libpng-dev")
 

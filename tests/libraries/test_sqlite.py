@@ -5,11 +5,11 @@ import gc
 import sqlite3
 
 import pytest
-from c_coverage import check_coverage, exported
-from support import bind, check_stub, report_of, require_header
 
 import ferrule
+from c_coverage import check_coverage, exported
 from ferrule.rules import Cast, Handle, Keeps, Length, Out, Raises, Transient, Variadic
+from support import bind, check_stub, report_of, require_header
 
 require_header("sqlite3.h", "libsqlite3-dev")
 

@@ -4,10 +4,10 @@ import io
 import json
 
 import pytest
-from c_coverage import check_coverage
-from support import check_stub, require_header
 
 import ferrule
+from c_coverage import check_coverage
+from support import check_stub, require_header
 
 require_header("yaml.h", "libyaml-dev")
 

@@ -5,10 +5,10 @@ import random
 import zlib
 
 import pytest
-from c_coverage import check_coverage
-from support import check_stub, require_header
 
 import ferrule
+from c_coverage import check_coverage
+from support import check_stub, require_header
 
 require_header("zlib.h", "zlib1g-dev")
 

@@ -4,10 +4,10 @@ import random
 import struct
 
 import pytest
-from c_coverage import check_coverage
-from support import check_stub, require_header
 
 import ferrule
+from c_coverage import check_coverage
+from support import check_stub, require_header
 
 require_header("zstd.h", "libzstd-dev")
 
