@@ -253,7 +253,7 @@ def test_instances_named_by_a_typedef_a_signature_or_a_base(m):
 
 
 def test_a_wrapper_that_does_not_compile_is_skipped_with_the_reason(m):
-    with pytest.raises(ferrule.Error, match="operator/|invalid operands"):
+    with pytest.raises(ferrule.Error, match=r"operator/|invalid operands"):
         m.TextBox("a").halved()
     assert any("halved" in each["name"] for each in report_of(m)["skipped"])
 

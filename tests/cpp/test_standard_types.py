@@ -156,6 +156,7 @@ def test_a_variant_takes_the_best_alternative(m):
     for value in (None, 1.5, 1, True, "a", [1, 2]):
         assert (m.either(value), type(m.either(value))) == (value, type(value))
     assert m.either(m.Point(5, 6)).x == 5
+    assert (m.json(None), m.json(1.5)) == (None, 1.5)
 
 
 def test_complex_numbers(m):

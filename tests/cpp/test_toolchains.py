@@ -98,3 +98,42 @@ def test_a_thread_can_exit_through_a_call():
         print("survived")
     """
     assert run_python(program, header).stdout == "survived\n"
+
+
+def test_ownership_crosses_modules_built_by_clang(monkeypatch):
+    if not shutil.which("clang++"):
+        missing("clang++ is not installed")
+    monkeypatch.setenv("CC", "clang")
+    monkeypatch.setenv("CXX", "clang++")
+    base = write_header(
+        """
+        #pragma once
+        #include <functional>
+        #include <memory>
+        struct Part { virtual ~Part() = default; virtual int size() { return 1; } };
+        struct Bin { std::shared_ptr<Part> part; std::function<int()> count; };
+        """,
+        ".hpp",
+    )
+    parent = ferrule.Preset(name="parts", headers=[base], rules=[ferrule.rules.Virtual("Part")])
+    parts = ferrule.load(parent)
+    m = bind(
+        f"""
+        #include "{base}"
+        inline int total(Bin &bin) {{ return bin.part->size() + bin.count(); }}
+        inline std::shared_ptr<Part> take(Bin &bin) {{ return std::move(bin.part); }}
+        """,
+        ".hpp",
+        inherit=[parent],
+    )
+
+    class Large(parts.Part):
+        def size(self):
+            return 10
+
+    container = parts.Bin(part=Large(), count=lambda: 5)
+    assert m.total(container) == 15
+    container.count = lambda: 1 // 0
+    with pytest.raises(ZeroDivisionError):
+        m.total(container)
+    assert (type(m.take(container)), container.part) == (Large, None)
