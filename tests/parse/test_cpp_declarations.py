@@ -254,6 +254,19 @@ def test_what_forbids_sharding(text, defines_symbols, has_static_state):
     assert (api.defines_symbols, api.has_static_state) == (defines_symbols, has_static_state)
 
 
+def test_a_defaulted_three_way_comparison_brings_equality():
+    text = """
+    #include <compare>
+    struct Member { auto operator<=>(const Member &) const = default; };
+    struct Friend { friend auto operator<=>(const Friend &, const Friend &) = default; };
+    struct Written { int operator<=>(const Written &) const; };
+    """
+    api = parse_text(text, "c++", arguments=["-std=c++20"])
+    both = ["operator<=>", "operator=="]
+    assert names(api.records["Member"].methods) == names(api.functions) == both
+    assert names(api.records["Written"].methods) == ["operator<=>"]
+
+
 SELECTABLE = """
 namespace a {
 struct Number { Number(int); int get(); int other(); struct Part {}; };

@@ -197,6 +197,10 @@ def test_a_macro_that_names_a_record_is_an_alias():
     assert one(parse_text(text).aliases, "code").type == RecordType("struct real")
 
 
+def test_an_array_literal_is_not_taken_for_a_string():
+    assert "array literal" in one(parse_text("#define A ((int[]){1, 2})").omissions, "A").reason
+
+
 def test_names_that_macros_hide_are_listed():
     api = parse_text("struct S { int size; }; int get(void);\n#define size 1\n#define get() 2")
     assert api.shadowed == {"size"}

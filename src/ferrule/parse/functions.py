@@ -73,6 +73,13 @@ def import_function(context: Context, cursor: Cursor, parent: str) -> Function:
     return function if kind == "function" else _as_member(function, cursor, bool(marked))
 
 
+def implied_equality(function: Function, cursor: Cursor) -> Function | None:
+    """The `operator==` that comes with a defaulted `operator<=>`."""
+    if function.name != "operator<=>" or not cursor.printed().endswith("= default"):
+        return None
+    return replace(function, name="operator==", type=replace(function.type, result=Bool()), doc="")
+
+
 def _kind(cursor: Cursor) -> Literal["function", "method", "static", "constructor", "conversion"]:
     if cursor.kind == Kind.FUNCTION:
         return "function"

@@ -210,6 +210,8 @@ def _plan(
             omit(type.reason)
         elif isinstance(type, Void | FunctionType):
             omit("it has no value")
+        elif isinstance(type, Array) and not _has_string(expansion):
+            omit("it is an array literal; define a constant array from it in the preset's code")
         else:
             found.constants.append(Macro(**describe(), type=_as_literal(type, expansion)))
 
@@ -243,12 +245,15 @@ def _constant_probe(context: Context, name: str) -> str:
     )
 
 
+def _has_string(tokens: Sequence[str]) -> bool:
+    return "{" not in tokens and any(token.endswith('"') for token in tokens)
+
+
 def _as_literal(type: Type, tokens: Sequence[str]) -> Type:
     """In C a string literal's characters are not const, though they cannot be written."""
     if isinstance(type, Array):
         return replace(type, element=replace(type.element, const=True))
-    is_text = any(token.endswith('"') for token in tokens)
-    if is_text and isinstance(type, Pointer) and isinstance(type.target, Integer):
+    if _has_string(tokens) and isinstance(type, Pointer) and isinstance(type.target, Integer):
         return replace(type, target=replace(type.target, const=True))
     return type
 

@@ -26,7 +26,7 @@ from .context import Context
 from .expressions import evaluate_expressions
 from .field_macros import add_field_macros
 from .frontend import Frontend
-from .functions import import_function
+from .functions import implied_equality, import_function
 from .index import Entry, is_standard
 from .kinds import ALIASES, RECORDS, TAGS, TEMPLATES, Kind, TypeKind
 from .libclang import Cursor
@@ -198,7 +198,8 @@ class _Reader:
             if function.deleted and not self._context.is_cpp:
                 self._context.omit_imported(function, "function", "it is marked as unavailable")
             else:
-                self._add_function(function)
+                for each in filter(None, (function, implied_equality(function, cursor))):
+                    self._add_function(each)
 
     def _add_function(self, function: Function, distance: int = USED) -> None:
         key = signature_of(function) if self._context.is_cpp else function.name

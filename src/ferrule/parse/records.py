@@ -7,7 +7,7 @@ from typing import Literal
 from ..model import Alias, Enum, Field, Function, Record, Variable
 from .context import Context
 from .enums import enumerators_of, import_constants
-from .functions import import_function
+from .functions import implied_equality, import_function
 from .index import is_standard
 from .kinds import ALIASES, ARRAYS, INDIRECT, METHODS, RECORDS, TEMPLATES, Kind, TypeKind
 from .libclang import CType, Cursor
@@ -231,8 +231,9 @@ class _Importer:
             if copies or cursor.has("CXXConstructor_isMoveConstructor"):
                 return
             method = replace(method, symbol=None, definition="inline")
-        if self._contents.methods.setdefault(signature_of(method), cursor) is cursor:
-            self._methods.append(method)
+        for each in filter(None, (method, implied_equality(method, cursor))):
+            if self._contents.methods.setdefault(signature_of(each), cursor) is cursor:
+                self._methods.append(each)
 
 
 def signature_of(function: Function) -> object:
