@@ -5,10 +5,10 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from support import run_python
 
 import ferrule
 from ferrule import memory
+from support import run_python
 
 SAMPLES = Path(__file__).parent / "samples"
 

@@ -58,7 +58,12 @@ def test_buffers_as_arguments(lib):
     values = np.array([1, 2, 3], np.int32)
     assert lib.sum(values) == lib.sum(array.array("i", [1, 2, 3])) == lib.sum((1, 2, 3)) == 6
     assert int(lib.second_of(values)) == values.ctypes.data + 4
-    for wrong in (values.astype(np.int64), values.astype(np.float32), values.astype(">i4"), b"1234"):
+    for wrong in (
+        values.astype(np.int64),
+        values.astype(np.float32),
+        values.astype(">i4"),
+        b"1234",
+    ):
         with pytest.raises(TypeError, match="sum: argument 1"):
             lib.sum(wrong)
     with pytest.raises(TypeError, match="contiguous"):

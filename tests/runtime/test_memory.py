@@ -3,9 +3,9 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from support import run_python
 
 from ferrule import BytePointer, IntPointer, PointerPointer, memory
+from support import run_python
 
 
 @pytest.fixture

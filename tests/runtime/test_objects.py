@@ -149,9 +149,9 @@ def test_a_cycle_through_a_std_function_field_is_collected(objects):
     assert gone() is None
 
 
-def test_a_reference_to_an_array_takes_exactly_its_elements(objects):
+def test_a_reference_to_an_array_needs_all_its_elements(objects):
     assert objects.sum_of([1, 2, 3]) == objects.sum_of(np.array([1, 2, 3], np.int32)) == 6
-    with pytest.raises(ValueError, match="3 elements"):
+    with pytest.raises(IndexError, match="3 are needed"):
         objects.sum_of([1, 2])
 
 

@@ -56,7 +56,8 @@ static PyMethodDef functions[] = {
 static int read_limit(const char *variable, Py_ssize_t *limit) {
     const char *text = getenv(variable);
     if (!text || !*text) return 0;
-    PyObject *bytes = python_call("ferrule.runtime.sizes", "limit_from_environment", "(s)", variable);
+    PyObject *bytes =
+        python_call("ferrule.runtime.sizes", "limit_from_environment", "(s)", variable);
     *limit = bytes ? PyNumber_AsSsize_t(bytes, NULL) : -1;
     Py_XDECREF(bytes);
     totals.limited = true;

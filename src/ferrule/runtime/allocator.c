@@ -12,7 +12,8 @@ static const FerruleType readable = {
 
 static int parse_size(PyObject *object, void *result) {
     Py_ssize_t size = *(Py_ssize_t *)result = PyNumber_AsSsize_t(object, PyExc_OverflowError);
-    if (size < 0 && !PyErr_Occurred()) PyErr_Format(PyExc_ValueError, "a size cannot be negative: %zd", size);
+    if (size < 0 && !PyErr_Occurred())
+        PyErr_Format(PyExc_ValueError, "a size cannot be negative: %zd", size);
     return size >= 0;
 }
 
@@ -31,25 +32,30 @@ static PyObject *memory_calloc(PyObject *module UNUSED, PyObject *args) {
     Py_ssize_t count, size, bytes;
     if (!PyArg_ParseTuple(args, "O&O&:calloc", parse_size, &count, parse_size, &size)) return NULL;
     if (__builtin_mul_overflow(count, size, &bytes))
-        return PyErr_Format(PyExc_MemoryError, "cannot allocate %zd elements of %zd bytes", count, size);
+        return PyErr_Format(PyExc_MemoryError, "cannot allocate %zd elements of %zd bytes", count,
+                            size);
     return allocate(bytes, true);
 }
 
 /* The root of a block that came from malloc, whether Ferrule's or the library's. */
 static Pointer *block_of(PyObject *object, const char *function) {
     if (!is_pointer(object))
-        return (Pointer *)PyErr_Format(PyExc_TypeError, "%s: needs a Pointer, not %s", function, type_name(object));
+        return (Pointer *)PyErr_Format(PyExc_TypeError, "%s: needs a Pointer, not %s", function,
+                                       type_name(object));
     if (pointer_require_open((Pointer *)object) < 0) return NULL;
     Pointer *root = allocation_of((Pointer *)object);
     if (root && pointer_require_open(root) < 0) return NULL;
-    bool foreign = root && root->storage == STORAGE_NATIVE && !(root->flags & (ROOT_OWNED | ROOT_SUBCLASS));
+    bool foreign =
+        root && root->storage == STORAGE_NATIVE && !(root->flags & (ROOT_OWNED | ROOT_SUBCLASS));
     if (foreign || (root && root->storage == STORAGE_MALLOC && root->item->trivial)) return root;
-    return (Pointer *)PyErr_Format(PyExc_ValueError, "%s: this %s is not the start of a block from malloc",
-                                   function, type_name(object));
+    return (Pointer *)PyErr_Format(PyExc_ValueError,
+                                   "%s: this %s is not the start of a block from malloc", function,
+                                   type_name(object));
 }
 
 static bool is_nothing(PyObject *object) {
-    return object == Py_None || (is_pointer(object) && !((Pointer *)object)->at && !is_closed((Pointer *)object));
+    return object == Py_None ||
+           (is_pointer(object) && !((Pointer *)object)->at && !is_closed((Pointer *)object));
 }
 
 static void close_block(PyObject *object, Pointer *root) {
@@ -67,7 +73,8 @@ static PyObject *memory_free(PyObject *module UNUSED, PyObject *object) {
     Pointer *root = block_of(object, "free");
     if (!root) return NULL;
     if (root->root != root) free(root->at);
-    else if (!(root->flags & ROOT_OWNED) && root_own_holder(root, free, root->address) < 0) return NULL;
+    else if (!(root->flags & ROOT_OWNED) && root_own_holder(root, free, root->address) < 0)
+        return NULL;
     close_block(object, root);
     Py_RETURN_NONE;
 }
@@ -104,7 +111,8 @@ static PyObject *memory_realloc(PyObject *module UNUSED, PyObject *args) {
     return moved;
 }
 
-static char *span(Call *call, const char *subject, const FerruleType *type, PyObject *object, Py_ssize_t size) {
+static char *span(Call *call, const char *subject, const FerruleType *type, PyObject *object,
+                  Py_ssize_t size) {
     void *address;
     call->subject = subject;
     call->flags = FERRULE_NONNULL | FERRULE_TRANSIENT;
@@ -117,7 +125,8 @@ static char *span(Call *call, const char *subject, const FerruleType *type, PyOb
     }
     if (type == &writable && is_pointer(object) && !((Pointer *)object)->item->trivial &&
         !((Pointer *)object)->item->opaque) {
-        call_fail(call, PyExc_TypeError, "is a %s, which is not trivially copyable", type_name(object));
+        call_fail(call, PyExc_TypeError, "is a %s, which is not trivially copyable",
+                  type_name(object));
         return NULL;
     }
     return address;
@@ -145,7 +154,8 @@ static PyObject *memory_set(PyObject *module UNUSED, PyObject *args) {
     PyObject *destination;
     int byte;
     Py_ssize_t size;
-    if (!PyArg_ParseTuple(args, "OO&O&:memset", &destination, parse_byte, &byte, parse_size, &size)) return NULL;
+    if (!PyArg_ParseTuple(args, "OO&O&:memset", &destination, parse_byte, &byte, parse_size, &size))
+        return NULL;
     Call call;
     call_begin(&call, NULL);
     char *to = span(&call, "the destination", &writable, destination, size);
@@ -171,7 +181,8 @@ static PyObject *memory_find(PyObject *module UNUSED, PyObject *args) {
     PyObject *block, *result = NULL;
     int byte;
     Py_ssize_t size;
-    if (!PyArg_ParseTuple(args, "OO&O&:memchr", &block, parse_byte, &byte, parse_size, &size)) return NULL;
+    if (!PyArg_ParseTuple(args, "OO&O&:memchr", &block, parse_byte, &byte, parse_size, &size))
+        return NULL;
     Pointer *bytes = (Pointer *)pointer_from_buffer(byte_item->python, block);
     if (!bytes) return NULL;
     Call call;
@@ -212,13 +223,15 @@ static PyMethodDef functions[] = {
      "memmove(destination, source, size, /)\n--\n\nCopy bytes, and return the destination."},
     {"memset", memory_set, METH_VARARGS,
      "memset(destination, byte, size, /)\n--\n\nSet bytes, and return the destination."},
-    {"memcmp", memory_compare, METH_VARARGS, "memcmp(first, second, size, /)\n--\n\nCompare bytes: -1, 0 or 1."},
+    {"memcmp", memory_compare, METH_VARARGS,
+     "memcmp(first, second, size, /)\n--\n\nCompare bytes: -1, 0 or 1."},
     {"memchr", memory_find, METH_VARARGS,
      "memchr(block, byte, size, /)\n--\n\nA view from the first such byte on, or None."},
     {"buffer_address", buffer_address, METH_O,
      "buffer_address(buffer, /)\n--\n\nThe address of a buffer's first element."},
     {"trim_memory", trim_memory, METH_NOARGS,
-     "trim_memory()\n--\n\nReturn the C allocator's free memory to the system. True if there was any."},
+     "trim_memory()\n--\n\nReturn the C allocator's free memory to the system. True if there was "
+     "any."},
     {0},
 };
 

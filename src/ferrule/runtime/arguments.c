@@ -14,7 +14,9 @@ static int refuse(const Prepared *prepared, bool explain, const char *format, ..
 
 static int find_keyword(Prepared *prepared, PyObject *name) {
     const FerruleParameter *parameters = prepared->signature->parameters;
-    if (!prepared->names && !(prepared->names = PyMem_RawCalloc(prepared->arity + 1, sizeof(PyObject *)))) return -1;
+    if (!prepared->names &&
+        !(prepared->names = PyMem_RawCalloc(prepared->arity + 1, sizeof(PyObject *))))
+        return -1;
     for (Py_ssize_t i = 0; i < prepared->arity; i++)
         if (prepared->names[i] == name) return prepared->positions[i];
     const char *text = PyUnicode_AsUTF8(name);
@@ -35,15 +37,17 @@ static int parameters_passed(const Prepared *prepared, PyObject **objects) {
     for (int i = 0; i < signature->count; i++) {
         const FerruleParameter *parameter = &signature->parameters[i];
         FerruleRole role = parameter->role;
-        if (!objects[i] && (role == FERRULE_ARGUMENT || role == FERRULE_CAPACITY || role == FERRULE_COUNT)) continue;
+        if (!objects[i] &&
+            (role == FERRULE_ARGUMENT || role == FERRULE_CAPACITY || role == FERRULE_COUNT))
+            continue;
         passed = Py_MAX(passed, i + 1);
         if (parameter->length >= 0) passed = Py_MAX(passed, parameter->length + 1);
     }
     return passed;
 }
 
-int arguments_match(Prepared *prepared, PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names,
-                    PyObject **objects, bool explain) {
+int arguments_match(Prepared *prepared, PyObject *self, PyObject *const *args, Py_ssize_t count,
+                    PyObject *names, PyObject **objects, bool explain) {
     const FerruleSignature *signature = prepared->signature;
     for (int i = 0; i < signature->count; i++) objects[i] = NULL;
     if (prepared->self_index >= 0) {
@@ -51,8 +55,9 @@ int arguments_match(Prepared *prepared, PyObject *self, PyObject *const *args, P
         objects[prepared->self_index] = self ? self : (count--, *args++);
     }
     if (count > prepared->arity)
-        return refuse(prepared, explain, "takes %s%zd argument%s, not %zd", signature->required < signature->count ? "at most " : "",
-                      prepared->arity, prepared->arity == 1 ? "" : "s", count);
+        return refuse(prepared, explain, "takes %s%zd argument%s, not %zd",
+                      signature->required < signature->count ? "at most " : "", prepared->arity,
+                      prepared->arity == 1 ? "" : "s", count);
     for (Py_ssize_t i = 0; i < count; i++) objects[prepared->positions[i]] = args[i];
     if (LIKELY(count == prepared->arity && !names)) return signature->count;
     for (Py_ssize_t i = 0; names && i < PyTuple_GET_SIZE(names); i++) {
@@ -65,11 +70,16 @@ int arguments_match(Prepared *prepared, PyObject *self, PyObject *const *args, P
     int passed = parameters_passed(prepared, objects);
     for (Py_ssize_t i = count; i < prepared->arity && prepared->positions[i] < passed; i++) {
         const FerruleParameter *parameter = &signature->parameters[prepared->positions[i]];
-        if (objects[prepared->positions[i]] || parameter->default_literal || parameter->default_maker) continue;
+        if (objects[prepared->positions[i]] || parameter->default_literal ||
+            parameter->default_maker)
+            continue;
         if (prepared->positions[i] < signature->required)
-            return refuse(prepared, explain, "is missing argument %zd, '%s'", i + 1, parameter->name);
-        return refuse(prepared, explain, "needs argument %zd, '%s': C++ supplies its default only when the later "
-                      "ones are left out too", i + 1, parameter->name);
+            return refuse(prepared, explain, "is missing argument %zd, '%s'", i + 1,
+                          parameter->name);
+        return refuse(prepared, explain,
+                      "needs argument %zd, '%s': C++ supplies its default only when the later "
+                      "ones are left out too",
+                      i + 1, parameter->name);
     }
     return passed;
 }
@@ -81,7 +91,8 @@ static PyObject *default_of(Call *call, const FerruleParameter *parameter) {
         value = maker ? call_general(NULL, NULL, 0, NULL, maker) : NULL;
     } else {
         PyObject *scope = PyDict_Copy(call->prepared->module->contents);
-        value = scope ? PyRun_String(parameter->default_literal, Py_eval_input, scope, scope) : NULL;
+        value =
+            scope ? PyRun_String(parameter->default_literal, Py_eval_input, scope, scope) : NULL;
         Py_XDECREF(scope);
     }
     Held *held = value ? call_hold(call, HELD_OBJECT, value) : NULL;
@@ -91,7 +102,8 @@ static PyObject *default_of(Call *call, const FerruleParameter *parameter) {
 }
 
 /* An integer that the callee may take by address, to write it back. */
-static int pass_integer(Call *call, const FerruleType *type, PyObject *number, FerruleValue *value) {
+static int pass_integer(Call *call, const FerruleType *type, PyObject *number,
+                        FerruleValue *value) {
     if (type->kind != FERRULE_POINTER) return value_pass(call, type, number, value);
     return (value->as_pointer = call_temporary(call, type->target, number)) ? 0 : -1;
 }
@@ -107,7 +119,8 @@ static int convert(Call *call, int index) {
     call->count = -1;
     PyObject *object = call->objects[index];
     FerruleValue *value = &call->values[1 + index];
-    if (parameter->role == FERRULE_CAPACITY) return pass_integer(call, parameter->type, object, value);
+    if (parameter->role == FERRULE_CAPACITY)
+        return pass_integer(call, parameter->type, object, value);
     return value_pass(call, parameter->type, object, value);
 }
 
@@ -133,13 +146,18 @@ static int pass_count(Call *call, int index, const Py_ssize_t *counts) {
     Py_ssize_t count = -1, none_count = 0;
     for (int i = 0; i < signature->count; i++) {
         const FerruleParameter *array = &signature->parameters[i];
-        if (array->length != index || array->role != FERRULE_ARGUMENT || !call->objects[i]) continue;
+        if (array->length != index || array->role != FERRULE_ARGUMENT || !call->objects[i])
+            continue;
         call->parameter = i;
         if (!call->values[1 + i].as_pointer) none_count = array->none_count;
-        else if (counts[i] < 0) return call_fail(call, PyExc_ValueError, "has no known length: set its capacity, or slice it");
+        else if (counts[i] < 0)
+            return call_fail(call, PyExc_ValueError,
+                             "has no known length: set its capacity, or slice it");
         else if (count >= 0 && counts[i] != count)
-            return call_fail(call, PyExc_ValueError, "has %zd elements, but must have %zd like the other arrays that %s counts",
-                             counts[i], count, signature->parameters[index].name);
+            return call_fail(
+                call, PyExc_ValueError,
+                "has %zd elements, but must have %zd like the other arrays that %s counts",
+                counts[i], count, signature->parameters[index].name);
         else count = counts[i];
     }
     const FerruleType *type = signature->parameters[index].type;
@@ -157,7 +175,8 @@ static int pass_count(Call *call, int index, const Py_ssize_t *counts) {
 }
 
 static int check_room(Call *call, int index, Py_ssize_t count) {
-    const FerruleParameter *parameters = call->prepared->signature->parameters, *parameter = &parameters[index];
+    const FerruleParameter *parameters = call->prepared->signature->parameters,
+                           *parameter = &parameters[index];
     Py_ssize_t needed = parameter->extent;
     if (count < 0 || !call->values[1 + index].as_pointer) return 0;
     if (parameter->length >= 0 && parameters[parameter->length].role != FERRULE_OUT_COUNT &&
@@ -165,7 +184,9 @@ static int check_room(Call *call, int index, Py_ssize_t count) {
         parameter_count(call, parameter->length, parameter->length_field, &needed) < 0)
         return -1;
     call->parameter = index;
-    return count >= needed ? 0 : call_fail(call, PyExc_IndexError, "has %zd elements, but %zd are needed", count, needed);
+    return count >= needed ? 0
+                           : call_fail(call, PyExc_IndexError,
+                                       "has %zd elements, but %zd are needed", count, needed);
 }
 
 static bool is_standard(const FerruleType *type) {

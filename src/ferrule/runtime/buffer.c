@@ -8,16 +8,17 @@ static int require_exportable(Pointer *self) {
         PyErr_Format(PyExc_TypeError, "%s is %s, so it has no buffer", name,
                      self->item->opaque ? "opaque" : "not trivially copyable");
     else if (self->end == UNBOUNDED)
-        PyErr_Format(PyExc_BufferError, "this %s has no known length: set its capacity, or slice it", name);
-    else
-        return 0;
+        PyErr_Format(PyExc_BufferError,
+                     "this %s has no known length: set its capacity, or slice it", name);
+    else return 0;
     return -1;
 }
 
 static int export(Pointer *self, Py_buffer *view, int flags) {
     Item *item = self->item;
     int dimensions = 1;
-    for (; item && item->type->kind == FERRULE_ARRAY; dimensions++) item = item_of(item->type->target);
+    for (; item && item->type->kind == FERRULE_ARRAY; dimensions++)
+        item = item_of(item->type->target);
     const char *format = item && item->trivial && !item->opaque ? item_format(item) : "B";
     if (!item || !format || require_exportable(self) < 0) return -1;
     if ((flags & PyBUF_WRITABLE) && (self->flags & POINTER_CONST)) {
@@ -56,10 +57,13 @@ static int export(Pointer *self, Py_buffer *view, int flags) {
 int pointer_get_buffer(PyObject *self, Py_buffer *view, int flags) {
     static PyObject *switch_name;
     view->obj = NULL;
-    if (!switch_name && !(switch_name = PyUnicode_InternFromString("__ferrule_buffer__"))) return -1;
+    if (!switch_name && !(switch_name = PyUnicode_InternFromString("__ferrule_buffer__")))
+        return -1;
     /* NumPy asks for a buffer before it asks __array__, so a mixin with its own dtype declines. */
-    if (_PyType_Lookup(Py_TYPE(self), switch_name) != Py_False) return export((Pointer *)self, view, flags);
-    PyErr_Format(PyExc_BufferError, "%s gives its memory through as_buffer() and numpy.asarray()", Py_TYPE(self)->tp_name);
+    if (_PyType_Lookup(Py_TYPE(self), switch_name) != Py_False)
+        return export((Pointer *)self, view, flags);
+    PyErr_Format(PyExc_BufferError, "%s gives its memory through as_buffer() and numpy.asarray()",
+                 Py_TYPE(self)->tp_name);
     return -1;
 }
 
@@ -71,7 +75,8 @@ void pointer_release_buffer(PyObject *root, Py_buffer *view) {
 
 static PyObject *view_as(Pointer *self, Item *item) {
     if (require_exportable(self) < 0) return NULL;
-    Pointer *plain = pointer_view(self, void_item, self->at, self->end, self->flags & POINTER_CONST);
+    Pointer *plain =
+        pointer_view(self, void_item, self->at, self->end, self->flags & POINTER_CONST);
     if (!plain) return NULL;
     plain->item = item;
     PyObject *view = PyMemoryView_FromObject((PyObject *)plain);
@@ -91,7 +96,9 @@ PyObject *pointer_as_byte_buffer(Pointer *self, PyObject *unused UNUSED) {
 PyObject *pointer_as_array(Pointer *self, PyObject *args, PyObject *keywords) {
     static char *names[] = {"dtype", "copy", NULL};
     PyObject *dtype = Py_None, *copy = Py_None;
-    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|OO:__array__", names, &dtype, &copy)) return NULL;
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|OO:__array__", names, &dtype, &copy))
+        return NULL;
     PyObject *view = pointer_as_buffer(self, NULL);
-    return view ? python_call("numpy", copy == Py_True ? "array" : "asarray", "(NO)", view, dtype) : NULL;
+    return view ? python_call("numpy", copy == Py_True ? "array" : "asarray", "(NO)", view, dtype)
+                : NULL;
 }

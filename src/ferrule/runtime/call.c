@@ -11,7 +11,8 @@ static int choose_invoke(Call *call, FerruleInvoke *invoke) {
     if (!self || !is_pointer(self) || !(((Pointer *)self)->flags & ROOT_SUBCLASS)) return 0;
     if (signature->invoke_direct) *invoke = signature->invoke_direct;
     if (!(signature->flags & FERRULE_PURE)) return 0;
-    PyErr_Format(PyExc_NotImplementedError, "%s is pure virtual, so %s must define it", signature->name, type_name(self));
+    PyErr_Format(PyExc_NotImplementedError, "%s is pure virtual, so %s must define it",
+                 signature->name, type_name(self));
     return -1;
 }
 
@@ -21,7 +22,8 @@ static int prepare_result(Call *call, Pointer *target, Pointer **made, FerruleIn
     const FerruleType *type = signature->result;
     if (type->kind == FERRULE_RECORD) {
         *made = target ? (Pointer *)Py_NewRef(target) : record_allocate(class_of(type));
-        if (!*made || (target && subclass_allocate(target, signature->invoke_direct) < 0)) return -1;
+        if (!*made || (target && subclass_allocate(target, signature->invoke_direct) < 0))
+            return -1;
         if ((*made)->flags & ROOT_SUBCLASS) *invoke = signature->invoke_direct;
         call->values[0].as_pointer = (*made)->at;
     } else if (travels_by_address(type)) {
@@ -38,7 +40,8 @@ static int status_index(const FerruleSignature *signature) {
 }
 
 /* Outputs are made even when a callback failed, so that dropping them frees what they own. */
-static PyObject *conclude(Call *call, Outcome outcome, bool failed, Pointer *made, const Py_ssize_t *counts) {
+static PyObject *conclude(Call *call, Outcome outcome, bool failed, Pointer *made,
+                          const Py_ssize_t *counts) {
     const Prepared *prepared = call->prepared;
     const FerruleType *type = prepared->signature->result;
     PyObject *error = outcome || failed ? error_take() : NULL, *result = NULL;
@@ -52,12 +55,14 @@ static PyObject *conclude(Call *call, Outcome outcome, bool failed, Pointer *mad
     if (result && !call->handed_over && (call->transfers || call->has_hooks)) {
         for (int i = 0; i < prepared->signature->count && !call->handed_over; i++) {
             Pointer *root = call_root_of(call, i);
-            if (root && !(root->flags & ROOT_DEAD) && !(prepared->signature->parameters[i].flags & FERRULE_CONSUMED) &&
+            if (root && !(root->flags & ROOT_DEAD) &&
+                !(prepared->signature->parameters[i].flags & FERRULE_CONSUMED) &&
                 transfers_hand_over(call, pin_holder(root)) < 0)
                 Py_CLEAR(result);
         }
     }
-    if (type->kind == FERRULE_STANDARD && outcome != NATIVE_THREW) standard_destruct(type, call->values[0].as_pointer);
+    if (type->kind == FERRULE_STANDARD && outcome != NATIVE_THREW)
+        standard_destruct(type, call->values[0].as_pointer);
     if (error) {
         Py_CLEAR(result);
         error_give(error);
@@ -65,15 +70,18 @@ static PyObject *conclude(Call *call, Outcome outcome, bool failed, Pointer *mad
     return result;
 }
 
-static PyObject *perform(Call *call, int passed, Py_ssize_t *counts, Pointer *target, Pointer **made) {
+static PyObject *perform(Call *call, int passed, Py_ssize_t *counts, Pointer *target,
+                         Pointer **made) {
     Prepared *prepared = call->prepared;
     const FerruleSignature *signature = prepared->signature;
     FerruleValue *values = call->values;
     if (arguments_convert(call, passed, counts) < 0) return NULL;
     if (!prepared->plain && outputs_prepare(call, counts) < 0) return NULL;
     FerruleInvoke invoke = signature->invoke;
-    if (choose_invoke(call, &invoke) < 0 || prepare_result(call, target, made, &invoke) < 0) return NULL;
-    if (!invoke) return PyErr_Format(PyExc_TypeError, "%s is only for Python subclasses", signature->name);
+    if (choose_invoke(call, &invoke) < 0 || prepare_result(call, target, made, &invoke) < 0)
+        return NULL;
+    if (!invoke)
+        return PyErr_Format(PyExc_TypeError, "%s is only for Python subclasses", signature->name);
     int status = status_index(signature);
     if (status >= 0 && status_create(signature->status, &values[1 + status]) < 0) return NULL;
     int put_off = prepared->transfers ? transfers_begin(call) : 0;
@@ -97,8 +105,8 @@ static PyObject *perform(Call *call, int passed, Py_ssize_t *counts, Pointer *ta
     return conclude(call, outcome, failed, *made, counts);
 }
 
-PyObject *call_with(Prepared *prepared, PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names,
-                    Pointer *target, void *callee) {
+PyObject *call_with(Prepared *prepared, PyObject *self, PyObject *const *args, Py_ssize_t count,
+                    PyObject *names, Pointer *target, void *callee) {
     const FerruleSignature *signature = prepared->signature;
     FerruleValue values[signature->count + 2];
     PyObject *objects[signature->count + 1];
@@ -106,8 +114,8 @@ PyObject *call_with(Prepared *prepared, PyObject *self, PyObject *const *args, P
     int passed = arguments_match(prepared, self, args, count, names, objects, true);
     if (passed < 0 || (UNLIKELY(!prepared->linked) && prepared_link(prepared) < 0)) return NULL;
     if (UNLIKELY(signature->flags & FERRULE_DELETED))
-        return PyErr_Format(PyExc_TypeError, "%s: these arguments choose a deleted function: %s", signature->name,
-                            signature->prototype);
+        return PyErr_Format(PyExc_TypeError, "%s: these arguments choose a deleted function: %s",
+                            signature->name, signature->prototype);
     values[0].as_uint = 0;
     for (int i = passed; i < signature->count; i++) values[1 + i].as_uint = 0;
     values[signature->count + 1].as_pointer = callee;
@@ -125,6 +133,7 @@ PyObject *call_with(Prepared *prepared, PyObject *self, PyObject *const *args, P
     return result;
 }
 
-PyObject *call_general(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names, Prepared *prepared) {
+PyObject *call_general(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names,
+                       Prepared *prepared) {
     return call_with(prepared, self, args, count, names, NULL, NULL);
 }

@@ -1,12 +1,12 @@
 /* One native call, and all that must stay valid while it runs. Part of runtime.h. */
 
 typedef enum HeldKind {
-    HELD_ROOT,      /* `object` is a root, busy until the call ends */
+    HELD_ROOT, /* `object` is a root, busy until the call ends */
     HELD_OBJECT,
-    HELD_BUFFER,    /* `data` is the Py_buffer of `object` */
-    HELD_TEMPORARY, /* a `type` at `data`, to destruct */
+    HELD_BUFFER,     /* `data` is the Py_buffer of `object` */
+    HELD_TEMPORARY,  /* a `type` at `data`, to destruct */
     HELD_WRITE_BACK, /* a standard container `type` at `data`, to copy back into `object` */
-    HELD_FILL,      /* `object` is a handle; `data` is the `type` that the callee sets, then a copy */
+    HELD_FILL, /* `object` is a handle; `data` is the `type` that the callee sets, then a copy */
     HELD_SURRENDERED, /* `object` is a root whose pins need a new holder */
 } HeldKind;
 
@@ -53,14 +53,15 @@ ALWAYS_INLINE void call_begin(Call *call, const char *subject) {
     call->held_size = CALL_HELD;
 }
 
-void call_end(Call *call); /* keeps any exception that is set */
+void call_end(Call *call);                                    /* keeps any exception that is set */
 Held *call_hold(Call *call, HeldKind kind, PyObject *object); /* takes its own reference */
 int call_hold_root(Call *call, Pointer *pointer);
 int call_hold_new(Call *call, PyObject *object); /* steals `object`, and takes NULL */
 void *call_allocate(Call *call, Py_ssize_t size, Py_ssize_t alignment); /* until the call ends */
 /* A `type` made from `object` (by default when NULL), destructed when nothing needs it any more. */
 void *call_temporary(Call *call, const FerruleType *type, PyObject *object);
-/* What can be pinned to keep `held` valid: a new reference, or NULL with no exception for nothing. */
+/* What can be pinned to keep `held` valid: a new reference, or NULL with no exception for nothing.
+ */
 PyObject *held_target(const Held *held);
 /* Raises "crc32: argument 2 " followed by the PyUnicode_FromFormat text. Always gives -1. */
 int call_fail(Call *call, PyObject *exception, const char *format, ...);
@@ -120,8 +121,8 @@ struct Prepared {
     bool keeps;     /* one parameter keeps another */
     bool pins;      /* outputs pin or borrow */
     int output_count;
-    short *positions; /* the parameter behind each argument */
-    PyObject **names; /* of the parameters, interned; made when keywords are first used */
+    short *positions;    /* the parameter behind each argument */
+    PyObject **names;    /* of the parameters, interned; made when keywords are first used */
     PyObject *callbacks; /* for a callback type: the live ones, by callable */
     struct Slot *spare_slots;
     PyObject *method_name; /* for an override */
@@ -131,7 +132,8 @@ struct Prepared {
 /* Until it is prepared, a signature's `runtime` is its Module, with the low bit set. */
 Prepared *prepare_now(FerruleSignature *signature);
 ALWAYS_INLINE Prepared *prepare(FerruleSignature *signature) {
-    return UNLIKELY((uintptr_t)signature->runtime & 1) ? prepare_now(signature) : signature->runtime;
+    return UNLIKELY((uintptr_t)signature->runtime & 1) ? prepare_now(signature)
+                                                       : signature->runtime;
 }
 int prepared_link(Prepared *prepared); /* MissingSymbolError */
 
@@ -201,7 +203,8 @@ Prepared *overload_choose(FerruleFunction *function, PyObject *self, PyObject *c
                           Py_ssize_t count, PyObject *names, bool explain);
 PyObject *overload_entry(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names,
                          FerruleFunction *function);
-PyObject *overloaded_builtin(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names);
+PyObject *overloaded_builtin(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                             PyObject *names);
 int overloads_prepare(FerruleFunction *function);
 Prepared *overload_converting(Class *record, PyObject *object, int *rank); /* never raises */
 int functions_ready(void);
@@ -229,10 +232,11 @@ typedef struct Visit {
     int error_number;
 } Visit;
 
-bool visit_begin(Visit *visit); /* false when Python is shutting down */
+bool visit_begin(Visit *visit);                          /* false when Python is shutting down */
 void visit_carry_error(Visit *visit, PyObject *culprit); /* to the call in flight, or unraisable */
 void visit_end(Visit *visit);
-/* From any thread, with or without the GIL. On a thread of the library these happen a little later. */
+/* From any thread, with or without the GIL. On a thread of the library these happen a little later.
+ */
 void run_with_python(void (*action)(void *), void *argument);
 void release_object(PyObject *object);
 void release_queued_objects(void);

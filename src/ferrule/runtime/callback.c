@@ -1,5 +1,6 @@
 /* Python callables as function pointers and as std::function, and how long they stay callable.
- * A FerruleCallback binds one callable to one signature, and is released with its last reference. */
+ * A FerruleCallback binds one callable to one signature, and is released with its last reference.
+ */
 #include "runtime.h"
 
 static void release(FerruleCallback *self) {
@@ -51,9 +52,11 @@ static Slot *take_slot(const FerruleCallbackType *type, Prepared *prepared, bool
     return slot;
 }
 
-static FerruleCallback *binding_new(const FerruleCallbackType *type, PyObject *callable, bool addressed, bool transient) {
+static FerruleCallback *binding_new(const FerruleCallbackType *type, PyObject *callable,
+                                    bool addressed, bool transient) {
     Prepared *prepared = prepare(type->signature);
-    FerruleCallback *self = prepared ? (FerruleCallback *)BindingType.tp_alloc(&BindingType, 0) : NULL;
+    FerruleCallback *self =
+        prepared ? (FerruleCallback *)BindingType.tp_alloc(&BindingType, 0) : NULL;
     if (self && addressed && !(self->slot = take_slot(type, prepared, transient))) Py_CLEAR(self);
     if (!self) return NULL;
     self->callable = Py_NewRef(callable);
@@ -73,38 +76,48 @@ typedef struct Closable {
 
 static PyTypeObject ClosableType;
 
-static FerruleCallback *bind_closable(Call *call, const FerruleCallbackType *type, Closable *closable, bool addressed) {
+static FerruleCallback *bind_closable(Call *call, const FerruleCallbackType *type,
+                                      Closable *closable, bool addressed) {
     if (!closable->callable) {
         call_fail(call, PyExc_ReferenceError, "is a closed Callback");
         return NULL;
     }
     for (Py_ssize_t i = 0; i < PyList_GET_SIZE(closable->bindings); i++) {
         FerruleCallback *each = (FerruleCallback *)PyList_GET_ITEM(closable->bindings, i);
-        if (each->prepared->signature == type->signature && addressed == (each->slot != NULL)) return (FerruleCallback *)Py_NewRef(each);
+        if (each->prepared->signature == type->signature && addressed == (each->slot != NULL))
+            return (FerruleCallback *)Py_NewRef(each);
     }
     FerruleCallback *self = binding_new(type, closable->callable, addressed, false);
     if (self && PyList_Append(closable->bindings, (PyObject *)self) < 0) Py_CLEAR(self);
     return self;
 }
 
-/* By identity, since equal callables need not behave alike. A bound method is a new object each time. */
+/* By identity, since equal callables need not behave alike. A bound method is a new object each
+ * time. */
 static PyObject *key_of(PyObject *callable) {
-    if (PyMethod_Check(callable)) return Py_BuildValue("nn", PyMethod_GET_SELF(callable), PyMethod_GET_FUNCTION(callable));
+    if (PyMethod_Check(callable))
+        return Py_BuildValue("nn", PyMethod_GET_SELF(callable), PyMethod_GET_FUNCTION(callable));
     if (PyCFunction_Check(callable))
-        return Py_BuildValue("nn", ((PyCFunctionObject *)callable)->m_self, ((PyCFunctionObject *)callable)->m_ml);
+        return Py_BuildValue("nn", ((PyCFunctionObject *)callable)->m_self,
+                             ((PyCFunctionObject *)callable)->m_ml);
     return PyLong_FromVoidPtr(callable);
 }
 
-static FerruleCallback *bind_callable(const FerruleCallbackType *type, PyObject *callable, bool transient) {
+static FerruleCallback *bind_callable(const FerruleCallbackType *type, PyObject *callable,
+                                      bool transient) {
     Prepared *prepared = prepare(type->signature);
     if (!prepared || (!prepared->callbacks && !(prepared->callbacks = PyDict_New()))) return NULL;
-    if (transient && !PyDict_GET_SIZE(prepared->callbacks)) return binding_new(type, callable, true, true);
-    PyObject *key = key_of(callable), *found = key ? PyDict_GetItemWithError(prepared->callbacks, key) : NULL;
+    if (transient && !PyDict_GET_SIZE(prepared->callbacks))
+        return binding_new(type, callable, true, true);
+    PyObject *key = key_of(callable),
+             *found = key ? PyDict_GetItemWithError(prepared->callbacks, key) : NULL;
     FerruleCallback *self = found ? (FerruleCallback *)Py_NewRef(PyLong_AsVoidPtr(found))
-                            : PyErr_Occurred() ? NULL : binding_new(type, callable, true, transient);
+                            : PyErr_Occurred() ? NULL
+                                               : binding_new(type, callable, true, transient);
     if (self && !found && !transient) {
         PyObject *address = PyLong_FromVoidPtr(self); /* the table must not keep it alive */
-        if (address && PyDict_SetItem(prepared->callbacks, key, address) == 0) self->key = Py_NewRef(key);
+        if (address && PyDict_SetItem(prepared->callbacks, key, address) == 0)
+            self->key = Py_NewRef(key);
         else Py_CLEAR(self);
         Py_XDECREF(address);
     }
@@ -119,7 +132,8 @@ static void keep_for_good(FerruleCallback *self) {
 
 void callbacks_keep_for_good(Pointer *holder) {
     for (Pin *pin = pins_next_of(holder, NULL); pin; pin = pins_next_of(holder, pin))
-        if (pin->target && Py_IS_TYPE(pin->target, &BindingType) && ((FerruleCallback *)pin->target)->slot)
+        if (pin->target && Py_IS_TYPE(pin->target, &BindingType) &&
+            ((FerruleCallback *)pin->target)->slot)
             keep_for_good((FerruleCallback *)pin->target);
 }
 
@@ -131,7 +145,9 @@ int function_rank(const FerruleType *type, PyObject *object) {
     if (object == Py_None) return RANK_EXACT + 2;
     if (native_function_callee(object, type)) return RANK_EXACT;
     if (is_plain_pointer(object)) return 2 * RANK_CONVERTED;
-    return !PyCallable_Check(object) ? RANK_NONE : is_pointer(object) ? RANK_CONVERTED : RANK_EXACT + 1;
+    return !PyCallable_Check(object) ? RANK_NONE
+           : is_pointer(object)      ? RANK_CONVERTED
+                                     : RANK_EXACT + 1;
 }
 
 int function_pass(Call *call, const FerruleType *type, PyObject *object, void **address) {
@@ -140,16 +156,21 @@ int function_pass(Call *call, const FerruleType *type, PyObject *object, void **
         if (object != Py_None && pointer_require_open((Pointer *)object) < 0) return -1;
         *address = object == Py_None ? NULL : ((Pointer *)object)->at;
         bool refused = !*address && (call->flags & FERRULE_NONNULL);
-        return refused ? call_fail(call, PyExc_TypeError, "is a `%s`, which cannot be None", type->name) : 0;
+        return refused
+                   ? call_fail(call, PyExc_TypeError, "is a `%s`, which cannot be None", type->name)
+                   : 0;
     }
     if ((*address = native_function_callee(object, type))) return 0;
     if (native_function_callee(object, NULL))
         return call_fail(call, PyExc_TypeError, "is a `%s`, which %R is not", type->name, object);
     if (!PyCallable_Check(object)) return call_fail_type(call, "callable", object);
-    if (!callback_type->thunk) return call_fail(call, PyExc_TypeError, "is a `%s`, which Python cannot provide", type->name);
+    if (!callback_type->thunk)
+        return call_fail(call, PyExc_TypeError, "is a `%s`, which Python cannot provide",
+                         type->name);
     bool transient = call->flags & FERRULE_TRANSIENT;
-    FerruleCallback *self = Py_IS_TYPE(object, &ClosableType) ? bind_closable(call, callback_type, (Closable *)object, true)
-                                                              : bind_callable(callback_type, object, transient);
+    FerruleCallback *self = Py_IS_TYPE(object, &ClosableType)
+                                ? bind_closable(call, callback_type, (Closable *)object, true)
+                                : bind_callable(callback_type, object, transient);
     if (!self) return -1;
     if (!transient && !call->kept) keep_for_good(self);
     *address = slot_address(self->slot);
@@ -165,7 +186,8 @@ typedef struct Lease {
 
 static int lease_traverse(Lease *self, visitproc visit, void *arg) {
     Py_VISIT(self->callback);
-    if (self->callback && __atomic_load_n(&self->callback->copies, __ATOMIC_RELAXED) == 1) Py_VISIT(self->callback);
+    if (self->callback && __atomic_load_n(&self->callback->copies, __ATOMIC_RELAXED) == 1)
+        Py_VISIT(self->callback);
     return 0;
 }
 
@@ -186,8 +208,9 @@ static PyTypeObject LeaseType = {
 
 FerruleCallback *callback_hold(Call *call, const FerruleType *type, PyObject *callable) {
     bool closable = Py_IS_TYPE(callable, &ClosableType);
-    FerruleCallback *self = closable ? bind_closable(call, type->detail, (Closable *)callable, false)
-                                     : binding_new(type->detail, callable, false, false);
+    FerruleCallback *self = closable
+                                ? bind_closable(call, type->detail, (Closable *)callable, false)
+                                : binding_new(type->detail, callable, false, false);
     if (call_hold_new(call, (PyObject *)self) < 0) return NULL;
     if (!call->kept || closable) return self;
     Lease *lease = (Lease *)LeaseType.tp_alloc(&LeaseType, 0);
@@ -201,20 +224,23 @@ PyObject *callback_callable(FerruleCallback *callback) {
 
 void retain_callback(FerruleCallback *callback) {
     Visit visit;
-    if (__atomic_fetch_add(&callback->copies, 1, __ATOMIC_ACQ_REL) > 0 || !visit_begin(&visit)) return;
+    if (__atomic_fetch_add(&callback->copies, 1, __ATOMIC_ACQ_REL) > 0 || !visit_begin(&visit))
+        return;
     Py_INCREF(callback);
     visit_end(&visit);
 }
 
 void release_callback(FerruleCallback *callback) {
-    if (__atomic_sub_fetch(&callback->copies, 1, __ATOMIC_ACQ_REL) == 0) release_object((PyObject *)callback);
+    if (__atomic_sub_fetch(&callback->copies, 1, __ATOMIC_ACQ_REL) == 0)
+        release_object((PyObject *)callback);
 }
 
 static PyObject *closable_new(PyTypeObject *type, PyObject *args, PyObject *keywords) {
     static char *names[] = {"", NULL};
     PyObject *callable;
     if (!PyArg_ParseTupleAndKeywords(args, keywords, "O:Callback", names, &callable)) return NULL;
-    if (!PyCallable_Check(callable)) return PyErr_Format(PyExc_TypeError, "Callback: %s is not callable", type_name(callable));
+    if (!PyCallable_Check(callable))
+        return PyErr_Format(PyExc_TypeError, "Callback: %s is not callable", type_name(callable));
     Closable *self = (Closable *)type->tp_alloc(type, 0);
     if (self) self->callable = Py_NewRef(callable);
     if (self && !(self->bindings = PyList_New(0))) Py_CLEAR(self);
@@ -234,16 +260,22 @@ static PyObject *closable_close(Closable *self, PyObject *unused UNUSED) {
 
 static PyObject *closable_call(Closable *self, PyObject *args, PyObject *keywords) {
     if (!self->callable) return PyErr_Format(PyExc_ReferenceError, "this Callback is closed");
-    PyObject *callable = Py_NewRef(self->callable), *result = PyObject_Call(callable, args, keywords);
+    PyObject *callable = Py_NewRef(self->callable),
+             *result = PyObject_Call(callable, args, keywords);
     Py_DECREF(callable);
     return result;
 }
 
-static PyObject *closable_enter(PyObject *self, PyObject *unused UNUSED) { return Py_NewRef(self); }
-static PyObject *closable_closed(Closable *self, void *unused UNUSED) { return PyBool_FromLong(!self->callable); }
+static PyObject *closable_enter(PyObject *self, PyObject *unused UNUSED) {
+    return Py_NewRef(self);
+}
+static PyObject *closable_closed(Closable *self, void *unused UNUSED) {
+    return PyBool_FromLong(!self->callable);
+}
 
 static PyObject *closable_repr(Closable *self) {
-    return self->callable ? PyUnicode_FromFormat("<Callback of %R>", self->callable) : PyUnicode_FromString("<Callback closed>");
+    return self->callable ? PyUnicode_FromFormat("<Callback of %R>", self->callable)
+                          : PyUnicode_FromString("<Callback closed>");
 }
 
 static int closable_traverse(Closable *self, visitproc visit, void *arg) {
@@ -260,19 +292,22 @@ static void closable_dealloc(Closable *self) {
 }
 
 static PyMethodDef closable_methods[] = {
-    {"close", AS_METHOD(closable_close), METH_NOARGS, "close($self, /)\n--\n\nRelease the function. Later native calls to it return zero."},
+    {"close", AS_METHOD(closable_close), METH_NOARGS,
+     "close($self, /)\n--\n\nRelease the function. Later native calls to it return zero."},
     {"__enter__", closable_enter, METH_NOARGS, "__enter__($self, /)\n--\n\n"},
     {"__exit__", AS_METHOD(closable_close), METH_VARARGS, "__exit__($self, /, *args)\n--\n\n"},
     {"__class_getitem__", Py_GenericAlias, METH_O | METH_CLASS, NULL},
     {0},
 };
 
-static PyGetSetDef closable_attributes[] = {{"closed", (getter)closable_closed, NULL, NULL, NULL}, {0}};
+static PyGetSetDef closable_attributes[] = {{"closed", (getter)closable_closed, NULL, NULL, NULL},
+                                            {0}};
 
 static PyTypeObject ClosableType = {
     PyVarObject_HEAD_INIT(NULL, 0)
     .tp_name = "ferrule.Callback",
-    .tp_doc = "Callback(function, /)\n--\n\nA function to pass to native code, which close() takes back.",
+    .tp_doc =
+        "Callback(function, /)\n--\n\nA function to pass to native code, which close() takes back.",
     .tp_basicsize = sizeof(Closable),
     .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC,
     .tp_new = closable_new,
@@ -285,5 +320,7 @@ static PyTypeObject ClosableType = {
 };
 
 int callbacks_ready(PyObject *module) {
-    return PyType_Ready(&BindingType) < 0 || PyType_Ready(&LeaseType) < 0 ? -1 : PyModule_AddType(module, &ClosableType);
+    return PyType_Ready(&BindingType) < 0 || PyType_Ready(&LeaseType) < 0
+               ? -1
+               : PyModule_AddType(module, &ClosableType);
 }

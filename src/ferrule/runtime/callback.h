@@ -31,12 +31,12 @@ struct FerruleCallback {
     PyObject_HEAD
     PyObject *callable; /* NULL once it is released */
     Prepared *prepared;
-    Slot *slot;         /* NULL for a std::function */
-    PyObject *key;      /* in `prepared->callbacks` */
-    PyObject *results;  /* what it returned pointers into */
-    Py_ssize_t copies;  /* native ones, which share one reference */
-    bool permanent;     /* holds a reference to itself */
-    bool transient;     /* its slot may be used again */
+    Slot *slot;        /* NULL for a std::function */
+    PyObject *key;     /* in `prepared->callbacks` */
+    PyObject *results; /* what it returned pointers into */
+    Py_ssize_t copies; /* native ones, which share one reference */
+    bool permanent;    /* holds a reference to itself */
+    bool transient;    /* its slot may be used again */
 };
 
 int call_back(FerruleValue *values);
@@ -46,7 +46,8 @@ int call_override(PyObject **link, FerruleSignature *signature, FerruleValue *va
 
 /* ---- subclass.c ---- */
 
-/* Room for the object that __init__ constructs: a FerruleSubclass, if `overridable` and there is one. */
+/* Room for the object that __init__ constructs: a FerruleSubclass, if `overridable` and there is
+ * one. */
 int subclass_allocate(Pointer *root, bool overridable);
 int subclass_link(Pointer *root); /* once its FerruleSubclass is constructed */
 void subclass_unlink(Pointer *root);

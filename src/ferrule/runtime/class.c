@@ -20,7 +20,8 @@ int class_distance(const Class *derived, const Class *base) {
 void *class_upcast(const Class *derived, const Class *base, void *address) {
     for (int i = 0; derived != base && i < derived->description->base_count; i++)
         if (class_distance(base_of(derived, i), base) >= 0)
-            return class_upcast(base_of(derived, i), base, derived->description->bases[i].casts->up(address));
+            return class_upcast(base_of(derived, i), base,
+                                derived->description->bases[i].casts->up(address));
     return address;
 }
 
@@ -29,7 +30,8 @@ static Class *descend(Class *record, void **address) {
         Class *derived = record->derived[i];
         for (int j = 0; j < derived->description->base_count; j++) {
             const FerruleCasts *casts = derived->description->bases[j].casts;
-            void *found = base_of(derived, j) == record && casts->down ? casts->down(*address) : NULL;
+            void *found =
+                base_of(derived, j) == record && casts->down ? casts->down(*address) : NULL;
             if (!found || casts->up(found) != *address) continue; /* a cast across, to a sibling */
             *address = found;
             return descend(derived, address);
@@ -52,7 +54,8 @@ static void forget_dynamic_types(Class *record) {
 }
 
 Class *class_most_derived(Class *record, void **address) {
-    if (!record->derived_count || !record->layout || !(record->layout->flags & FERRULE_POLYMORPHIC)) return record;
+    if (!record->derived_count || !record->layout || !(record->layout->flags & FERRULE_POLYMORPHIC))
+        return record;
     if ((uintptr_t)*address + 4096 < 2 * 4096) return record; /* a constant such as (T *)-1 */
     char *start = *address;
     void *virtual_table = *(void **)start;
@@ -64,7 +67,8 @@ Class *class_most_derived(Class *record, void **address) {
         return known->record;
     }
     Class *actual = descend(record, address);
-    if ((known = PyMem_Malloc(sizeof *known))) *known = (DynamicType){actual, (char *)*address - start};
+    if ((known = PyMem_Malloc(sizeof *known)))
+        *known = (DynamicType){actual, (char *)*address - start};
     if (known && table_set(&record->dynamic_types, virtual_table, known) < 0) {
         PyErr_Clear();
         PyMem_Free(known);
@@ -78,8 +82,10 @@ static PyObject *python_bases(const Class *record) {
     PyObject *bases = count ? PyList_New(0) : Py_BuildValue("[O]", PointerType);
     for (int i = 0; bases && i < count; i++) {
         bool implied = false;
-        for (int j = 0; j < count; j++) implied |= class_distance(base_of(record, j), base_of(record, i)) > 0;
-        if (!implied && PyList_Append(bases, (PyObject *)base_of(record, i)->item.python) < 0) Py_CLEAR(bases);
+        for (int j = 0; j < count; j++)
+            implied |= class_distance(base_of(record, j), base_of(record, i)) > 0;
+        if (!implied && PyList_Append(bases, (PyObject *)base_of(record, i)->item.python) < 0)
+            Py_CLEAR(bases);
     }
     if (bases) Py_SETREF(bases, PyList_AsTuple(bases));
     return bases;
@@ -90,7 +96,9 @@ static PyTypeObject *create_type(Class *record) {
     PyObject *bases = python_bases(record);
     PyTypeObject *type = NULL;
     /* C++ allows orders of bases that Python cannot linearise; then the last ones are left out. */
-    while (bases && !(type = class_create(description->qualname, record->module->name, description->doc, bases, &record->item)) &&
+    while (bases &&
+           !(type = class_create(description->qualname, record->module->name, description->doc,
+                                 bases, &record->item)) &&
            PyTuple_GET_SIZE(bases) > 1 && PyErr_ExceptionMatches(PyExc_TypeError)) {
         PyErr_Clear();
         Py_SETREF(bases, PyTuple_GetSlice(bases, 0, PyTuple_GET_SIZE(bases) - 1));
@@ -102,7 +110,8 @@ static PyTypeObject *create_type(Class *record) {
 static int link_to_bases(Class *record) {
     for (int i = 0; i < record->description->base_count; i++) {
         Class *base = base_of(record, i);
-        Class **derived = PyMem_RawRealloc(base->derived, (base->derived_count + 1) * sizeof *derived);
+        Class **derived =
+            PyMem_RawRealloc(base->derived, (base->derived_count + 1) * sizeof *derived);
         if (!derived) {
             PyErr_NoMemory();
             return -1;
@@ -124,7 +133,8 @@ int class_define(FerruleClass *description, Module *module) {
     record->description = description;
     record->layout = layout;
     record->module = module;
-    record->type = (FerruleType){.kind = FERRULE_RECORD, .name = description->qualname, .detail = description};
+    record->type =
+        (FerruleType){.kind = FERRULE_RECORD, .name = description->qualname, .detail = description};
     record->item = (Item){
         .size = layout && layout->size ? (Py_ssize_t)layout->size : 1,
         .alignment = layout ? (Py_ssize_t)layout->alignment : 1,
@@ -133,11 +143,15 @@ int class_define(FerruleClass *description, Module *module) {
         .opaque = !layout,
         .trivial = layout && (!module->description->guard || (layout->flags & FERRULE_TRIVIAL)),
     };
-    if (record->item.trivial && record->item.alignment <= INLINE_UNIT && record->item.size <= INLINE_UNITS * INLINE_UNIT)
+    if (record->item.trivial && record->item.alignment <= INLINE_UNIT &&
+        record->item.size <= INLINE_UNITS * INLINE_UNIT)
         record->inline_units = (record->item.size + INLINE_UNIT - 1) / INLINE_UNIT;
-    if (record->inline_units) record->spare_room = CLASS_SPARES;
+    if (record->inline_units ||
+        (layout && (layout->flags & FERRULE_REUSABLE) && layout->size <= LARGEST_SPARE))
+        record->spare_room = CLASS_SPARES;
     FerruleFunction *constructors = description->constructors;
-    if (layout && !(description->flags & (FERRULE_ABSTRACT | FERRULE_AGGREGATE))) record->maker = constructors;
+    if (layout && !(description->flags & (FERRULE_ABSTRACT | FERRULE_AGGREGATE)))
+        record->maker = constructors;
     for (int i = 0; constructors && i < constructors->count; i++)
         record->converts |= (constructors->overloads[i]->flags & FERRULE_IMPLICIT) != 0;
     if (constructors) function_install(constructors);

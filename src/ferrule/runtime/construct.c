@@ -15,10 +15,13 @@ static int construct_defaults(Pointer *self, Py_ssize_t count) {
 
 Pointer *array_new(Item *item, Py_ssize_t count) {
     if (item->opaque)
-        return (Pointer *)PyErr_Format(PyExc_TypeError, "%s is opaque: its size is unknown", item->python->tp_name);
-    if (count < 0) return (Pointer *)PyErr_Format(PyExc_ValueError, "a count cannot be negative: %zd", count);
+        return (Pointer *)PyErr_Format(PyExc_TypeError, "%s is opaque: its size is unknown",
+                                       item->python->tp_name);
+    if (count < 0)
+        return (Pointer *)PyErr_Format(PyExc_ValueError, "a count cannot be negative: %zd", count);
     Pointer *self = pointer_allocate(item->python, item, 0);
-    if (self && (root_allocate(self, count, 0, true) < 0 || construct_defaults(self, count) < 0)) Py_CLEAR(self);
+    if (self && (root_allocate(self, count, 0, true) < 0 || construct_defaults(self, count) < 0))
+        Py_CLEAR(self);
     return self;
 }
 
@@ -38,7 +41,9 @@ static Pointer *copy_buffer(Item *item, PyObject *values) {
         PyErr_Clear();
         return NULL;
     }
-    Pointer *self = buffer_holds(&view, item) > 0 && view.len % item->size == 0 ? array_new(item, view.len / item->size) : NULL;
+    Pointer *self = buffer_holds(&view, item) > 0 && view.len % item->size == 0
+                        ? array_new(item, view.len / item->size)
+                        : NULL;
     if (self && PyBuffer_ToContiguous(self->at, &view, view.len, 'C') < 0) Py_CLEAR(self);
     PyBuffer_Release(&view);
     return self;
@@ -49,7 +54,8 @@ static int construct_element(Pointer *self, char *address, PyObject *value, cons
     call_begin(&call, subject);
     call.lasting = call.kept = true;
     int result = value_construct(&call, self->item->type, value, address);
-    if (result == 0 && (result = pin_held(&call, self, address, NULL)) < 0) value_destruct(self->item->type, address);
+    if (result == 0 && (result = pin_held(&call, self, address, NULL)) < 0)
+        value_destruct(self->item->type, address);
     call_end(&call);
     return result;
 }
@@ -59,7 +65,8 @@ Pointer *array_from(Item *item, PyObject *values, const char *subject) {
     Pointer *self = copy_buffer(item, values);
     if (self || PyErr_Occurred()) return self;
     if (PyUnicode_Check(values) || (!Py_TYPE(values)->tp_iter && !PySequence_Check(values)))
-        return (Pointer *)PyErr_Format(PyExc_TypeError, "%s must come from a sequence of %s, not from %s", subject,
+        return (Pointer *)PyErr_Format(PyExc_TypeError,
+                                       "%s must come from a sequence of %s, not from %s", subject,
                                        item->type->name, type_name(values));
     /* A tuple, because converting an element can run code that changes a list. */
     PyObject *elements = is_pointer(values) ? pointer_iterate(values) : Py_NewRef(values);
@@ -89,7 +96,8 @@ static Pointer *move_into(Pointer *target, Pointer *source) {
         Root *spare = target->details;
         target->details = source->details;
         source->details = spare;
-        for (Pin *pin = pins_next_of(target, NULL); pin; pin = pins_next_of(target, pin)) pin->holder = target;
+        for (Pin *pin = pins_next_of(target, NULL); pin; pin = pins_next_of(target, pin))
+            pin->holder = target;
         pointer_aim(target, source->address, source->stop);
         target->end = source->end;
         target->flags = source->flags;
@@ -106,7 +114,8 @@ static Pointer *construct_array(Item *item, PyObject *values) {
     if (item->size == 1 && item->type->kind != FERRULE_BOOL && PyUnicode_Check(values)) {
         Call call;
         call_begin(&call, "the text");
-        Pointer *self = text_of(&call, values, &text, &size) > 0 ? string_copy(item, text, size) : NULL;
+        Pointer *self =
+            text_of(&call, values, &text, &size) > 0 ? string_copy(item, text, size) : NULL;
         call_end(&call);
         return self;
     }
@@ -117,19 +126,24 @@ static Pointer *construct_array(Item *item, PyObject *values) {
 }
 
 /* The bytes past the struct that the value for its flexible member needs. */
-static Py_ssize_t flexible_bytes(Class *record, PyObject *const *args, Py_ssize_t count, PyObject *names) {
+static Py_ssize_t flexible_bytes(Class *record, PyObject *const *args, Py_ssize_t count,
+                                 PyObject *names) {
     int last = record->description->field_count - 1;
     const FerruleField *field = last < 0 ? NULL : &record->description->fields[last];
     if (!field || field->type->kind != FERRULE_ARRAY || field->type->count > 0) return 0;
     PyObject *value = count > last ? args[last] : NULL;
     for (Py_ssize_t i = 0; names && i < PyTuple_GET_SIZE(names); i++)
-        if (PyUnicode_CompareWithASCIIString(PyTuple_GET_ITEM(names, i), field->name) == 0) value = args[count + i];
+        if (PyUnicode_CompareWithASCIIString(PyTuple_GET_ITEM(names, i), field->name) == 0)
+            value = args[count + i];
     if (!value) return 0;
-    PyObject *encoded = PyUnicode_Check(value) ? PyUnicode_AsEncodedString(value, "utf-8", "surrogateescape") : Py_NewRef(value);
+    PyObject *encoded = PyUnicode_Check(value)
+                            ? PyUnicode_AsEncodedString(value, "utf-8", "surrogateescape")
+                            : Py_NewRef(value);
     Py_ssize_t length = encoded ? PyObject_Length(encoded) : -1, bytes;
     Py_XDECREF(encoded);
     if (length < 0) return -1;
-    if (!__builtin_mul_overflow((size_t)length + (encoded != value), value_size(field->type->target), &bytes))
+    if (!__builtin_mul_overflow((size_t)length + (encoded != value),
+                                value_size(field->type->target), &bytes))
         return Py_MAX(bytes - (record->item.size - (Py_ssize_t)*field->offset), 0);
     PyErr_NoMemory();
     return -1;
@@ -140,34 +154,44 @@ static Field *field_named(Class *record, PyObject *name, Py_ssize_t positional) 
     Field *field = text ? field_find(record, text) : NULL;
     if (text && !field) PyErr_Format(PyExc_TypeError, "%s has no field %R", class_name, name);
     if (!field || field->record != record || field - record->fields >= positional) return field;
-    return (Field *)PyErr_Format(PyExc_TypeError, "%s got two values for its field %R", class_name, name);
+    return (Field *)PyErr_Format(PyExc_TypeError, "%s got two values for its field %R", class_name,
+                                 name);
 }
 
-static int fill_fields(Pointer *self, Class *record, PyObject *const *args, Py_ssize_t count, PyObject *names) {
+static int fill_fields(Pointer *self, Class *record, PyObject *const *args, Py_ssize_t count,
+                       PyObject *names) {
     Py_ssize_t total = count + (names ? PyTuple_GET_SIZE(names) : 0);
     for (Py_ssize_t i = 0; i < total; i++) {
-        Field *field = i < count ? &record->fields[i] : field_named(record, PyTuple_GET_ITEM(names, i - count), count);
+        Field *field = i < count ? &record->fields[i]
+                                 : field_named(record, PyTuple_GET_ITEM(names, i - count), count);
         if (!field || field_assign(self, field, args[i]) < 0) return -1;
     }
     return 0;
 }
 
-static Pointer *construct_aggregate(Class *record, Pointer *target, PyObject *const *args, Py_ssize_t count,
-                                    PyObject *names) {
+static Pointer *construct_aggregate(Class *record, Pointer *target, PyObject *const *args,
+                                    Py_ssize_t count, PyObject *names) {
     const FerruleClass *description = record->description;
     const char *name = record->item.python->tp_name;
-    Py_ssize_t most = Py_MIN(description->field_count, description->flags & FERRULE_UNION ? 1 : INT_MAX), tail = 0;
+    Py_ssize_t most = Py_MIN(description->field_count,
+                             description->flags & FERRULE_UNION ? 1 : INT_MAX),
+               tail = 0;
     if (count || names) {
         if (!(description->flags & FERRULE_AGGREGATE))
-            return (Pointer *)PyErr_Format(PyExc_TypeError, "%s has no constructor that takes arguments", name);
+            return (Pointer *)PyErr_Format(PyExc_TypeError,
+                                           "%s has no constructor that takes arguments", name);
         if (count > most)
-            return (Pointer *)PyErr_Format(PyExc_TypeError, "%s takes at most %zd fields, not %zd", name, most, count);
+            return (Pointer *)PyErr_Format(PyExc_TypeError, "%s takes at most %zd fields, not %zd",
+                                           name, most, count);
         if ((tail = flexible_bytes(record, args, count, names)) < 0) return NULL;
     }
-    Pointer *self = target ? (Pointer *)Py_NewRef(target) : tail ? pointer_allocate(record->item.python, &record->item, 0)
-                                                                 : record_allocate(record);
+    Pointer *self = target ? (Pointer *)Py_NewRef(target)
+                    : tail ? pointer_allocate(record->item.python, &record->item, 0)
+                           : record_allocate(record);
     if (!self) return NULL;
-    int result = tail ? root_allocate(self, 1, tail, true) : target ? subclass_allocate(self, true) : 0;
+    int result = tail     ? root_allocate(self, 1, tail, true)
+                 : target ? subclass_allocate(self, true)
+                          : 0;
     if (result == 0 && (self->flags & ROOT_SUBCLASS) && root_layout(self)->construct)
         result = record_operate(record, root_layout(self)->construct, self->at, NULL);
     else if (result == 0 && (self->flags & ROOT_SUBCLASS))
@@ -182,30 +206,41 @@ static Pointer *construct_aggregate(Class *record, Pointer *target, PyObject *co
     return self;
 }
 
-static PyObject *construct(Item *item, Pointer *target, PyObject *const *args, Py_ssize_t count, PyObject *names) {
+static PyObject *construct(Item *item, Pointer *target, PyObject *const *args, Py_ssize_t count,
+                           PyObject *names) {
     Class *record = item->record;
     const char *name = item->python->tp_name;
     if (!record || item->opaque) {
         if (names || count > (record || item == void_item ? 0 : 1))
-            return PyErr_Format(PyExc_TypeError, record || item == void_item
-                                    ? "%s() is a null pointer, and takes no arguments: see from_address and from_pointer"
-                                    : "%s() takes one argument: a count, a sequence or a buffer", name);
-        if (count && args[0] != Py_None) return announce(move_into(target, construct_array(item, args[0])));
+            return PyErr_Format(PyExc_TypeError,
+                                record || item == void_item
+                                    ? "%s() is a null pointer, and takes no arguments: see "
+                                      "from_address and from_pointer"
+                                    : "%s() takes one argument: a count, a sequence or a buffer",
+                                name);
+        if (count && args[0] != Py_None)
+            return announce(move_into(target, construct_array(item, args[0])));
         return target ? Py_NewRef(target) : (PyObject *)pointer_foreign(item, NULL, NULL);
     }
     const FerruleClass *description = record->description;
     FerruleFunction *constructors = description->constructors;
-    if ((description->flags & FERRULE_ABSTRACT) && !(target && description->subclass && Py_TYPE(target) != item->python))
-        return PyErr_Format(PyExc_TypeError, description->subclass ? "%s is abstract: subclass it in Python"
-                            : "%s is abstract: a Virtual rule lets Python subclass it", name);
+    if ((description->flags & FERRULE_ABSTRACT) &&
+        !(target && description->subclass && Py_TYPE(target) != item->python))
+        return PyErr_Format(PyExc_TypeError,
+                            description->subclass
+                                ? "%s is abstract: subclass it in Python"
+                                : "%s is abstract: a Virtual rule lets Python subclass it",
+                            name);
     bool aggregate = description->flags & FERRULE_AGGREGATE;
-    Prepared *chosen = constructors ? overload_choose(constructors, NULL, args, count, names, !aggregate) : NULL;
+    Prepared *chosen =
+        constructors ? overload_choose(constructors, NULL, args, count, names, !aggregate) : NULL;
     if (chosen) return call_with(chosen, NULL, args, count, names, target, NULL);
     if (constructors && PyErr_Occurred()) return NULL;
     return record_publish(construct_aggregate(record, target, args, count, names), NULL);
 }
 
-PyObject *pointer_vectorcall(PyObject *object, PyObject *const *args, size_t flags, PyObject *names) {
+PyObject *pointer_vectorcall(PyObject *object, PyObject *const *args, size_t flags,
+                             PyObject *names) {
     PyTypeObject *type = (PyTypeObject *)object;
     if (UNLIKELY(type->tp_init != pointer_init || type->tp_new != pointer_new)) {
         type->tp_vectorcall = NULL; /* a mixin brought its own */
@@ -221,10 +256,13 @@ PyObject *pointer_new(PyTypeObject *type, PyObject *args UNUSED, PyObject *keywo
     return (PyObject *)pointer_allocate(type, class_item(type), 0);
 }
 
-static PyObject *initialise(PyObject *object, PyObject *const *args, Py_ssize_t count, PyObject *names) {
+static PyObject *initialise(PyObject *object, PyObject *const *args, Py_ssize_t count,
+                            PyObject *names) {
     Pointer *self = (Pointer *)object;
-    if (self->address || self->flags & ~ROOT_FINALIZED || self->root != self || self->details || self->busy)
-        return PyErr_Format(PyExc_TypeError, "this %s is already initialised", Py_TYPE(self)->tp_name);
+    if (self->address || self->flags & ~ROOT_FINALIZED || self->root != self || self->details ||
+        self->busy)
+        return PyErr_Format(PyExc_TypeError, "this %s is already initialised",
+                            Py_TYPE(self)->tp_name);
     root_enter(self);
     PyObject *result = construct(self->item, self, args, count, names);
     root_leave(self);
@@ -233,7 +271,8 @@ static PyObject *initialise(PyObject *object, PyObject *const *args, Py_ssize_t 
 
 /* Through a builtin, which turns the tuple and the dict into a vector. */
 int pointer_init(PyObject *self, PyObject *args, PyObject *keywords) {
-    static PyMethodDef definition = {"__init__", AS_METHOD(initialise), METH_FASTCALL | METH_KEYWORDS, NULL};
+    static PyMethodDef definition = {"__init__", AS_METHOD(initialise),
+                                     METH_FASTCALL | METH_KEYWORDS, NULL};
     PyObject *method = PyCFunction_New(&definition, self);
     PyObject *result = method ? PyObject_Call(method, args, keywords) : NULL;
     Py_XDECREF(method);

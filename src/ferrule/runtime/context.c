@@ -3,7 +3,8 @@
 
 Held *call_hold(Call *call, HeldKind kind, PyObject *object) {
     if (UNLIKELY(call->held_count == call->held_size)) {
-        Held *larger = call->held_size < INT_MAX / 4 ? PyMem_New(Held, (size_t)call->held_size * 4) : NULL;
+        Held *larger =
+            call->held_size < INT_MAX / 4 ? PyMem_New(Held, (size_t)call->held_size * 4) : NULL;
         if (!larger) return (Held *)PyErr_NoMemory();
         memcpy(larger, call->held, call->held_count * sizeof *larger);
         if (call->held != call->first_held) PyMem_Free(call->held);
@@ -24,7 +25,9 @@ int call_hold_root(Call *call, Pointer *pointer) {
 
 int call_hold_new(Call *call, PyObject *object) {
     if (!object) return -1;
-    int result = is_pointer(object) ? call_hold_root(call, (Pointer *)object) : call_hold(call, HELD_OBJECT, object) ? 0 : -1;
+    int result = is_pointer(object)                     ? call_hold_root(call, (Pointer *)object)
+                 : call_hold(call, HELD_OBJECT, object) ? 0
+                                                        : -1;
     Py_DECREF(object);
     return result;
 }
@@ -47,14 +50,16 @@ void *call_allocate(Call *call, Py_ssize_t size, Py_ssize_t alignment) {
 }
 
 static int construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
-    return object ? value_construct(call, type, object, address) : value_construct_default(type, address);
+    return object ? value_construct(call, type, object, address)
+                  : value_construct_default(type, address);
 }
 
 static void *lasting_temporary(Call *call, const FerruleType *type, PyObject *object) {
     Item *item = item_of(type);
     Pointer *root = item ? pointer_allocate(item->python, item, 0) : NULL;
     if (root && root_allocate(root, 1, 0, true) < 0) Py_CLEAR(root);
-    if (call_hold_new(call, (PyObject *)root) < 0 || construct(call, type, object, root->at) < 0) return NULL;
+    if (call_hold_new(call, (PyObject *)root) < 0 || construct(call, type, object, root->at) < 0)
+        return NULL;
     root_constructed(root);
     return root->at;
 }
@@ -102,10 +107,12 @@ static PyObject *subject_of(const Call *call) {
     if (!prepared) return PyUnicode_FromString(call->subject ? call->subject : "the value");
     const char *name = prepared->signature->name;
     for (Py_ssize_t i = 0; i < prepared->arity; i++)
-        if (prepared->positions[i] == call->parameter) return PyUnicode_FromFormat("%s: argument %zd", name, i + 1);
+        if (prepared->positions[i] == call->parameter)
+            return PyUnicode_FromFormat("%s: argument %zd", name, i + 1);
     if (call->parameter < 0) return PyUnicode_FromFormat("%s: the result", name);
     if (call->parameter == prepared->self_index) return PyUnicode_FromFormat("%s: self", name);
-    return PyUnicode_FromFormat("%s: %s", name, prepared->signature->parameters[call->parameter].name);
+    return PyUnicode_FromFormat("%s: %s", name,
+                                prepared->signature->parameters[call->parameter].name);
 }
 
 int call_fail(Call *call, PyObject *exception, const char *format, ...) {

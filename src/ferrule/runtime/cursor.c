@@ -38,7 +38,10 @@ static PyObject *current_element(Cursor *self, Call *call, char *native) {
     Origin origin = {LOAD_MOVE, .parent = self->container};
     Pointer *made = type->kind == FERRULE_RECORD ? record_allocate(class_of(type)) : NULL;
     if (travels_by_address(type)) {
-        values[0].as_pointer = made ? made->at : PyErr_Occurred() ? NULL : call_allocate(call, value_size(type), value_alignment(type));
+        values[0].as_pointer = made ? made->at
+                               : PyErr_Occurred()
+                                   ? NULL
+                                   : call_allocate(call, value_size(type), value_alignment(type));
         if (!values[0].as_pointer) return NULL;
     }
     if (run(self, cursor->current, values) < 0) {
@@ -52,9 +55,11 @@ static PyObject *current_element(Cursor *self, Call *call, char *native) {
     bool inside = type->kind == FERRULE_POINTER && (type->flags & FERRULE_REFERENCE) &&
                   (uintptr_t)values[0].as_pointer - (uintptr_t)native < cursor->size;
     if (inside) origin.loading = LOAD_COPY;
-    PyObject *element = inside ? value_load(type->target, values[0].as_pointer, &origin) : value_receive(type, values, &origin);
+    PyObject *element = inside ? value_load(type->target, values[0].as_pointer, &origin)
+                               : value_receive(type, values, &origin);
     if (travels_by_address(type)) value_destruct(type, values[0].as_pointer);
-    if (element && !inside && is_pointer(element) && ((Pointer *)element)->root != (Pointer *)element && (type->flags & FERRULE_REFERENCE))
+    if (element && !inside && is_pointer(element) &&
+        ((Pointer *)element)->root != (Pointer *)element && (type->flags & FERRULE_REFERENCE))
         ((Pointer *)element)->flags |= self->container->flags & POINTER_CONST;
     return element;
 }
@@ -64,13 +69,16 @@ static PyObject *cursor_next(Cursor *self) {
     if (self->running) return PyErr_Format(PyExc_ValueError, "this iterator is already running");
     if (pointer_require_open(self->container) < 0) return NULL;
     if (is_closed(self->state))
-        return PyErr_Format(PyExc_ReferenceError, "this %s was changed during iteration", Py_TYPE(self->container)->tp_name);
+        return PyErr_Format(PyExc_ReferenceError, "this %s was changed during iteration",
+                            Py_TYPE(self->container)->tp_name);
     Call call;
     call_begin(&call, NULL);
     self->running = true;
     FerruleValue values[] = {{0}, {.as_pointer = self->state->address}};
-    bool advanced = call_hold_root(&call, self->state) == 0 && run(self, self->record->description->cursor->advance, values) == 0;
-    PyObject *element = advanced && values[0].as_int ? current_element(self, &call, self->state->address) : NULL;
+    bool advanced = call_hold_root(&call, self->state) == 0 &&
+                    run(self, self->record->description->cursor->advance, values) == 0;
+    PyObject *element =
+        advanced && values[0].as_int ? current_element(self, &call, self->state->address) : NULL;
     self->running = false;
     call_end(&call);
     if (!advanced || !values[0].as_int) Py_CLEAR(self->state);
@@ -104,7 +112,9 @@ static PyTypeObject CursorType = {
 static int start(Cursor *self, Call *call) {
     FerruleValue values[2] = {{0}};
     const FerruleCursor *cursor = self->record->description->cursor;
-    if (record_pass(call, self->record, (PyObject *)self->container, false, &values[1].as_pointer) < 0) return -1;
+    if (record_pass(call, self->record, (PyObject *)self->container, false, &values[1].as_pointer) <
+        0)
+        return -1;
     if (!(self->state = pointer_foreign(void_item, NULL, NULL))) return -1;
     State *state = PyMem_Malloc(sizeof *state);
     if (!state || run(self, cursor->start, values) < 0) {
@@ -114,7 +124,9 @@ static int start(Cursor *self, Call *call) {
     }
     *state = (State){cursor->stop, values[0].as_pointer};
     pointer_aim(self->state, state->native, UNBOUNDED);
-    return root_own_holder(self->state, stop, state) < 0 ? -1 : pin_add(self->state, call->held[0].object);
+    return root_own_holder(self->state, stop, state) < 0
+               ? -1
+               : pin_add(self->state, call->held[0].object);
 }
 
 PyObject *cursor_iterate(PyObject *container, PyObject *unused UNUSED) {

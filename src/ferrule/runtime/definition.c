@@ -9,14 +9,17 @@ static PyModuleDef_Slot slots[] = {{Py_mod_exec, execute}, {0}};
 
 PyObject *define_module(FerruleModule *description) {
     if (description->abi_version > FERRULE_ABI_VERSION)
-        return PyErr_Format(PyExc_ImportError, "%s was built with a newer Ferrule: it needs version %d of the runtime's "
-                            "interface, and this one has %d. Upgrade Ferrule", description->name, description->abi_version,
-                            FERRULE_ABI_VERSION);
+        return PyErr_Format(
+            PyExc_ImportError,
+            "%s was built with a newer Ferrule: it needs version %d of the runtime's "
+            "interface, and this one has %d. Upgrade Ferrule",
+            description->name, description->abi_version, FERRULE_ABI_VERSION);
     Module *module = description->runtime;
     if (!module) {
-        if (!(module = description->runtime = PyMem_RawCalloc(1, sizeof *module))) return PyErr_NoMemory();
-        module->definition = (PyModuleDef){PyModuleDef_HEAD_INIT, .m_name = description->name, .m_doc = description->doc,
-                                           .m_slots = slots};
+        if (!(module = description->runtime = PyMem_RawCalloc(1, sizeof *module)))
+            return PyErr_NoMemory();
+        module->definition = (PyModuleDef){PyModuleDef_HEAD_INIT, .m_name = description->name,
+                                           .m_doc = description->doc, .m_slots = slots};
         module->description = description;
         module->relative = module;
     }
@@ -25,7 +28,8 @@ PyObject *define_module(FerruleModule *description) {
 
 bool module_has_symbol(Module *module, const char *symbol) {
     Dl_info file;
-    if (!module->library && dladdr(module->description, &file)) module->library = dlopen(file.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+    if (!module->library && dladdr(module->description, &file))
+        module->library = dlopen(file.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
     if (dlsym(module->library, symbol) || dlsym(RTLD_DEFAULT, symbol)) return true;
     /* What was linked into the module but is hidden, as from a static archive, has a marker. */
     char marker[sizeof "ferrule_has_" + strlen(symbol)];
@@ -68,15 +72,19 @@ static PyObject *import_parents(const FerruleModule *description) {
 
 static int find_parents(Module *module, PyObject *python) {
     PyObject *given = PyDict_GetItemString(PyModule_GetDict(python), "__ferrule_parents__");
-    Py_XSETREF(module->parents, given ? PySequence_List(given) : import_parents(module->description));
+    Py_XSETREF(module->parents,
+               given ? PySequence_List(given) : import_parents(module->description));
     for (Py_ssize_t i = 0; module->parents && i < PyList_GET_SIZE(module->parents); i++) {
         PyObject *parent = PyList_GET_ITEM(module->parents, i);
         /* A wheel or a built-in preset is a package that re-exports its generated module. */
-        PyObject *native = module_behind(parent) ? Py_NewRef(parent) : PyObject_GetAttrString(parent, "__ferrule_native__");
+        PyObject *native = module_behind(parent)
+                               ? Py_NewRef(parent)
+                               : PyObject_GetAttrString(parent, "__ferrule_native__");
         if (!native || !module_behind(native)) {
             Py_XDECREF(native);
             PyErr_Clear();
-            PyErr_Format(PyExc_ImportError, "%U inherits %R, which Ferrule did not generate", module->name, parent);
+            PyErr_Format(PyExc_ImportError, "%U inherits %R, which Ferrule did not generate",
+                         module->name, parent);
             return -1;
         }
         PyList_SetItem(module->parents, i, native);
@@ -89,9 +97,11 @@ static void *find_inherited(const Module *module, const char *key, bool is_enum)
     void *found = NULL;
     for (Py_ssize_t i = 0; !found && i < PyList_GET_SIZE(module->parents); i++) {
         const Module *parent = module_behind(PyList_GET_ITEM(module->parents, i));
-        for (FerruleClass *const *each = parent->description->classes; !is_enum && each && *each; each++)
+        for (FerruleClass *const *each = parent->description->classes; !is_enum && each && *each;
+             each++)
             if (strcmp((*each)->key, key) == 0) return (*each)->runtime;
-        for (FerruleEnum *const *each = parent->description->enums; is_enum && each && *each; each++)
+        for (FerruleEnum *const *each = parent->description->enums; is_enum && each && *each;
+             each++)
             if (strcmp((*each)->key, key) == 0) return (*each)->runtime;
         found = parent->parents ? find_inherited(parent, key, is_enum) : NULL;
     }
@@ -100,7 +110,9 @@ static void *find_inherited(const Module *module, const char *key, bool is_enum)
 
 static int inherit(const Module *module, const char *key, bool is_enum, void **runtime) {
     if ((*runtime = find_inherited(module, key, is_enum))) return 0;
-    PyErr_Format(PyExc_ImportError, "%U needs the type %s from a module that it inherits, and none has it: rebuild them together",
+    PyErr_Format(PyExc_ImportError,
+                 "%U needs the type %s from a module that it inherits, and none has it: rebuild "
+                 "them together",
                  module->name, key);
     return -1;
 }
@@ -108,11 +120,13 @@ static int inherit(const Module *module, const char *key, bool is_enum, void **r
 static int define_types(Module *module) {
     const FerruleModule *description = module->description;
     for (FerruleEnum *const *each = description->enums; each && *each; each++)
-        if (((*each)->imported ? inherit(module, (*each)->key, true, &(*each)->runtime) : enum_create(*each, module->name)) < 0)
+        if (((*each)->imported ? inherit(module, (*each)->key, true, &(*each)->runtime)
+                               : enum_create(*each, module->name)) < 0)
             return -1;
     for (FerruleClass *const *each = description->classes; each && *each; each++)
-        if (!(*each)->runtime && ((*each)->flags & FERRULE_IMPORTED ? inherit(module, (*each)->key, false, &(*each)->runtime)
-                                                                    : class_define(*each, module)) < 0)
+        if (!(*each)->runtime && ((*each)->flags & FERRULE_IMPORTED
+                                      ? inherit(module, (*each)->key, false, &(*each)->runtime)
+                                      : class_define(*each, module)) < 0)
             return -1;
     return 0;
 }

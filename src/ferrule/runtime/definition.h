@@ -4,11 +4,11 @@ struct Module {
     PyModuleDef definition;
     FerruleModule *description;
     PyObject *name;
-    PyObject *contents; /* its attributes, for when it is imported again */
-    PyObject *parents;  /* a list of the modules that it inherits */
+    PyObject *contents;        /* its attributes, for when it is imported again */
+    PyObject *parents;         /* a list of the modules that it inherits */
     Py_ssize_t live_callbacks; /* in its whole family */
     Module *relative;          /* the next in a ring of the modules that inheritance connects */
-    void *library; /* for dlsym */
+    void *library;             /* for dlsym */
 };
 
 /* ---- definition.c, attributes.c, variable.c, cursor.c ---- */

@@ -25,9 +25,12 @@ static char *locate(Pointer *self, Py_ssize_t index, Py_ssize_t count) {
                !__builtin_mul_overflow(last, self->item->size, &bytes) &&
                (reach < 0 ? (size_t)bytes < UINTPTR_MAX - (uintptr_t)self->at : bytes <= reach)))
         return self->at + index * self->item->size;
-    if (reach < 0) PyErr_Format(PyExc_IndexError, "%s index %zd is out of range", Py_TYPE(self)->tp_name, index);
-    else PyErr_Format(PyExc_IndexError, "%s index is out of range: it has %zd elements", Py_TYPE(self)->tp_name,
-                      reach / self->item->size);
+    if (reach < 0)
+        PyErr_Format(PyExc_IndexError, "%s index %zd is out of range", Py_TYPE(self)->tp_name,
+                     index);
+    else
+        PyErr_Format(PyExc_IndexError, "%s index is out of range: it has %zd elements",
+                     Py_TYPE(self)->tp_name, reach / self->item->size);
     return NULL;
 }
 
@@ -35,12 +38,15 @@ static char *locate_key(Pointer *self, PyObject *key) {
     long long index;
     if (!PyLong_CheckExact(key) || !small_int(key, &index)) {
         if (!PyIndex_Check(key))
-            return (char *)PyErr_Format(PyExc_TypeError, "%s indices must be integers or slices, not %s",
+            return (char *)PyErr_Format(PyExc_TypeError,
+                                        "%s indices must be integers or slices, not %s",
                                         Py_TYPE(self)->tp_name, type_name(key));
-        if ((index = PyNumber_AsSsize_t(key, PyExc_IndexError)) == -1 && PyErr_Occurred()) return NULL;
+        if ((index = PyNumber_AsSsize_t(key, PyExc_IndexError)) == -1 && PyErr_Occurred())
+            return NULL;
     }
     if (require_elements(self) < 0) return NULL;
-    return locate(self, index < 0 && self->end != UNBOUNDED ? index + pointer_count(self) : index, 1);
+    return locate(self, index < 0 && self->end != UNBOUNDED ? index + pointer_count(self) : index,
+                  1);
 }
 
 static const FerruleType *element_type(const Pointer *self) {
@@ -50,7 +56,8 @@ static const FerruleType *element_type(const Pointer *self) {
 static PyObject *load(Pointer *self, char *address) {
     const FerruleType *type = element_type(self);
     if (is_number(type)) return number_load(type, address);
-    if (type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING) return stored_pointer_load(self, type, address);
+    if (type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING)
+        return stored_pointer_load(self, type, address);
     Origin origin = {LOAD_VIEW, self->flags & POINTER_CONST, .frozen = true, .parent = self};
     Pointer *root = self->root;
     root_enter(root);
@@ -63,8 +70,10 @@ static Pointer *slice_of(Pointer *self, PyObject *slice) {
     Py_ssize_t start, stop, step;
     if (PySlice_Unpack(slice, &start, &stop, &step) < 0 || require_elements(self) < 0) return NULL;
     if (step != 1)
-        return (Pointer *)PyErr_Format(PyExc_ValueError, "a slice of a %s is a view, so it cannot have a step: "
-                                       "slice numpy.asarray(p) instead", Py_TYPE(self)->tp_name);
+        return (Pointer *)PyErr_Format(PyExc_ValueError,
+                                       "a slice of a %s is a view, so it cannot have a step: "
+                                       "slice numpy.asarray(p) instead",
+                                       Py_TYPE(self)->tp_name);
     bool endless = self->end == UNBOUNDED && ((PySliceObject *)slice)->stop == Py_None;
     if (self->end != UNBOUNDED) PySlice_AdjustIndices(pointer_count(self), &start, &stop, 1);
     else if (stop < 0) start = stop; /* to be refused: there is no end to count from */
@@ -72,7 +81,8 @@ static Pointer *slice_of(Pointer *self, PyObject *slice) {
     char *address = locate(self, start, count);
     if (!address) return NULL;
     unsigned flags = self->flags & (POINTER_CONST | POINTER_INTERIOR);
-    return pointer_view(self, self->item, address, endless ? UNBOUNDED : address + count * self->item->size,
+    return pointer_view(self, self->item, address,
+                        endless ? UNBOUNDED : address + count * self->item->size,
                         start ? flags | POINTER_INTERIOR : flags);
 }
 
@@ -84,8 +94,10 @@ static NEVER_INLINE PyObject *subscript(Pointer *self, PyObject *key) {
 
 /* Whether a small, non-negative index is within bounds that the pointer alone can tell. */
 ALWAYS_INLINE bool is_plainly_within(const Pointer *self, long long index, Py_ssize_t size) {
-    if (self->end == UNBOUNDED && (self->root->details || self->root->storage != STORAGE_NATIVE)) return false;
-    return is_usable(self) && (uintptr_t)(index + 1) * size <= (uintptr_t)self->end - (uintptr_t)self->at;
+    if (self->end == UNBOUNDED && (self->root->details || self->root->storage != STORAGE_NATIVE))
+        return false;
+    return is_usable(self) &&
+           (uintptr_t)(index + 1) * size <= (uintptr_t)self->end - (uintptr_t)self->at;
 }
 
 PyObject *pointer_subscript(PyObject *object, PyObject *key) {
@@ -96,7 +108,8 @@ PyObject *pointer_subscript(PyObject *object, PyObject *key) {
         !is_plainly_within(self, index, self->item->size))
         return subscript(self, key);
     const char *address = self->at + index * self->item->size;
-    if (type->kind != FERRULE_SIGNED || type->size != sizeof(int)) return number_load(type, address);
+    if (type->kind != FERRULE_SIGNED || type->size != sizeof(int))
+        return number_load(type, address);
     int value;
     memcpy(&value, address, sizeof value);
     return int_from(value);
@@ -116,13 +129,15 @@ int pointer_assign_subscript(PyObject *object, PyObject *key, PyObject *value) {
         return count < 0 ? -1 : 0;
     }
     char *address = locate_key(self, key);
-    return address ? value_store(self, element_type(self), address, value, "the element", NULL) : -1;
+    return address ? value_store(self, element_type(self), address, value, "the element", NULL)
+                   : -1;
 }
 
 /* How far back a pointer may be moved: to the start of whatever is known around it. */
 static char *floor_of(const Pointer *self) {
     const Pointer *root = self->root;
-    bool within_root = root->stop != UNBOUNDED && root->address <= self->address && self->address <= root->stop;
+    bool within_root =
+        root->stop != UNBOUNDED && root->address <= self->address && self->address <= root->stop;
     if (within_root || root_end(root, self->address) != UNBOUNDED) return root->address;
     return self->stop == UNBOUNDED ? NULL : self->address;
 }
@@ -132,8 +147,10 @@ PyObject *pointer_moved(Pointer *self, Py_ssize_t count) {
     unsigned flags = self->flags & (POINTER_CONST | POINTER_INTERIOR);
     char *address = self->at, *end = self->end;
     if (count < 0) {
-        if ((size_t)-count > ((uintptr_t)address - Py_MAX((uintptr_t)floor_of(self), 1)) / self->item->size)
-            return PyErr_Format(PyExc_IndexError, "%zd elements back is before the start of this %s", -count,
+        if ((size_t)-count >
+            ((uintptr_t)address - Py_MAX((uintptr_t)floor_of(self), 1)) / self->item->size)
+            return PyErr_Format(PyExc_IndexError,
+                                "%zd elements back is before the start of this %s", -count,
                                 Py_TYPE(self)->tp_name);
         address += count * self->item->size;
     } else if (count > 0) {
@@ -148,14 +165,17 @@ Py_ssize_t elements_assign(Pointer *self, PyObject *values, bool exact, const ch
     Item *item = self->item == void_item ? unsigned_byte_item : self->item;
     Pointer *source = array_from(item, values, subject);
     if (!source) return -1;
-    Py_ssize_t count = pointer_count(source), bytes = count * item->size, reach = pointer_reach(self);
+    Py_ssize_t count = pointer_count(source), bytes = count * item->size,
+               reach = pointer_reach(self);
     int result = require_elements(self);
-    if (result == 0 && reach >= 0 && (bytes > reach || (exact && self->end != UNBOUNDED && bytes != reach))) {
-        PyErr_Format(PyExc_ValueError, "%s: %zd elements were given for %zd", exact ? "the slice" : subject, count,
-                     reach / item->size);
+    if (result == 0 && reach >= 0 &&
+        (bytes > reach || (exact && self->end != UNBOUNDED && bytes != reach))) {
+        PyErr_Format(PyExc_ValueError, "%s: %zd elements were given for %zd",
+                     exact ? "the slice" : subject, count, reach / item->size);
         result = -1;
     }
-    if (result == 0 && item->trivial) result = bytes_copy(self, self->at, source, source->at, bytes);
+    if (result == 0 && item->trivial)
+        result = bytes_copy(self, self->at, source, source->at, bytes);
     for (Py_ssize_t i = 0; result == 0 && !item->trivial && i < count; i++) {
         PyObject *element = load(source, source->at + i * item->size);
         char *address = element && require_elements(self) == 0 ? locate(self, i, 1) : NULL;

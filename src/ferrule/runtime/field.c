@@ -6,7 +6,8 @@ Field *field_find(Class *record, const char *name) {
     for (int i = 0; i < description->field_count; i++)
         if (strcmp(description->fields[i].name, name) == 0) return &record->fields[i];
     Field *found = NULL;
-    for (int i = 0; !found && i < description->base_count; i++) found = field_find(description->bases[i].base->runtime, name);
+    for (int i = 0; !found && i < description->base_count; i++)
+        found = field_find(description->bases[i].base->runtime, name);
     return found;
 }
 
@@ -14,13 +15,16 @@ Field *field_find(Class *record, const char *name) {
 static char *object_of(Pointer *self, const Field *field) {
     if (pointer_require_element(self) < 0) return NULL;
     if (LIKELY(self->item == &field->record->item)) return self->at;
-    if (class_distance(self->item->record, field->record) > 0) return class_upcast(self->item->record, field->record, self->at);
-    return (char *)PyErr_Format(PyExc_TypeError, "this %s has no field %s", Py_TYPE(self)->tp_name, field->description->name);
+    if (class_distance(self->item->record, field->record) > 0)
+        return class_upcast(self->item->record, field->record, self->at);
+    return (char *)PyErr_Format(PyExc_TypeError, "this %s has no field %s", Py_TYPE(self)->tp_name,
+                                field->description->name);
 }
 
 static const char *subject_of(Field *field) {
     const char *class_name = field->record->item.python->tp_name, *name = field->description->name;
-    if (!field->subject && (field->subject = PyMem_RawMalloc(strlen(class_name) + strlen(name) + 2)))
+    if (!field->subject &&
+        (field->subject = PyMem_RawMalloc(strlen(class_name) + strlen(name) + 2)))
         sprintf(field->subject, "%s.%s", class_name, name);
     return field->subject ? field->subject : name;
 }
@@ -29,7 +33,9 @@ void field_read_count(const FerruleField *field, char *object, Py_ssize_t *count
     FerruleValue values[2] = {{0}, {.as_pointer = object}};
     if (field->offset) values[0] = number_read(field->type, object + *field->offset);
     else field->access(values, 1);
-    *count = field->type->kind == FERRULE_UNSIGNED && values[0].as_int < 0 ? PY_SSIZE_T_MAX : Py_MAX(values[0].as_int, 0);
+    *count = field->type->kind == FERRULE_UNSIGNED && values[0].as_int < 0
+                 ? PY_SSIZE_T_MAX
+                 : Py_MAX(values[0].as_int, 0);
 }
 
 static void write_number(const FerruleField *field, char *object, FerruleValue value) {
@@ -39,7 +45,8 @@ static void write_number(const FerruleField *field, char *object, FerruleValue v
 
 static PyObject *load(Pointer *self, const FerruleField *field, char *object) {
     const FerruleType *type = field->type;
-    bool constant = (field->flags & FERRULE_READ_ONLY) || ((self->flags & POINTER_CONST) && !(field->flags & FERRULE_MUTABLE));
+    bool constant = (field->flags & FERRULE_READ_ONLY) ||
+                    ((self->flags & POINTER_CONST) && !(field->flags & FERRULE_MUTABLE));
     Origin origin = {LOAD_VIEW, constant, .frozen = true, .parent = self};
     if (!field->offset) {
         FerruleValue values[2] = {{0}, {.as_pointer = object}};
@@ -55,8 +62,9 @@ static PyObject *load(Pointer *self, const FerruleField *field, char *object) {
         char *end = pin && pin->stored == text ? pin->stored_end : UNBOUNDED;
         return text ? c_string_receive(type, text, count, end) : Py_NewRef(Py_None);
     }
-    PyObject *value = type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING ? stored_pointer_load(self, type, address)
-                                                                                   : value_load(type, address, &origin);
+    PyObject *value = type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING
+                          ? stored_pointer_load(self, type, address)
+                          : value_load(type, address, &origin);
     if (value && count >= 0 && is_pointer(value)) pointer_bound((Pointer *)value, count);
     return value;
 }
@@ -66,7 +74,8 @@ PyObject *field_get(PyObject *object, void *closure) {
     const Field *field = closure;
     char *address = object_of(self, field);
     if (!address) return NULL;
-    if (field->offset >= 0 && is_number(field->description->type)) return number_load(field->description->type, address + field->offset);
+    if (field->offset >= 0 && is_number(field->description->type))
+        return number_load(field->description->type, address + field->offset);
     root_enter(root);
     PyObject *value = load(self, field->description, address);
     root_leave(root);
@@ -75,14 +84,18 @@ PyObject *field_get(PyObject *object, void *closure) {
 
 static int assign_bits(Pointer *self, Field *field, char *object, PyObject *given) {
     const FerruleField *description = field->description;
-    const FerruleType *type = description->type->kind == FERRULE_ENUM ? description->type->target : description->type;
+    const FerruleType *type =
+        description->type->kind == FERRULE_ENUM ? description->type->target : description->type;
     Call call;
     call_begin(&call, subject_of(field));
     FerruleValue value;
     int result = number_pass(&call, description->type, given, &value);
-    if (result == 0 && !integer_fits(type, description->bits, value, type->kind == FERRULE_SIGNED && value.as_int < 0))
-        result = call_fail(&call, PyExc_OverflowError, "has %d bits, too few for %R", description->bits, given);
-    if (result == 0 && (result = pointer_require_open(self)) == 0) write_number(description, object, value);
+    if (result == 0 && !integer_fits(type, description->bits, value,
+                                     type->kind == FERRULE_SIGNED && value.as_int < 0))
+        result = call_fail(&call, PyExc_OverflowError, "has %d bits, too few for %R",
+                           description->bits, given);
+    if (result == 0 && (result = pointer_require_open(self)) == 0)
+        write_number(description, object, value);
     call_end(&call);
     return result;
 }
@@ -103,21 +116,26 @@ static int assign_counted(Pointer *self, Field *field, char *object, PyObject *v
     char *address = object + field->offset;
     Py_ssize_t count = -1;
     if (description->type->kind == FERRULE_ARRAY) {
-        Pointer *array = (Pointer *)value_load(description->type, address, &(Origin){LOAD_VIEW, .parent = self});
-        if (array && array->end == UNBOUNDED) { /* all that is known of its room is its present length */
+        Pointer *array =
+            (Pointer *)value_load(description->type, address, &(Origin){LOAD_VIEW, .parent = self});
+        if (array &&
+            array->end == UNBOUNDED) { /* all that is known of its room is its present length */
             field_read_count(length, object, &count);
             pointer_bound(array, count);
         }
         count = array ? array_store(array, value, subject_of(field)) : -1;
         Py_XDECREF(array);
         if (count < 0) return -1;
-    } else if (value_store(self, description->type, address, value, subject_of(field), &count) < 0) {
+    } else if (value_store(self, description->type, address, value, subject_of(field), &count) <
+               0) {
         return -1;
     }
     if (count < 0) return 0;
     bool fits = integer_fits(length->type, length->bits, (FerruleValue){.as_int = count}, false);
     write_number(length, object, (FerruleValue){.as_int = fits ? count : 0});
-    if (!fits) PyErr_Format(PyExc_OverflowError, "%s: %zd elements are too many for %s", subject_of(field), count, length->name);
+    if (!fits)
+        PyErr_Format(PyExc_OverflowError, "%s: %zd elements are too many for %s", subject_of(field),
+                     count, length->name);
     return fits ? 0 : -1;
 }
 
@@ -127,10 +145,12 @@ int field_assign(Pointer *self, Field *field, PyObject *value) {
     if (!object) return -1;
     Pointer *root = self->root;
     root_enter(root);
-    int result = description->bits     ? assign_bits(self, field, object, value)
-                 : field->offset < 0   ? assign_referent(self, field, object, value)
-                 : description->length ? assign_counted(self, field, object, value)
-                                       : value_store(self, description->type, object + field->offset, value, subject_of(field), NULL);
+    int result = description->bits   ? assign_bits(self, field, object, value)
+                 : field->offset < 0 ? assign_referent(self, field, object, value)
+                 : description->length
+                     ? assign_counted(self, field, object, value)
+                     : value_store(self, description->type, object + field->offset, value,
+                                   subject_of(field), NULL);
     root_leave(root);
     return result;
 }
@@ -143,7 +163,8 @@ static NEVER_INLINE int field_set(PyObject *object, PyObject *value, void *closu
         return -1;
     }
     if (pointer_require_open(self) < 0) return -1;
-    if (!(field->description->flags & FERRULE_MUTABLE) && pointer_require_writable(self) < 0) return -1;
+    if (!(field->description->flags & FERRULE_MUTABLE) && pointer_require_writable(self) < 0)
+        return -1;
     return field_assign(self, field, value);
 }
 
@@ -152,20 +173,20 @@ ALWAYS_INLINE bool is_direct(PyObject *object, const Field *field) {
 }
 
 /* The commonest fields skip the general converters. */
-#define QUICK_FIELD(type, box, unbox)                                                               \
-    static PyObject *get_##type(PyObject *self, void *field) {                                      \
-        type value;                                                                                 \
-        if (UNLIKELY(!is_direct(self, field))) return field_get(self, field);                       \
-        memcpy(&value, ((Pointer *)self)->at + ((Field *)field)->offset, sizeof value);             \
-        return box(value);                                                                          \
-    }                                                                                               \
-    static int set_##type(PyObject *self, PyObject *object, void *field) {                          \
-        type value;                                                                                 \
-        if (UNLIKELY(!object || !is_direct(self, field) || (((Pointer *)self)->flags & POINTER_CONST) || \
-                     !unbox(object, &value)))                                                       \
-            return field_set(self, object, field);                                                  \
-        memcpy(((Pointer *)self)->at + ((Field *)field)->offset, &value, sizeof value);             \
-        return 0;                                                                                   \
+#define QUICK_FIELD(type, box, unbox)                                                       \
+    static PyObject *get_##type(PyObject *self, void *field) {                              \
+        type value;                                                                         \
+        if (UNLIKELY(!is_direct(self, field))) return field_get(self, field);               \
+        memcpy(&value, ((Pointer *)self)->at + ((Field *)field)->offset, sizeof value);     \
+        return box(value);                                                                  \
+    }                                                                                       \
+    static int set_##type(PyObject *self, PyObject *object, void *field) {                  \
+        type value;                                                                         \
+        if (UNLIKELY(!object || !is_direct(self, field) ||                                  \
+                     (((Pointer *)self)->flags & POINTER_CONST) || !unbox(object, &value))) \
+            return field_set(self, object, field);                                          \
+        memcpy(((Pointer *)self)->at + ((Field *)field)->offset, &value, sizeof value);     \
+        return 0;                                                                           \
     }
 
 ALWAYS_INLINE bool unbox_int64(PyObject *object, int64_t *value) {
@@ -201,10 +222,13 @@ static PyGetSetDef definition_of(Field *field) {
     PyGetSetDef definition = {description->name, field_get, field_set, description->doc, field};
     FerruleKind kind = field->offset < 0 ? FERRULE_VOID : description->type->kind;
     size_t size = description->type->size;
-    if (kind == FERRULE_SIGNED && size == 4) definition.get = get_int32_t, definition.set = set_int32_t;
-    if (kind == FERRULE_SIGNED && size == 8) definition.get = get_int64_t, definition.set = set_int64_t;
+    if (kind == FERRULE_SIGNED && size == 4)
+        definition.get = get_int32_t, definition.set = set_int32_t;
+    if (kind == FERRULE_SIGNED && size == 8)
+        definition.get = get_int64_t, definition.set = set_int64_t;
     if (kind == FERRULE_FLOAT && size == 4) definition.get = get_float, definition.set = set_float;
-    if (kind == FERRULE_FLOAT && size == 8) definition.get = get_double, definition.set = set_double;
+    if (kind == FERRULE_FLOAT && size == 8)
+        definition.get = get_double, definition.set = set_double;
     if (description->flags & FERRULE_READ_ONLY) definition.set = NULL;
     return definition;
 }
@@ -223,7 +247,8 @@ int fields_create(Class *record) {
         field->offset = field->description->offset ? (Py_ssize_t)*field->description->offset : -1;
         field->definition = definition_of(field);
         PyObject *descriptor = PyDescr_NewGetSet(type, &field->definition);
-        int result = descriptor ? PyDict_SetItem(type->tp_dict, PyDescr_NAME(descriptor), descriptor) : -1;
+        int result =
+            descriptor ? PyDict_SetItem(type->tp_dict, PyDescr_NAME(descriptor), descriptor) : -1;
         Py_XDECREF(descriptor);
         if (result < 0) return -1;
     }

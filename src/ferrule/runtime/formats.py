@@ -4,7 +4,9 @@ import re
 import struct
 from math import prod
 
-_TOKEN = re.compile(r"\s*(?:([@=<>!^])|:[^:]*:|(\})|(?:\(([\d, ]+)\))?([@=<>!^])?(\d*)(T\{|Z?[a-zA-Z?]))")
+_TOKEN = re.compile(
+    r"\s*(?:([@=<>!^])|:[^:]*:|(\})|(?:\(([\d, ]+)\))?([@=<>!^])?(\d*)(T\{|Z?[a-zA-Z?]))"
+)
 _KINDS = {"bhilqn": "signed", "BHILQNP": "unsigned", "efdg": "float", "?": "bool", "cs": "signed"}
 _LONG_DOUBLE = 16
 

@@ -1,4 +1,5 @@
-/* Bound functions as Python builtins. Each settles on its quickest entry when it is first called. */
+/* Bound functions as Python builtins. Each settles on its quickest entry when it is first called.
+ */
 #include "runtime.h"
 
 static PyTypeObject BuiltinType = {
@@ -12,7 +13,8 @@ static PyObject *shared_namespace;
 
 int functions_ready(void) {
     if ((size_t)PyModule_Type.tp_basicsize > offsetof(Builtin, prepared)) {
-        PyErr_SetString(PyExc_ImportError, "this Python's module objects are larger than Ferrule allows for");
+        PyErr_SetString(PyExc_ImportError,
+                        "this Python's module objects are larger than Ferrule allows for");
         return -1;
     }
     BuiltinType.tp_base = &PyModule_Type;
@@ -24,7 +26,8 @@ static bool is_overloaded(const FerruleFunction *function) {
     return function->count > 1 || (function->flags & FERRULE_OPERATOR);
 }
 
-static PyObject *first_entry(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names, FerruleFunction *function);
+static PyObject *first_entry(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                             PyObject *names, FerruleFunction *function);
 
 static int settle(FerruleFunction *function) {
     if (function->entry != first_entry) return 0;
@@ -38,7 +41,8 @@ static int settle(FerruleFunction *function) {
     return prepared ? 0 : -1;
 }
 
-static PyObject *first_entry(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names, FerruleFunction *function) {
+static PyObject *first_entry(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                             PyObject *names, FerruleFunction *function) {
     return settle(function) < 0 ? NULL : function->entry(self, args, count, names, function);
 }
 
@@ -46,7 +50,8 @@ void function_install(FerruleFunction *function) {
     if (!function->entry) function->entry = first_entry;
 }
 
-static PyObject *first_builtin(PyObject *object, PyObject *const *args, Py_ssize_t count, PyObject *names) {
+static PyObject *first_builtin(PyObject *object, PyObject *const *args, Py_ssize_t count,
+                               PyObject *names) {
     Builtin *self = (Builtin *)object;
     if (settle(self->function) < 0) return NULL;
     self->prepared = is_overloaded(self->function) ? NULL : self->function->runtime;
@@ -55,12 +60,14 @@ static PyObject *first_builtin(PyObject *object, PyObject *const *args, Py_ssize
     return method(object, args, count, names);
 }
 
-static PyObject *skipped_builtin(PyObject *self, PyObject *const *args UNUSED, Py_ssize_t count UNUSED, PyObject *names UNUSED) {
+static PyObject *skipped_builtin(PyObject *self, PyObject *const *args UNUSED,
+                                 Py_ssize_t count UNUSED, PyObject *names UNUSED) {
     return raise_ferrule("Error", "%s", ((Builtin *)self)->reason);
 }
 
 /* The Builtin is never dropped: the function's definition lies inside it. */
-static PyObject *builtin_new(const char *name, FerruleMethod method, const char *doc, Module *module, Builtin **made) {
+static PyObject *builtin_new(const char *name, FerruleMethod method, const char *doc,
+                             Module *module, Builtin **made) {
     Builtin *self = *made = (Builtin *)BuiltinType.tp_alloc(&BuiltinType, 0);
     if (!self) return NULL;
     PyObject_GC_UnTrack(self);

@@ -19,10 +19,14 @@ static PyObject *call(PyObject *object, PyObject *const *args, size_t flags, PyO
     NativeFunction *self = (NativeFunction *)object;
     FerruleSignature *signature = signature_of(self->type);
     if ((uintptr_t)self->callee + 4096 < 2 * 4096)
-        return PyErr_Format(PyExc_ValueError, "%R is a constant for the library to recognise, not a function", self);
-    if (!signature->invoke) return PyErr_Format(PyExc_TypeError, "Python cannot call a `%s`", self->type->name);
+        return PyErr_Format(PyExc_ValueError,
+                            "%R is a constant for the library to recognise, not a function", self);
+    if (!signature->invoke)
+        return PyErr_Format(PyExc_TypeError, "Python cannot call a `%s`", self->type->name);
     Prepared *prepared = prepare(signature);
-    return prepared ? call_with(prepared, NULL, args, PyVectorcall_NARGS(flags), names, NULL, self->callee) : NULL;
+    return prepared ? call_with(prepared, NULL, args, PyVectorcall_NARGS(flags), names, NULL,
+                                self->callee)
+                    : NULL;
 }
 
 PyObject *native_function_new(const FerruleType *type, void *callee, PyObject *owner) {
@@ -40,18 +44,21 @@ PyObject *function_receive(const FerruleType *type, void *address) {
     if (!address) Py_RETURN_NONE;
     Slot *slot = slot_at(address);
     FerruleCallback *callback = slot ? slot->callback : NULL;
-    return callback && callback->key ? Py_NewRef(callback->callable) : native_function_new(type, address, NULL);
+    return callback && callback->key ? Py_NewRef(callback->callable)
+                                     : native_function_new(type, address, NULL);
 }
 
 static bool travel_alike(const FerruleType *first, const FerruleType *second) {
     FerruleKind kind = first->kind == FERRULE_STRING ? FERRULE_POINTER : first->kind;
-    return kind == (second->kind == FERRULE_STRING ? FERRULE_POINTER : second->kind) && value_size(first) == value_size(second);
+    return kind == (second->kind == FERRULE_STRING ? FERRULE_POINTER : second->kind) &&
+           value_size(first) == value_size(second);
 }
 
 /* Rules and modules can describe one native type in several ways. */
 static bool are_compatible(const FerruleSignature *first, const FerruleSignature *second) {
     bool same = first->count == second->count && travel_alike(first->result, second->result);
-    for (int i = 0; same && i < first->count; i++) same = travel_alike(first->parameters[i].type, second->parameters[i].type);
+    for (int i = 0; same && i < first->count; i++)
+        same = travel_alike(first->parameters[i].type, second->parameters[i].type);
     return same;
 }
 
@@ -62,7 +69,9 @@ void *native_function_callee(PyObject *object, const FerruleType *type) {
     if (!type) return self->owner ? NULL : self->callee;
     if (self->type->detail == type->detail) return self->callee;
     bool both_pointers = !self->owner && ((FerruleCallbackType *)type->detail)->thunk;
-    return both_pointers && are_compatible(signature_of(self->type), signature_of(type)) ? self->callee : NULL;
+    return both_pointers && are_compatible(signature_of(self->type), signature_of(type))
+               ? self->callee
+               : NULL;
 }
 
 static void dealloc(NativeFunction *self) {
@@ -75,17 +84,24 @@ static PyObject *repr(NativeFunction *self) {
 }
 
 static PyObject *compare(NativeFunction *self, PyObject *other, int operation) {
-    if ((operation != Py_EQ && operation != Py_NE) || !Py_IS_TYPE(other, &NativeFunctionType)) Py_RETURN_NOTIMPLEMENTED;
-    return PyBool_FromLong((self->callee == ((NativeFunction *)other)->callee) == (operation == Py_EQ));
+    if ((operation != Py_EQ && operation != Py_NE) || !Py_IS_TYPE(other, &NativeFunctionType))
+        Py_RETURN_NOTIMPLEMENTED;
+    return PyBool_FromLong((self->callee == ((NativeFunction *)other)->callee) ==
+                           (operation == Py_EQ));
 }
 
-static Py_hash_t hash(NativeFunction *self) { return (Py_hash_t)address_hash(self->callee); }
-static PyObject *address_of(NativeFunction *self) { return PyLong_FromVoidPtr(self->callee); }
+static Py_hash_t hash(NativeFunction *self) {
+    return (Py_hash_t)address_hash(self->callee);
+}
+static PyObject *address_of(NativeFunction *self) {
+    return PyLong_FromVoidPtr(self->callee);
+}
 
 static PyTypeObject NativeFunctionType = {
     PyVarObject_HEAD_INIT(NULL, 0)
     .tp_name = "ferrule._runtime.NativeFunction",
-    .tp_doc = "A native function pointer. It can be called, and passed on; int() gives its address.",
+    .tp_doc =
+        "A native function pointer. It can be called, and passed on; int() gives its address.",
     .tp_basicsize = sizeof(NativeFunction),
     .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_VECTORCALL,
     .tp_vectorcall_offset = offsetof(NativeFunction, vectorcall),

@@ -18,7 +18,10 @@ static bool is_worth_visiting(const Pointer *holder) {
 
 /* Depth first, on a stack of its own: a chain may be a million long. No Python code runs. */
 static int holders_find(Pointer *root, Holders *found) {
-    struct Step { Pointer *root; Pin *next; } *stack = NULL;
+    struct Step {
+        Pointer *root;
+        Pin *next;
+    } *stack = NULL;
     size_t depth = 0, size = 0;
     int result = 0;
     *found = (Holders){0};
@@ -36,10 +39,12 @@ static int holders_find(Pointer *root, Holders *found) {
         }
         if (entering) {
             entering->flags |= ROOT_VISITED;
-            stack[depth++] = (struct Step){entering, entering->details ? entering->details->holders : NULL};
+            stack[depth++] =
+                (struct Step){entering, entering->details ? entering->details->holders : NULL};
         }
         struct Step *top = &stack[depth - 1];
-        while (top->next && !is_worth_visiting(top->next->holder)) top->next = top->next->next_holder;
+        while (top->next && !is_worth_visiting(top->next->holder))
+            top->next = top->next->next_holder;
         entering = top->next ? top->next->holder : NULL;
         if (!entering) found->roots[found->count++] = (Pointer *)Py_NewRef(stack[--depth].root);
     }
@@ -96,7 +101,8 @@ static void close_all(Pointer **roots, size_t count) {
 void root_orphan_holders(Pointer *root, bool finalize) {
     Holders holders;
     if (!root_is_held(root) || holders_find(root, &holders) < 0) return;
-    for (size_t i = 0; !finalize && i + 1 < holders.count; i++) root_abandon(holders.roots[i], false);
+    for (size_t i = 0; !finalize && i + 1 < holders.count; i++)
+        root_abandon(holders.roots[i], false);
     close_all(holders.roots, holders.count - 1);
     holders_free(&holders);
 }

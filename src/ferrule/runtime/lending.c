@@ -30,11 +30,14 @@ ALWAYS_INLINE bool is_ascii(PyObject *object) {
     return PyUnicode_CheckExact(object) && PyUnicode_IS_COMPACT_ASCII(object);
 }
 
-ALWAYS_INLINE bool lend_text(const Quick *quick, PyObject *object, FerruleValue *value, Loan *loan) {
+ALWAYS_INLINE bool lend_text(const Quick *quick, PyObject *object, FerruleValue *value,
+                             Loan *loan) {
     if (UNLIKELY(!is_ascii(object))) return false;
-    FerruleValue parts[] = {{.as_pointer = loan->text}, {.as_pointer = (PyASCIIObject *)object + 1},
+    FerruleValue parts[] = {{.as_pointer = loan->text},
+                            {.as_pointer = (PyASCIIObject *)object + 1},
                             {.as_int = PyUnicode_GET_LENGTH(object)}};
-    if (UNLIKELY(quick->text->guard(quick->text->make, parts, 2))) return native_raise(), PyErr_Clear(), false;
+    if (UNLIKELY(quick->text->guard(quick->text->make, parts, 2)))
+        return native_raise(), PyErr_Clear(), false;
     loan->kind = LOAN_TEXT;
     loan->standard = quick->text;
     value->as_pointer = loan->text;
@@ -47,30 +50,38 @@ static bool lend_buffer(const Quick *quick, PyObject *object, FerruleValue *valu
     bool is_row = view->ndim == 1 && view->strides && view->strides[0] == view->itemsize;
     loan->kind = LOAN_BUFFER;
     value->as_pointer = view->buf;
-    if (view->len && !(view->readonly && quick->refused) && !((uintptr_t)view->buf & (quick->item->alignment - 1)) &&
+    if (view->len && !(view->readonly && quick->refused) &&
+        !((uintptr_t)view->buf & (quick->item->alignment - 1)) &&
         (is_row || PyBuffer_IsContiguous(view, 'C')) && buffer_holds(view, quick->item) > 0)
         return true;
     PyBuffer_Release(view);
     return false;
 }
 
-/* Gives how many bytes lie at the address, or -1 when that is unknown. `*next` moves past any loan. */
-static NEVER_INLINE bool lend_address(const Quick *quick, PyObject *object, FerruleValue *value, Loan **next,
-                                      Py_ssize_t *bytes) {
+/* Gives how many bytes lie at the address, or -1 when that is unknown. `*next` moves past any loan.
+ */
+static NEVER_INLINE bool lend_address(const Quick *quick, PyObject *object, FerruleValue *value,
+                                      Loan **next, Py_ssize_t *bytes) {
     Loan *loan = *next;
     *bytes = -1;
     if (is_pointer(object)) {
         Pointer *pointer = (Pointer *)object;
-        if (!take_pointer(quick, object, value) && !take_related(quick, object, value)) return false;
-        if (pointer->item == quick->item && pointer->end != UNBOUNDED) *bytes = pointer->end - pointer->at;
+        if (!take_pointer(quick, object, value) && !take_related(quick, object, value))
+            return false;
+        if (pointer->item == quick->item && pointer->end != UNBOUNDED)
+            *bytes = pointer->end - pointer->at;
         loan->kind = LOAN_ROOT;
         root_enter(loan->root = pointer->root);
     } else if (PyBytes_Check(object) || PyUnicode_Check(object) || object == Py_None) {
         if (!take_constant(quick, object, value)) return false;
-        if (object != Py_None) *bytes = PyBytes_Check(object) ? PyBytes_GET_SIZE(object) : PyUnicode_GET_LENGTH(object);
+        if (object != Py_None)
+            *bytes =
+                PyBytes_Check(object) ? PyBytes_GET_SIZE(object) : PyUnicode_GET_LENGTH(object);
         return true;
     } else {
-        if (!quick->takes_buffer || !PyObject_CheckBuffer(object) || !lend_buffer(quick, object, value, loan)) return false;
+        if (!quick->takes_buffer || !PyObject_CheckBuffer(object) ||
+            !lend_buffer(quick, object, value, loan))
+            return false;
         *bytes = loan->view.len;
     }
     *next = loan + 1;
@@ -89,12 +100,15 @@ ALWAYS_INLINE PyObject *finish_text(Prepared *prepared, FerruleValue *values, in
     return result;
 }
 
-PyObject *call_lending(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names, Prepared *prepared) {
+PyObject *call_lending(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names,
+                       Prepared *prepared) {
     FerruleValue values[QUICK_PARAMETERS + 1];
     Loan loans[QUICK_PARAMETERS], *next = loans;
     Py_ssize_t bytes;
     if (UNLIKELY(names || count != prepared->arity || *prepared->live_callbacks)) goto general;
-    if (prepared->self_index == 0 && !(self && is_pointer(self) && lend_address(prepared->quick, self, &values[1], &next, &bytes)))
+    if (prepared->self_index == 0 &&
+        !(self && is_pointer(self) &&
+          lend_address(prepared->quick, self, &values[1], &next, &bytes)))
         goto general;
     for (Py_ssize_t i = 0; i < count; i++) {
         int index = prepared->positions[i];
@@ -113,7 +127,8 @@ PyObject *call_lending(PyObject *self, PyObject *const *args, Py_ssize_t count, 
         }
     }
     int total = prepared->signature->count;
-    PyObject *result = prepared->result == QUICK_TEXT ? finish_text(prepared, values, total) : finish(prepared, values, total, self);
+    PyObject *result = prepared->result == QUICK_TEXT ? finish_text(prepared, values, total)
+                                                      : finish(prepared, values, total, self);
     repay(loans, next);
     return result;
 general:

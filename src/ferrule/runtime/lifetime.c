@@ -19,7 +19,8 @@ PyObject *pointer_close(Pointer *self, PyObject *unused) {
 
 PyObject *pointer_retain_reference(Pointer *self, PyObject *unused UNUSED) {
     if (pointer_require_open(self) < 0) return NULL;
-    if (self->references == INT32_MAX) return PyErr_Format(PyExc_OverflowError, "too many references");
+    if (self->references == INT32_MAX)
+        return PyErr_Format(PyExc_OverflowError, "too many references");
     self->references += is_owner(self);
     return Py_NewRef(self);
 }
@@ -33,7 +34,8 @@ PyObject *pointer_disown(Pointer *self, PyObject *unused UNUSED) {
     if (pointer_require_open(self) < 0) return NULL;
     if (!is_owner(self)) return Py_NewRef(self);
     /* The memory must outlive this object even when it is inside it, and so must what it pins. */
-    if (self->storage == STORAGE_INLINE || (self->flags & ROOT_SUBCLASS) || (self->details && self->details->pin_count))
+    if (self->storage == STORAGE_INLINE || (self->flags & ROOT_SUBCLASS) ||
+        (self->details && self->details->pin_count))
         root_keep(self);
     root_abandon(self, true);
     self->flags &= ~ROOT_OWNED;
@@ -42,7 +44,8 @@ PyObject *pointer_disown(Pointer *self, PyObject *unused UNUSED) {
 }
 
 static PyObject *deallocate_function(PyObject *module UNUSED, PyObject *pointer) {
-    if (!is_pointer(pointer)) return PyErr_Format(PyExc_TypeError, "needs a Pointer, not %s", type_name(pointer));
+    if (!is_pointer(pointer))
+        return PyErr_Format(PyExc_TypeError, "needs a Pointer, not %s", type_name(pointer));
     return pointer_deallocate((Pointer *)pointer, NULL);
 }
 
@@ -56,7 +59,8 @@ PyObject *pointer_get_deallocator(Pointer *self, void *unused UNUSED) {
 }
 
 static PyObject *refuse(Pointer *self, const char *problem) {
-    return PyErr_Format(PyExc_ValueError, "with_deallocator: this %s %s", Py_TYPE(self)->tp_name, problem);
+    return PyErr_Format(PyExc_ValueError, "with_deallocator: this %s %s", Py_TYPE(self)->tp_name,
+                        problem);
 }
 
 /* A view of unknown memory becomes a root, and keeps what it borrowed from. */
@@ -78,33 +82,41 @@ static const FerruleHandle *default_handle(Class *record) {
 PyObject *pointer_with_deallocator(Pointer *self, PyObject *args, PyObject *keywords) {
     static char *names[] = {"f", NULL};
     PyObject *function = Py_None;
-    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|O:with_deallocator", names, &function)) return NULL;
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|O:with_deallocator", names, &function))
+        return NULL;
     if (function != Py_None && !PyCallable_Check(function))
-        return PyErr_Format(PyExc_TypeError, "with_deallocator: %s is not callable", type_name(function));
+        return PyErr_Format(PyExc_TypeError, "with_deallocator: %s is not callable",
+                            type_name(function));
     if (pointer_require_open(self) < 0) return NULL;
     Class *record = self->item->record;
     const FerruleHandle *handle = default_handle(record);
     if (function == Py_None && !handle && !is_owner(self))
-        return PyErr_Format(PyExc_TypeError, "with_deallocator: %s has no Handle rule, so pass the function that frees it",
-                            Py_TYPE(self)->tp_name);
+        return PyErr_Format(
+            PyExc_TypeError,
+            "with_deallocator: %s has no Handle rule, so pass the function that frees it",
+            Py_TYPE(self)->tp_name);
     if (!self->at) return Py_NewRef(self); /* there is nothing to free */
 
     bool was_owner = is_owner(self);
     if (was_owner && function == Py_None) {
-        bool mistaken = handle && handle->count && self->storage != STORAGE_NATIVE && !(self->details && self->details->handle);
-        return mistaken ? refuse(self, "was allocated by Ferrule, so the library cannot free it") : Py_NewRef(self);
+        bool mistaken = handle && handle->count && self->storage != STORAGE_NATIVE &&
+                        !(self->details && self->details->handle);
+        return mistaken ? refuse(self, "was allocated by Ferrule, so the library cannot free it")
+                        : Py_NewRef(self);
     }
     if (self->details && self->details->release) return refuse(self, "has shared ownership");
     if (!was_owner) {
         Pointer *allocation = self->at == self->address ? allocation_of(self) : NULL;
         if (!allocation) return refuse(self, "is a field, an element or a view of a buffer");
-        if (allocation != self && (allocation->flags & ROOT_OWNED)) return refuse(self, "already has an owner");
+        if (allocation != self && (allocation->flags & ROOT_OWNED))
+            return refuse(self, "already has an owner");
         if (function == Py_None && self->storage == STORAGE_INLINE) handle = NULL;
         if (become_root(self) < 0) return NULL;
     }
     Root *details = root_details(self);
     if (!details) return NULL;
-    if (!was_owner && self->stop != UNBOUNDED && details->bytes < 0) details->bytes = self->stop - self->address;
+    if (!was_owner && self->stop != UNBOUNDED && details->bytes < 0)
+        details->bytes = self->stop - self->address;
     PyObject *previous = details->deallocator;
     details->deallocator = function == Py_None ? NULL : Py_NewRef(function);
     int result = root_own_handle(self, function == Py_None ? handle : NULL, self->address, record);

@@ -8,9 +8,7 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 _NOT_MIXED_IN = frozenset(
-    "__module__ __qualname__ __doc__ __dict__ __weakref__ __slots__ __annotations__ "
-    "__firstlineno__ __static_attributes__ __orig_bases__ __parameters__ __abstractmethods__ "
-    "_abc_impl".split()
+    ["__module__", "__qualname__", "__doc__", "__dict__", "__weakref__", "__slots__", "__annotations__", "__firstlineno__", "__static_attributes__", "__orig_bases__", "__parameters__", "__abstractmethods__", "_abc_impl"]
 )
 
 

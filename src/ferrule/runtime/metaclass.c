@@ -5,8 +5,10 @@ PyTypeObject *PointerType;
 
 static int meta_setattr(PyObject *type, PyObject *name, PyObject *value) {
     PyObject *found = PyUnicode_Check(name) ? _PyType_Lookup((PyTypeObject *)type, name) : NULL;
-    if (found && Py_IS_TYPE(found, &VariableType)) return VariableType.tp_descr_set(found, type, value);
-    unsigned long *flags = &((PyTypeObject *)type)->tp_flags, immutable = *flags & Py_TPFLAGS_IMMUTABLETYPE;
+    if (found && Py_IS_TYPE(found, &VariableType))
+        return VariableType.tp_descr_set(found, type, value);
+    unsigned long *flags = &((PyTypeObject *)type)->tp_flags,
+                  immutable = *flags & Py_TPFLAGS_IMMUTABLETYPE;
     *flags &= ~immutable; /* see class_create() */
     int result = PyType_Type.tp_setattro(type, name, value);
     *flags |= immutable;
@@ -42,7 +44,8 @@ static PyTypeObject *create_directly(PyObject *name, PyObject *bases, PyObject *
     PyHeapTypeObject *heap = (PyHeapTypeObject *)PyType_GenericAlloc(&PointerMeta, 0);
     if (!heap) return NULL;
     PyTypeObject *type = &heap->ht_type;
-    type->tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HEAPTYPE | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC;
+    type->tp_flags =
+        Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HEAPTYPE | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC;
     heap->ht_name = Py_NewRef(name);
     heap->ht_qualname = Py_NewRef(name);
     type->tp_name = PyUnicode_AsUTF8(name);
@@ -66,11 +69,15 @@ PyTypeObject *class_create(const char *qualname, PyObject *module_name, const ch
     const char *signature_end = doc ? strstr(doc, ")\n--\n\n") : NULL;
     PyObject *name = PyUnicode_FromString(last_name(qualname));
     PyObject *full_name = name ? PyUnicode_FromString(qualname) : NULL;
-    PyObject *namespace = !full_name ? NULL : Py_BuildValue("{sOszs()}", "__module__", module_name, "__doc__",
-                                                           signature_end ? signature_end + 6 : doc, "__slots__");
+    PyObject *namespace = !full_name
+                              ? NULL
+                              : Py_BuildValue("{sOszs()}", "__module__", module_name, "__doc__",
+                                              signature_end ? signature_end + 6 : doc, "__slots__");
     PyTypeObject *type = NULL;
     if (namespace && PyTuple_GET_SIZE(bases) == 1) type = create_directly(name, bases, namespace);
-    else if (namespace) type = (PyTypeObject *)PyObject_CallFunctionObjArgs((PyObject *)&PointerMeta, name, bases, namespace, NULL);
+    else if (namespace)
+        type = (PyTypeObject *)PyObject_CallFunctionObjArgs((PyObject *)&PointerMeta, name, bases,
+                                                            namespace, NULL);
     if (type) {
         Py_SETREF(((PyHeapTypeObject *)type)->ht_qualname, Py_NewRef(full_name));
         if (signature_end) type->tp_doc = doc; /* never freed: these classes live for good */
@@ -78,7 +85,8 @@ PyTypeObject *class_create(const char *qualname, PyObject *module_name, const ch
         type->tp_traverse = pointer_traverse;
         type->tp_clear = pointer_clear;
         type->tp_vectorcall = pointer_vectorcall;
-        /* Python specialises calls only of such classes, and reads tp_vectorcall afresh for each. */
+        /* Python specialises calls only of such classes, and reads tp_vectorcall afresh for each.
+         */
         type->tp_flags |= Py_TPFLAGS_IMMUTABLETYPE;
         ((PointerClass *)type)->item = item;
         ((PointerClass *)type)->bound = true;

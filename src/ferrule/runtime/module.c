@@ -23,10 +23,12 @@ static PyModuleDef definition = {
 };
 
 static int populate(PyObject *module) {
-    if (support_ready() < 0 || objects_ready() < 0 || metaclass_ready(module) < 0 || items_ready(module) < 0 || elements_ready() < 0 ||
-        pins_ready() < 0 || scopes_ready(module) < 0 || accounting_ready(module) < 0 || allocator_ready(module) < 0 ||
+    if (support_ready() < 0 || objects_ready() < 0 || metaclass_ready(module) < 0 ||
+        items_ready(module) < 0 || elements_ready() < 0 || pins_ready() < 0 ||
+        scopes_ready(module) < 0 || accounting_ready(module) < 0 || allocator_ready(module) < 0 ||
         layouts_ready(module) < 0 || functions_ready() < 0 || callbacks_ready(module) < 0 ||
-        function_pointers_ready(module) < 0 || cursors_ready() < 0 || PyType_Ready(&VariableType) < 0 || native_ready() < 0)
+        function_pointers_ready(module) < 0 || cursors_ready() < 0 ||
+        PyType_Ready(&VariableType) < 0 || native_ready() < 0)
         return -1;
     PyObject *api = PyCapsule_New((void *)&runtime_api, FERRULE_API_CAPSULE, NULL);
     int result = api ? PyModule_AddObjectRef(module, "api", api) : -1;

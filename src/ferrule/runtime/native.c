@@ -62,12 +62,14 @@ void native_raise(void) {
     PyObject *message = caught.python ? NULL : text_decode(text, strlen(text));
     free(caught.message);
     if (!message) error_give(caught.python);
-    else if (caught.kind == FERRULE_THREW_OS) error_give(PyObject_CallFunction(PyExc_OSError, "iO", caught.code, message));
+    else if (caught.kind == FERRULE_THREW_OS)
+        error_give(PyObject_CallFunction(PyExc_OSError, "iO", caught.code, message));
     else PyErr_SetObject(exception_for(caught.kind), message);
     Py_XDECREF(message);
 }
 
-static NEVER_INLINE Outcome run_unlocked(FerruleGuard guard, FerruleInvoke invoke, FerruleValue *values, int count) {
+static NEVER_INLINE Outcome run_unlocked(FerruleGuard guard, FerruleInvoke invoke,
+                                         FerruleValue *values, int count) {
     Frame frame = {NULL}, *outer = current_frame;
     int threw = 0;
     current_frame = &frame;
@@ -84,9 +86,11 @@ static NEVER_INLINE Outcome run_unlocked(FerruleGuard guard, FerruleInvoke invok
     return threw ? NATIVE_THREW : frame.error ? NATIVE_CALLBACK_FAILED : NATIVE_RETURNED;
 }
 
-Outcome native_run(Module *module, FerruleInvoke invoke, FerruleValue *values, int count, unsigned flags) {
+Outcome native_run(Module *module, FerruleInvoke invoke, FerruleValue *values, int count,
+                   unsigned flags) {
     FerruleGuard guard = flags & FERRULE_MAY_THROW ? module->description->guard : NULL;
-    if (module->live_callbacks || (flags & FERRULE_RELEASE_GIL)) return run_unlocked(guard, invoke, values, count);
+    if (module->live_callbacks || (flags & FERRULE_RELEASE_GIL))
+        return run_unlocked(guard, invoke, values, count);
     if (!guard) invoke(values, count);
     else if (guard(invoke, values, count)) return native_raise(), NATIVE_THREW;
     return NATIVE_RETURNED;
@@ -101,7 +105,9 @@ static atomic_long visitors;
 
 static bool admit(void) {
     visitors++;
-    if (LIKELY(phase == RUNNING) || (phase == EXITING && pthread_equal(pthread_self(), exiting_thread))) return true;
+    if (LIKELY(phase == RUNNING) ||
+        (phase == EXITING && pthread_equal(pthread_self(), exiting_thread)))
+        return true;
     visitors--;
     return false;
 }
@@ -136,7 +142,7 @@ static struct Queued {
     struct Queued *next;
     void (*action)(void *);
     void *argument;
-} *_Atomic queue;
+} * _Atomic queue;
 
 void release_queued_objects(void) {
     if (LIKELY(!atomic_load_explicit(&queue, memory_order_relaxed))) return;
@@ -189,8 +195,12 @@ static PyObject *begin_exit(PyObject *self UNUSED, PyObject *unused UNUSED) {
     Py_RETURN_NONE;
 }
 
-static void end_exit(void) { phase = GONE; }
-static void forget_visitors(void) { visitors = 0; }
+static void end_exit(void) {
+    phase = GONE;
+}
+static void forget_visitors(void) {
+    visitors = 0;
+}
 
 int native_ready(void) {
     static PyMethodDef definition = {"begin_exit", begin_exit, METH_NOARGS, NULL};

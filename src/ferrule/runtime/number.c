@@ -13,11 +13,13 @@ static bool is_named(PyObject *object, const char *name) {
 }
 
 static bool is_bool(PyObject *object) {
-    return PyBool_Check(object) || (!PyLong_Check(object) && (is_named(object, "numpy.bool") || is_named(object, "numpy.bool_")));
+    return PyBool_Check(object) || (!PyLong_Check(object) && (is_named(object, "numpy.bool") ||
+                                                              is_named(object, "numpy.bool_")));
 }
 
 static bool is_complex(PyObject *object) {
-    return PyComplex_Check(object) || is_named(object, "numpy.complex64") || is_named(object, "numpy.clongdouble");
+    return PyComplex_Check(object) || is_named(object, "numpy.complex64") ||
+           is_named(object, "numpy.clongdouble");
 }
 
 /* An array defines __index__ and __float__ whatever it holds, so only its shape tells. */
@@ -30,12 +32,14 @@ static bool is_array(PyObject *object) {
 
 static bool is_real(PyObject *object) {
     PyNumberMethods *methods = Py_TYPE(object)->tp_as_number;
-    return methods && (methods->nb_float || methods->nb_index) && !is_complex(object) && !is_array(object);
+    return methods && (methods->nb_float || methods->nb_index) && !is_complex(object) &&
+           !is_array(object);
 }
 
 /* The code of a one-character str or bytes, or -1. */
 static int character_of(PyObject *object) {
-    if (PyBytes_Check(object) && PyBytes_GET_SIZE(object) == 1) return (unsigned char)*PyBytes_AS_STRING(object);
+    if (PyBytes_Check(object) && PyBytes_GET_SIZE(object) == 1)
+        return (unsigned char)*PyBytes_AS_STRING(object);
     if (!PyUnicode_Check(object) || PyUnicode_GET_LENGTH(object) != 1) return -1;
     return PyUnicode_READ_CHAR(object, 0);
 }
@@ -44,14 +48,16 @@ bool integer_fits(const FerruleType *type, int bits, FerruleValue value, bool ne
     type = stored_as(type);
     if (type->kind == FERRULE_BOOL) return !negative && value.as_uint <= 1;
     if (!bits) bits = type->size * 8;
-    if (type->kind == FERRULE_UNSIGNED) return !negative && (bits >= 64 || value.as_uint >> bits == 0);
+    if (type->kind == FERRULE_UNSIGNED)
+        return !negative && (bits >= 64 || value.as_uint >> bits == 0);
     return bits > 64 || (negative ? ~value.as_uint : value.as_uint) >> (bits - 1) == 0;
 }
 
 /* 1, or 0 when the int needs more than 64 bits. */
 static int read_integer(PyObject *number, FerruleValue *value, bool *negative) {
     int overflow = 0;
-    if (!small_int(number, &value->as_int)) value->as_int = PyLong_AsLongLongAndOverflow(number, &overflow);
+    if (!small_int(number, &value->as_int))
+        value->as_int = PyLong_AsLongLongAndOverflow(number, &overflow);
     *negative = overflow <= 0 && value->as_int < 0;
     if (overflow <= 0) return !overflow;
     value->as_uint = PyLong_AsUnsignedLongLong(number);
@@ -62,24 +68,33 @@ static int read_integer(PyObject *number, FerruleValue *value, bool *negative) {
 
 static int integer_rank(const FerruleType *type, PyObject *object) {
     if ((type->flags & FERRULE_CHAR) && character_of(object) >= 0) return RANK_PROMOTED;
-    PyObject *number = is_bool(object) ? Py_NewRef(Py_False) : PyIndex_Check(object) ? PyNumber_Index(object) : NULL;
+    PyObject *number = is_bool(object)         ? Py_NewRef(Py_False)
+                       : PyIndex_Check(object) ? PyNumber_Index(object)
+                                               : NULL;
     if (!number) {
         PyErr_Clear();
         return RANK_NONE;
     }
     FerruleValue value;
-    bool negative, fits = read_integer(number, &value, &negative) ? integer_fits(type, 0, value, negative) : type->size > 8;
+    bool negative, fits = read_integer(number, &value, &negative)
+                              ? integer_fits(type, 0, value, negative)
+                              : type->size > 8;
     Py_DECREF(number);
     if (!fits) return RANK_FAILS;
     const FerruleType *stored = stored_as(type);
     int order = stored->size == 4 ? 0 : stored->size == 8 ? 1 : 4;
-    order += 2 * (stored->kind == FERRULE_UNSIGNED) + (stored->size == 1) + 2 * ((type->flags & FERRULE_CHAR) != 0);
+    order += 2 * (stored->kind == FERRULE_UNSIGNED) + (stored->size == 1) +
+             2 * ((type->flags & FERRULE_CHAR) != 0);
     if (type->kind == FERRULE_ENUM) return RANK_CONVERTED - 1;
-    return order + (is_bool(object) || (PyLong_Check(object) && !PyLong_CheckExact(object)) ? RANK_PROMOTED : RANK_EXACT);
+    return order + (is_bool(object) || (PyLong_Check(object) && !PyLong_CheckExact(object))
+                        ? RANK_PROMOTED
+                        : RANK_EXACT);
 }
 
 static int real_rank(const FerruleType *type, PyObject *object) {
-    size_t natural = is_named(object, "numpy.float32") || is_named(object, "numpy.float16") ? sizeof(float) : sizeof(double);
+    size_t natural = is_named(object, "numpy.float32") || is_named(object, "numpy.float16")
+                         ? sizeof(float)
+                         : sizeof(double);
     int order = type->size == natural ? 0 : type->size <= sizeof(double) ? 1 : 2;
     if (PyFloat_Check(object) || natural == sizeof(float)) return RANK_EXACT + order;
     if (!is_real(object)) return RANK_NONE;
@@ -89,18 +104,19 @@ static int real_rank(const FerruleType *type, PyObject *object) {
 int number_rank(const FerruleType *type, PyObject *object) {
     switch (type->kind) {
     case FERRULE_BOOL:
-        return is_bool(object) ? RANK_EXACT : PyIndex_Check(object) && !is_array(object) ? 2 * RANK_CONVERTED : RANK_NONE;
-    case FERRULE_FLOAT:
-        return real_rank(type, object);
+        return is_bool(object)                              ? RANK_EXACT
+               : PyIndex_Check(object) && !is_array(object) ? 2 * RANK_CONVERTED
+                                                            : RANK_NONE;
+    case FERRULE_FLOAT: return real_rank(type, object);
     case FERRULE_COMPLEX:
         if (is_complex(object)) return RANK_EXACT + (type->target->size != sizeof(double));
-        return is_real(object) ? 2 * RANK_CONVERTED + (type->target->size != sizeof(double)) : RANK_NONE;
+        return is_real(object) ? 2 * RANK_CONVERTED + (type->target->size != sizeof(double))
+                               : RANK_NONE;
     case FERRULE_ENUM:
         if (Py_IS_TYPE(object, enum_class(type->detail))) return RANK_EXACT;
         if (((FerruleEnum *)type->detail)->scoped) return RANK_NONE;
         return integer_rank(type, object);
-    default:
-        return integer_rank(type, object);
+    default: return integer_rank(type, object);
     }
 }
 
@@ -129,15 +145,20 @@ static PyObject *integer_of(Call *call, const FerruleType *type, PyObject *objec
     if (character < 0) call_fail_type(call, type->kind == FERRULE_BOOL ? "bool" : "int", object);
     else if (character > 127 && type->size == 1 && PyUnicode_Check(object))
         call_fail(call, PyExc_OverflowError, "is %R, which takes more than one char", object);
-    else return PyLong_FromLong(type->size == 1 && type->kind == FERRULE_SIGNED ? (signed char)character : character);
+    else
+        return PyLong_FromLong(
+            type->size == 1 && type->kind == FERRULE_SIGNED ? (signed char)character : character);
     return NULL;
 }
 
 static int real_of(Call *call, const FerruleType *type, PyObject *object, double *real) {
-    if (!PyFloat_Check(object) && !PyLong_Check(object) && !is_real(object)) return call_fail_type(call, "float", object);
+    if (!PyFloat_Check(object) && !PyLong_Check(object) && !is_real(object))
+        return call_fail_type(call, "float", object);
     *real = PyFloat_AsDouble(object);
     if (*real == -1 && PyErr_Occurred()) return -1;
-    return type->size == sizeof(float) && isinf((float)*real) && !isinf(*real) ? refuse_range(call, type, object) : 0;
+    return type->size == sizeof(float) && isinf((float)*real) && !isinf(*real)
+               ? refuse_range(call, type, object)
+               : 0;
 }
 
 int number_pass(Call *call, const FerruleType *type, PyObject *object, FerruleValue *value) {
@@ -145,7 +166,9 @@ int number_pass(Call *call, const FerruleType *type, PyObject *object, FerruleVa
     PyObject *number = integer_of(call, type, object);
     if (!number) return -1;
     bool negative;
-    int result = read_integer(number, value, &negative) && integer_fits(type, 0, *value, negative) ? 0 : refuse_range(call, type, number);
+    int result = read_integer(number, value, &negative) && integer_fits(type, 0, *value, negative)
+                     ? 0
+                     : refuse_range(call, type, number);
     Py_DECREF(number);
     return result;
 }
@@ -156,12 +179,18 @@ int number_pass(Call *call, const FerruleType *type, PyObject *object, FerruleVa
 FerruleValue number_read(const FerruleType *type, const void *address) {
     type = stored_as(type);
     if (type->kind == FERRULE_FLOAT)
-        return (FerruleValue){.as_double = type->size == 4 ? READ(float) : type->size == 8 ? READ(double) : (double)READ(long double)};
+        return (FerruleValue){.as_double = type->size == 4   ? READ(float)
+                                           : type->size == 8 ? READ(double)
+                                                             : (double)READ(long double)};
     if (type->kind == FERRULE_SIGNED)
-        return (FerruleValue){.as_int = type->size == 4 ? READ(int32_t) : type->size == 1 ? READ(int8_t)
-                                        : type->size == 2 ? READ(int16_t) : READ(int64_t)};
-    return (FerruleValue){.as_uint = type->size == 4 ? READ(uint32_t) : type->size == 1 ? READ(uint8_t)
-                                     : type->size == 2 ? READ(uint16_t) : READ(uint64_t)};
+        return (FerruleValue){.as_int = type->size == 4   ? READ(int32_t)
+                                        : type->size == 1 ? READ(int8_t)
+                                        : type->size == 2 ? READ(int16_t)
+                                                          : READ(int64_t)};
+    return (FerruleValue){.as_uint = type->size == 4   ? READ(uint32_t)
+                                     : type->size == 1 ? READ(uint8_t)
+                                     : type->size == 2 ? READ(uint16_t)
+                                                       : READ(uint64_t)};
 }
 
 void number_write(const FerruleType *type, FerruleValue value, void *address) {
@@ -183,7 +212,8 @@ static int construct_complex(Call *call, const FerruleType *type, PyObject *obje
     for (int i = 0; i < 2; i++) {
         if (type->target->size == sizeof(float) && isinf((float)parts[i]) && !isinf(parts[i]))
             return refuse_range(call, type, object);
-        number_write(type->target, (FerruleValue){.as_double = parts[i]}, address + i * type->target->size);
+        number_write(type->target, (FerruleValue){.as_double = parts[i]},
+                     address + i * type->target->size);
     }
     return 0;
 }
@@ -195,9 +225,9 @@ static int construct_wide(Call *call, const FerruleType *type, PyObject *object,
     bool negative;
     int result = upper ? 0 : -1;
     if (upper && read_integer(upper, &high, &negative) && integer_fits(type, 64, high, negative))
-        WRITE(unsigned __int128, (unsigned __int128)high.as_uint << 64 | PyLong_AsUnsignedLongLongMask(number));
-    else if (upper)
-        result = refuse_range(call, type, number);
+        WRITE(unsigned __int128,
+              (unsigned __int128)high.as_uint << 64 | PyLong_AsUnsignedLongLongMask(number));
+    else if (upper) result = refuse_range(call, type, number);
     Py_XDECREF(upper);
     Py_XDECREF(number);
     Py_DECREF(shift);
@@ -206,7 +236,8 @@ static int construct_wide(Call *call, const FerruleType *type, PyObject *object,
 
 int number_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
     if (type->kind == FERRULE_COMPLEX) return construct_complex(call, type, object, address);
-    if (type->kind != FERRULE_FLOAT && stored_as(type)->size > 8) return construct_wide(call, type, object, address);
+    if (type->kind != FERRULE_FLOAT && stored_as(type)->size > 8)
+        return construct_wide(call, type, object, address);
     FerruleValue value;
     bool negative;
     /* A long double holds every 64-bit integer, which a double does not. */
@@ -234,15 +265,17 @@ static PyObject *load_wide(const FerruleType *type, const void *address) {
     bool negative = stored_as(type)->kind == FERRULE_SIGNED && value >> 127;
     char digits[36];
     if (negative) value = -value;
-    snprintf(digits, sizeof digits, "%s%llx%016llx", negative ? "-" : "", (unsigned long long)(value >> 64),
-             (unsigned long long)value);
+    snprintf(digits, sizeof digits, "%s%llx%016llx", negative ? "-" : "",
+             (unsigned long long)(value >> 64), (unsigned long long)value);
     return PyLong_FromString(digits, NULL, 16);
 }
 
 PyObject *number_load(const FerruleType *type, const void *address) {
     if (UNLIKELY(type->kind == FERRULE_COMPLEX))
-        return PyComplex_FromDoubles(number_read(type->target, address).as_double,
-                                     number_read(type->target, (const char *)address + type->target->size).as_double);
-    if (UNLIKELY(stored_as(type)->size > 8 && type->kind != FERRULE_FLOAT)) return load_wide(type, address);
+        return PyComplex_FromDoubles(
+            number_read(type->target, address).as_double,
+            number_read(type->target, (const char *)address + type->target->size).as_double);
+    if (UNLIKELY(stored_as(type)->size > 8 && type->kind != FERRULE_FLOAT))
+        return load_wide(type, address);
     return number_receive(type, number_read(type, address));
 }

@@ -128,7 +128,8 @@ Py_ssize_t pointer_reach(const Pointer *self) {
 ALWAYS_INLINE void recycle(Pointer *self) {
     PyTypeObject *type = Py_TYPE(self);
     struct Spares *list = &spares[self->inline_units];
-    /* The collector's header remembers a finalizer, which would then not run for the next object. */
+    /* The collector's header remembers a finalizer, which would then not run for the next object.
+     */
     if (LIKELY(list->count < SPARES && ((PointerClass *)type)->bound &&
                !(self->flags & ROOT_FINALIZED))) {
         self->root = list->first;
@@ -182,7 +183,8 @@ static NEVER_INLINE void dealloc_plainly(Pointer *self) {
 ALWAYS_INLINE bool is_untouched(const Pointer *self, const Class *record) {
     return (self->flags & ~ROOT_CONSTRUCTED) == (ROOT_OWNED | ROOT_COUNTED) && record &&
            self->storage != STORAGE_NATIVE && self->inline_units == record->inline_units &&
-           Py_IS_TYPE(self, record->item.python) && Py_TYPE(self)->tp_finalize == pointer_finalize &&
+           Py_IS_TYPE(self, record->item.python) &&
+           Py_TYPE(self)->tp_finalize == pointer_finalize &&
            !((uintptr_t)self->details | (uintptr_t)self->weak_references | self->references);
 }
 
@@ -221,7 +223,8 @@ int pointer_traverse(PyObject *object, visitproc visit, void *arg) {
     Py_VISIT(self->details->deallocator);
     Py_VISIT(self->details->buffer);
     Py_VISIT(self->details->results);
-    for (Pin *pin = pins_next_of(self, NULL); pin; pin = pins_next_of(self, pin)) Py_VISIT(pin->target);
+    for (Pin *pin = pins_next_of(self, NULL); pin; pin = pins_next_of(self, pin))
+        Py_VISIT(pin->target);
     return 0;
 }
 

@@ -81,7 +81,8 @@ Pin *pin_add_keyed(Pointer *holder, const void *key, PyObject *target, bool in_f
     *pin = (Pin){.key = key, .target = Py_XNewRef(target), .holder = holder, .in_field = in_field};
     if (pinned) {
         pin->previous_link = &pinned->holders;
-        if ((pin->next_holder = pinned->holders)) pin->next_holder->previous_link = &pin->next_holder;
+        if ((pin->next_holder = pinned->holders))
+            pin->next_holder->previous_link = &pin->next_holder;
         pinned->holders = pin;
     }
     details->has_loose_pins |= !in_field;
@@ -114,7 +115,8 @@ static void each_in_range(Root *details, const char *start, Py_ssize_t size, boo
         Pin **link = by_key ? bucket_of(details, start + i) : &details->buckets[i];
         while (*link) {
             size_t offset = (uintptr_t)(*link)->key - (uintptr_t)start;
-            bool wanted = (*link)->in_field == in_field && (by_key ? offset == i : offset < (size_t)size);
+            bool wanted =
+                (*link)->in_field == in_field && (by_key ? offset == i : offset < (size_t)size);
             if (!wanted || !visit(link, context)) link = &(*link)->next;
         }
     }

@@ -22,7 +22,7 @@ enum {
     POINTER_INTERIOR = 1 << 2, /* a field or an element: never an allocation of its own */
     /* The rest describe roots. One that is not ROOT_OWNED stands for memory of unknown owner. */
     ROOT_OWNED = 1 << 3,
-    ROOT_DEAD = 1 << 4,        /* its handles are dead, and it is released once nothing pins it */
+    ROOT_DEAD = 1 << 4, /* its handles are dead, and it is released once nothing pins it */
     ROOT_RELEASED = 1 << 5,
     ROOT_CONSTRUCTED = 1 << 6, /* its storage holds objects that need destructing */
     ROOT_COUNTED = 1 << 7,     /* in total_bytes() and total_count() */
@@ -47,8 +47,8 @@ typedef enum Storage {
 /* 96 bytes: with the collector's header and a 16-byte value, 128. */
 struct Pointer {
     PyObject_HEAD
-    char *at;  /* at `position` */
-    char *end; /* at `limit`; NULL when closed or null, so `at < end` tests all three */
+    char *at;      /* at `position` */
+    char *end;     /* at `limit`; NULL when closed or null, so `at < end` tests all three */
     Pointer *root; /* itself, or a strong reference to a Pointer that is its own root */
     Item *item;
     uint32_t generation; /* a view is dead once its root's has moved on */
@@ -57,15 +57,16 @@ struct Pointer {
     uint8_t inline_units; /* of INLINE_UNIT bytes */
     uint32_t busy;        /* calls in flight and exported buffers */
     int32_t references;
-    char *address; /* at position 0 */
-    char *stop;    /* at `capacity` */
+    char *address;        /* at position 0 */
+    char *stop;           /* at `capacity` */
     struct Root *details; /* made when a root first needs it */
     PyObject *weak_references;
 };
 
 enum { INLINE_UNIT = 16, INLINE_UNITS = 8 };
 
-/* How many dropped objects are kept for reuse, which would hide a use after free from the sanitizer. */
+/* How many dropped objects are kept for reuse, which would hide a use after free from the
+ * sanitizer. */
 #ifdef __SANITIZE_ADDRESS__
 enum { SPARES = 0, CLASS_SPARES = 0 };
 #else
@@ -85,7 +86,8 @@ extern PyTypeObject *PointerType;
 
 ALWAYS_INLINE bool is_pointer(PyObject *object) {
     PyTypeObject *meta = Py_TYPE(Py_TYPE(object));
-    return meta == &PointerMeta || (meta != &PyType_Type && PyObject_TypeCheck(object, PointerType));
+    return meta == &PointerMeta ||
+           (meta != &PyType_Type && PyObject_TypeCheck(object, PointerType));
 }
 
 ALWAYS_INLINE bool is_closed(const Pointer *self) {
@@ -107,7 +109,7 @@ static inline Py_ssize_t pointer_count(const Pointer *self) {
 extern Item *void_item, *byte_item, *unsigned_byte_item, *any_pointer_item;
 
 Item *item_of(const FerruleType *type);
-Item *item_pointed_at(const FerruleType *pointer); /* also for strings and arrays */
+Item *item_pointed_at(const FerruleType *pointer);        /* also for strings and arrays */
 bool item_accepts(const Item *wanted, const Item *given); /* without converting the address */
 int items_ready(PyObject *module);
 

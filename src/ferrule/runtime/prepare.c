@@ -9,7 +9,8 @@ static void describe_integer(Quick *quick, const FerruleType *type) {
 
 static void describe_pointer(Quick *quick, const FerruleParameter *parameter) {
     const FerruleType *type = parameter->type;
-    bool by_value = type->kind == FERRULE_RECORD, reference = by_value || (type->flags & FERRULE_REFERENCE);
+    bool by_value = type->kind == FERRULE_RECORD,
+         reference = by_value || (type->flags & FERRULE_REFERENCE);
     bool constant = by_value || type->kind == FERRULE_STRING || (type->flags & FERRULE_CONST);
     Item *item = by_value ? item_of(type) : item_pointed_at(type);
     if (!item) PyErr_Clear();
@@ -19,9 +20,11 @@ static void describe_pointer(Quick *quick, const FerruleParameter *parameter) {
     quick->python = item->python;
     quick->refused = constant ? 0 : POINTER_CONST;
     quick->takes_none = !reference && !(parameter->flags & FERRULE_NONNULL);
-    quick->takes_bytes = constant && item->size == 1 && !item->record && item->type->kind != FERRULE_BOOL &&
+    quick->takes_bytes = constant && item->size == 1 && !item->record &&
+                         item->type->kind != FERRULE_BOOL &&
                          (item == void_item || is_number(item->type));
-    quick->takes_buffer = type->kind == FERRULE_POINTER && (item == void_item || is_number(item->type));
+    quick->takes_buffer =
+        type->kind == FERRULE_POINTER && (item == void_item || is_number(item->type));
 }
 
 static bool is_narrow_string(const FerruleType *type) {
@@ -32,15 +35,18 @@ static bool is_narrow_string(const FerruleType *type) {
 
 static void describe_parameter(Quick *quick, const FerruleParameter *parameter) {
     const FerruleType *type = parameter->type;
-    bool const_reference = type->kind == FERRULE_POINTER && type->flags == (FERRULE_CONST | FERRULE_REFERENCE);
+    bool const_reference =
+        type->kind == FERRULE_POINTER && type->flags == (FERRULE_CONST | FERRULE_REFERENCE);
     if (is_narrow_string(const_reference ? type->target : type)) {
         quick->kind = QUICK_TEXT;
         quick->text = standard_of(const_reference ? type->target : type);
-    } else if (type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING || type->kind == FERRULE_RECORD) {
+    } else if (type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING ||
+               type->kind == FERRULE_RECORD) {
         describe_pointer(quick, parameter);
     } else if (type->kind == FERRULE_FLOAT && !travels_by_address(type)) {
         quick->kind = type->size == sizeof(float) ? QUICK_FLOAT : QUICK_DOUBLE;
-    } else if (type->kind == FERRULE_ENUM && !((FerruleEnum *)type->detail)->scoped && type->target->size <= 8) {
+    } else if (type->kind == FERRULE_ENUM && !((FerruleEnum *)type->detail)->scoped &&
+               type->target->size <= 8) {
         quick->kind = QUICK_ENUM;
         quick->python = enum_class(type->detail);
         describe_integer(quick, type->target);
@@ -55,7 +61,8 @@ static QuickKind result_kind(const FerruleType *type) {
         return class_of(type)->layout && class_of(type)->layout->shared ? QUICK_NONE : QUICK_RECORD;
     if (travels_by_address(type)) return is_narrow_string(type) ? QUICK_TEXT : QUICK_NONE;
     /* Its elements may be views, whose owner only the Call knows. */
-    if ((type->flags & FERRULE_REFERENCE) && type->target->kind == FERRULE_STANDARD && !has_shape(type->target, FERRULE_TEXT))
+    if ((type->flags & FERRULE_REFERENCE) && type->target->kind == FERRULE_STANDARD &&
+        !has_shape(type->target, FERRULE_TEXT))
         return QUICK_NONE;
     switch (type->kind) {
     case FERRULE_VOID: return QUICK_VOID;
@@ -74,7 +81,8 @@ static int sole_counted(const FerruleSignature *signature, int index) {
     int found = FERRULE_NONE;
     for (int i = 0; i < signature->count; i++) {
         if (signature->parameters[i].length != index) continue;
-        if (found != FERRULE_NONE || signature->parameters[i].role != FERRULE_ARGUMENT) return FERRULE_NONE;
+        if (found != FERRULE_NONE || signature->parameters[i].role != FERRULE_ARGUMENT)
+            return FERRULE_NONE;
         found = i;
     }
     return found;
@@ -85,12 +93,16 @@ static void describe_role(Quick *quick, const FerruleSignature *signature, int i
     const FerruleParameter *parameter = &signature->parameters[index];
     quick->length = parameter->length;
     if (parameter->role == FERRULE_COUNT) {
-        quick->kind = quick->kind == QUICK_INTEGER && sole_counted(signature, index) >= 0 ? QUICK_COUNT : QUICK_NONE;
+        quick->kind = quick->kind == QUICK_INTEGER && sole_counted(signature, index) >= 0
+                          ? QUICK_COUNT
+                          : QUICK_NONE;
     } else if (parameter->role > FERRULE_SELF || parameter->extent > 0) {
         quick->kind = QUICK_NONE;
     } else if (parameter->length != FERRULE_NONE) {
-        bool is_array = parameter->type->kind != FERRULE_RECORD && (quick->kind == QUICK_POINTER || quick->kind == QUICK_STRING);
-        if (!is_array || parameter->length < 0 || signature->parameters[parameter->length].role != FERRULE_COUNT)
+        bool is_array = parameter->type->kind != FERRULE_RECORD &&
+                        (quick->kind == QUICK_POINTER || quick->kind == QUICK_STRING);
+        if (!is_array || parameter->length < 0 ||
+            signature->parameters[parameter->length].role != FERRULE_COUNT)
             quick->kind = QUICK_NONE;
     }
 }
@@ -99,12 +111,16 @@ static void study(Prepared *self, int index) {
     const FerruleParameter *parameter = &self->signature->parameters[index];
     FerruleRole role = parameter->role;
     if (role == FERRULE_SELF) self->self_index = index;
-    if (role == FERRULE_ARGUMENT || role == FERRULE_CAPACITY) self->positions[self->arity++] = index;
+    if (role == FERRULE_ARGUMENT || role == FERRULE_CAPACITY)
+        self->positions[self->arity++] = index;
     self->output_count += role == FERRULE_OUT;
-    self->plain &= role <= FERRULE_SELF && parameter->length == FERRULE_NONE && parameter->extent <= 0;
-    self->transfers |= (parameter->flags & (FERRULE_CONSUMED | FERRULE_INVALIDATED | FERRULE_DESTROYED)) != 0;
+    self->plain &=
+        role <= FERRULE_SELF && parameter->length == FERRULE_NONE && parameter->extent <= 0;
+    self->transfers |=
+        (parameter->flags & (FERRULE_CONSUMED | FERRULE_INVALIDATED | FERRULE_DESTROYED)) != 0;
     self->keeps |= parameter->keeper >= 0;
-    self->pins |= (parameter->flags & (FERRULE_PINNED | FERRULE_BORROWED)) || parameter->keeper != FERRULE_NONE;
+    self->pins |= (parameter->flags & (FERRULE_PINNED | FERRULE_BORROWED)) ||
+                  parameter->keeper != FERRULE_NONE;
     describe_parameter(&self->quick[index], parameter);
     describe_role(&self->quick[index], self->signature, index);
 }
@@ -131,8 +147,11 @@ Prepared *prepare_now(FerruleSignature *signature) {
 
 int prepared_link(Prepared *self) {
     const FerruleSignature *signature = self->signature;
-    if (self->linked || (self->linked = module_has_symbol(self->module, signature->symbol))) return 0;
-    raise_ferrule("MissingSymbolError", "%s is declared, but no loaded library defines the symbol %s. Check `libraries`, "
-                  "and that their version matches the headers", signature->name, signature->symbol);
+    if (self->linked || (self->linked = module_has_symbol(self->module, signature->symbol)))
+        return 0;
+    raise_ferrule("MissingSymbolError",
+                  "%s is declared, but no loaded library defines the symbol %s. Check `libraries`, "
+                  "and that their version matches the headers",
+                  signature->name, signature->symbol);
     return -1;
 }

@@ -5,7 +5,8 @@
 /* A derived class for its base, or any pointer for `void *`. */
 NEVER_INLINE bool take_related(const Quick *quick, PyObject *object, FerruleValue *value) {
     Pointer *pointer = (Pointer *)object;
-    if (!is_pointer(object) || !is_usable(pointer) || (pointer->flags & quick->refused) || (pointer->root->flags & ROOT_SUBCLASS))
+    if (!is_pointer(object) || !is_usable(pointer) || (pointer->flags & quick->refused) ||
+        (pointer->root->flags & ROOT_SUBCLASS))
         return false;
     Class *given = pointer->item->record, *wanted = quick->item->record;
     if (quick->item != void_item && !(wanted && class_distance(given, wanted) >= 0)) return false;
@@ -22,13 +23,15 @@ NEVER_INLINE bool take_other_number(const Quick *quick, PyObject *object, Ferrul
     }
     int overflow = 0;
     if (!PyLong_Check(object)) return false;
-    if (!small_int(object, &value->as_int)) value->as_int = PyLong_AsLongLongAndOverflow(object, &overflow);
+    if (!small_int(object, &value->as_int))
+        value->as_int = PyLong_AsLongLongAndOverflow(object, &overflow);
     return !overflow && value->as_int >= quick->lowest && value->as_int <= quick->highest;
 }
 
 /* Objects that the caller keeps alive, and that nothing can change. */
 NEVER_INLINE bool take_constant(const Quick *quick, PyObject *object, FerruleValue *value) {
-    if (quick->kind == QUICK_STRING && PyUnicode_CheckExact(object) && PyUnicode_IS_COMPACT_ASCII(object)) {
+    if (quick->kind == QUICK_STRING && PyUnicode_CheckExact(object) &&
+        PyUnicode_IS_COMPACT_ASCII(object)) {
         value->as_pointer = PyUnicode_DATA(object);
         return strlen(value->as_pointer) == (size_t)PyUnicode_GET_LENGTH(object);
     }
@@ -45,17 +48,21 @@ static NEVER_INLINE PyObject *finish_record(Prepared *prepared, FerruleValue *va
     return announce(made);
 }
 
-static NEVER_INLINE PyObject *finish_other(Prepared *prepared, FerruleValue *values, int count, PyObject *self) {
+static NEVER_INLINE PyObject *finish_other(Prepared *prepared, FerruleValue *values, int count,
+                                           PyObject *self) {
     const FerruleSignature *signature = prepared->signature;
     if (!invoke(prepared, values, count)) return NULL;
-    const char *text = prepared->result == QUICK_STRING && !signature->result_handle ? values[0].as_pointer : NULL;
+    const char *text =
+        prepared->result == QUICK_STRING && !signature->result_handle ? values[0].as_pointer : NULL;
     if (text) return text_decode(text, strlen(text));
-    Origin origin = {LOAD_MOVE, .parent = prepared->pins ? (Pointer *)self : NULL, .handle = signature->result_handle};
+    Origin origin = {LOAD_MOVE, .parent = prepared->pins ? (Pointer *)self : NULL,
+                     .handle = signature->result_handle};
     return value_receive(signature->result, values, &origin);
 }
 
 PyObject *finish_object(Prepared *prepared, FerruleValue *values, int count, PyObject *self) {
-    return prepared->result == QUICK_RECORD ? finish_record(prepared, values, count) : finish_other(prepared, values, count, self);
+    return prepared->result == QUICK_RECORD ? finish_record(prepared, values, count)
+                                            : finish_other(prepared, values, count, self);
 }
 
 /* The first three convert without calling anything, which keeps the registers free. */
@@ -72,7 +79,8 @@ ALWAYS_INLINE PyObject *run(ARGUMENTS, Prepared *prepared, bool method, Shape sh
     FerruleValue values[QUICK_PARAMETERS + 1];
     Pointer *roots[QUICK_PARAMETERS];
     int root_count = 0;
-    if (UNLIKELY(names || count != (arity == ANY_ARITY ? prepared->arity : arity) || *prepared->live_callbacks))
+    if (UNLIKELY(names || count != (arity == ANY_ARITY ? prepared->arity : arity) ||
+                 *prepared->live_callbacks))
         return call_general(self, args, count, names, prepared);
     if (method) {
         if (UNLIKELY(!take_pointer(prepared->quick, self, &values[1])) &&
@@ -111,27 +119,29 @@ ALWAYS_INLINE PyObject *run(ARGUMENTS, Prepared *prepared, bool method, Shape sh
     for (int i = 0; i < root_count; i++) root_leave(roots[i]);
     return LIKELY(returned) ? number_result(prepared->result, values[0]) : NULL;
 unusual:
-    if (shape == ANYTHING) return (prepared->lends ? call_lending : call_general)(self, args, count, NULL, prepared);
+    if (shape == ANYTHING)
+        return (prepared->lends ? call_lending : call_general)(self, args, count, NULL, prepared);
     return (method ? method_ANYTHING_4 : function_ANYTHING_4)(self, args, count, NULL, prepared);
 }
 
-#define DEFINE_PATHS(shape, arity)                                                                \
-    static PyObject *function_##shape##_##arity(ARGUMENTS, Prepared *prepared) {                  \
-        return run(self, args, count, names, prepared, false, shape, arity);                      \
-    }                                                                                             \
-    static PyObject *builtin_##shape##_##arity(ARGUMENTS) {                                       \
-        return run(NULL, args, count, names, ((Builtin *)self)->prepared, false, shape, arity);   \
-    }                                                                                             \
-    static PyObject *method_##shape##_##arity(ARGUMENTS, Prepared *prepared) {                    \
-        return run(self, args, count, names, prepared, true, shape, arity);                       \
-    }                                                                                             \
-    static PyObject *entry_##shape##_##arity(ARGUMENTS, FerruleFunction *function) {              \
-        return run(self, args, count, names, function->runtime, true, shape, arity);              \
+#define DEFINE_PATHS(shape, arity)                                                              \
+    static PyObject *function_##shape##_##arity(ARGUMENTS, Prepared *prepared) {                \
+        return run(self, args, count, names, prepared, false, shape, arity);                    \
+    }                                                                                           \
+    static PyObject *builtin_##shape##_##arity(ARGUMENTS) {                                     \
+        return run(NULL, args, count, names, ((Builtin *)self)->prepared, false, shape, arity); \
+    }                                                                                           \
+    static PyObject *method_##shape##_##arity(ARGUMENTS, Prepared *prepared) {                  \
+        return run(self, args, count, names, prepared, true, shape, arity);                     \
+    }                                                                                           \
+    static PyObject *entry_##shape##_##arity(ARGUMENTS, FerruleFunction *function) {            \
+        return run(self, args, count, names, function->runtime, true, shape, arity);            \
     }
 
-#define EACH_PATH(X)                                                                              \
-    X(INTEGERS, 0) X(INTEGERS, 1) X(INTEGERS, 2) X(INTEGERS, 3) X(DOUBLES, 1) X(DOUBLES, 2)       \
-    X(DOUBLES, 3) X(POINTERS, 1) X(POINTERS, 2) X(ANYTHING, 1) X(ANYTHING, 2) X(ANYTHING, 4)
+#define EACH_PATH(X)                                                   \
+    X(INTEGERS, 0) X(INTEGERS, 1) X(INTEGERS, 2) X(INTEGERS, 3)        \
+    X(DOUBLES, 1) X(DOUBLES, 2) X(DOUBLES, 3) X(POINTERS, 1)           \
+    X(POINTERS, 2) X(ANYTHING, 1) X(ANYTHING, 2) X(ANYTHING, 4)
 
 EACH_PATH(DEFINE_PATHS)
 
@@ -148,8 +158,8 @@ static PyObject *lending_builtin(ARGUMENTS) {
     return call_lending(NULL, args, count, names, ((Builtin *)self)->prepared);
 }
 
-#define LIST_PATHS(shape, arity)                                                                  \
-    [shape][arity] = {{function_##shape##_##arity, any_entry, builtin_##shape##_##arity},         \
+#define LIST_PATHS(shape, arity)                                                          \
+    [shape][arity] = {{function_##shape##_##arity, any_entry, builtin_##shape##_##arity}, \
                       {method_##shape##_##arity, entry_##shape##_##arity, general_builtin}},
 
 static const Path paths[SHAPES][ANY_ARITY + 1][2] = {EACH_PATH(LIST_PATHS)};
@@ -159,10 +169,14 @@ static const Path general_path = {call_general, any_entry, general_builtin};
 /* The one pin that needs no Call: a method's pointer result borrows from `self`. */
 static bool pins_simply(const Prepared *prepared) {
     const FerruleSignature *signature = prepared->signature;
-    if (prepared->result < QUICK_POINTER || prepared->result == QUICK_TEXT || signature->result->kind == FERRULE_STRING) return true;
-    if (prepared->result != QUICK_POINTER || prepared->self_index != 0 || signature->result_handle) return false;
+    if (prepared->result < QUICK_POINTER || prepared->result == QUICK_TEXT ||
+        signature->result->kind == FERRULE_STRING)
+        return true;
+    if (prepared->result != QUICK_POINTER || prepared->self_index != 0 || signature->result_handle)
+        return false;
     for (int i = 1; i < signature->count; i++)
-        if (prepared->quick[i].kind == QUICK_POINTER || signature->parameters[i].keeper != FERRULE_NONE ||
+        if (prepared->quick[i].kind == QUICK_POINTER ||
+            signature->parameters[i].keeper != FERRULE_NONE ||
             (signature->parameters[i].flags & (FERRULE_PINNED | FERRULE_BORROWED)))
             return false;
     return signature->parameters[0].flags & FERRULE_BORROWED;
@@ -172,9 +186,11 @@ static bool is_quick(const Prepared *prepared) {
     const FerruleSignature *signature = prepared->signature;
     unsigned slow_flags = FERRULE_RELEASE_GIL | FERRULE_DELETED | FERRULE_RETURNS_SELF;
     return prepared->linked && signature->invoke && !prepared->transfers && !prepared->keeps &&
-           prepared->result != QUICK_NONE && prepared->self_index <= 0 && signature->count <= QUICK_PARAMETERS &&
-           !(signature->flags & slow_flags) && !signature->check && signature->result_length == FERRULE_NONE &&
-           !(prepared->result == QUICK_RECORD && signature->result_handle) && (!prepared->pins || pins_simply(prepared));
+           prepared->result != QUICK_NONE && prepared->self_index <= 0 &&
+           signature->count <= QUICK_PARAMETERS && !(signature->flags & slow_flags) &&
+           !signature->check && signature->result_length == FERRULE_NONE &&
+           !(prepared->result == QUICK_RECORD && signature->result_handle) &&
+           (!prepared->pins || pins_simply(prepared));
 }
 
 const Path *path_for(Prepared *prepared) {
@@ -185,7 +201,8 @@ const Path *path_for(Prepared *prepared) {
         const Quick *quick = &prepared->quick[i];
         if (quick->kind == QUICK_NONE) return &general_path;
         if (method && i == 0) continue;
-        integers &= quick->kind == QUICK_INTEGER || quick->kind == QUICK_ENUM || quick->kind == QUICK_BOOL;
+        integers &=
+            quick->kind == QUICK_INTEGER || quick->kind == QUICK_ENUM || quick->kind == QUICK_BOOL;
         doubles &= quick->kind == QUICK_DOUBLE;
         pointers &= quick->kind == QUICK_POINTER && quick->item->record;
         must_lend |= quick->kind == QUICK_TEXT;

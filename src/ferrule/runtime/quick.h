@@ -14,8 +14,8 @@ bool take_constant(const Quick *quick, PyObject *object, FerruleValue *value);
 PyObject *finish_object(Prepared *prepared, FerruleValue *values, int count, PyObject *self);
 
 ALWAYS_INLINE bool take_integer(const Quick *quick, PyObject *object, FerruleValue *value) {
-    return PyLong_Check(object) && small_int(object, &value->as_int) && value->as_int >= quick->lowest &&
-           value->as_int <= quick->highest;
+    return PyLong_Check(object) && small_int(object, &value->as_int) &&
+           value->as_int >= quick->lowest && value->as_int <= quick->highest;
 }
 
 ALWAYS_INLINE bool take_double(PyObject *object, FerruleValue *value) {
@@ -26,26 +26,31 @@ ALWAYS_INLINE bool take_double(PyObject *object, FerruleValue *value) {
 
 ALWAYS_INLINE bool take_pointer(const Quick *quick, PyObject *object, FerruleValue *value) {
     Pointer *pointer = (Pointer *)object;
-    if (UNLIKELY(!Py_IS_TYPE(object, quick->python) || pointer->item != quick->item || !is_usable(pointer) ||
-                 (pointer->flags & quick->refused) || (pointer->root->flags & ROOT_SUBCLASS)))
+    if (UNLIKELY(!Py_IS_TYPE(object, quick->python) || pointer->item != quick->item ||
+                 !is_usable(pointer) || (pointer->flags & quick->refused) ||
+                 (pointer->root->flags & ROOT_SUBCLASS)))
         return false;
     value->as_pointer = pointer->at;
     return true;
 }
 
 ALWAYS_INLINE bool take_number(const Quick *quick, PyObject *object, FerruleValue *value) {
-    if (quick->kind == QUICK_INTEGER ? take_integer(quick, object, value) : quick->kind == QUICK_DOUBLE && take_double(object, value))
+    if (quick->kind == QUICK_INTEGER ? take_integer(quick, object, value)
+                                     : quick->kind == QUICK_DOUBLE && take_double(object, value))
         return true;
     return take_other_number(quick, object, value);
 }
 
 ALWAYS_INLINE bool invoke(Prepared *prepared, FerruleValue *values, int count) {
     if (LIKELY(!prepared->guard)) prepared->invoke(values, count);
-    else if (UNLIKELY(prepared->guard(prepared->invoke, values, count))) return native_raise(), false;
+    else if (UNLIKELY(prepared->guard(prepared->invoke, values, count)))
+        return native_raise(), false;
     return true;
 }
 
-ALWAYS_INLINE bool gives_object(const Prepared *prepared) { return prepared->result >= QUICK_ENUM; }
+ALWAYS_INLINE bool gives_object(const Prepared *prepared) {
+    return prepared->result >= QUICK_ENUM;
+}
 
 ALWAYS_INLINE PyObject *number_result(QuickKind kind, FerruleValue value) {
     if (LIKELY(kind == QUICK_INTEGER)) return int_from(value.as_int);
@@ -55,7 +60,8 @@ ALWAYS_INLINE PyObject *number_result(QuickKind kind, FerruleValue value) {
     return PyLong_FromUnsignedLongLong(value.as_uint);
 }
 
-ALWAYS_INLINE PyObject *finish(Prepared *prepared, FerruleValue *values, int count, PyObject *self) {
+ALWAYS_INLINE PyObject *finish(Prepared *prepared, FerruleValue *values, int count,
+                               PyObject *self) {
     if (UNLIKELY(gives_object(prepared))) return finish_object(prepared, values, count, self);
     return invoke(prepared, values, count) ? number_result(prepared->result, values[0]) : NULL;
 }

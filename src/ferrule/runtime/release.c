@@ -16,7 +16,8 @@ static int run_step(FerruleSignature *step, void *address, Class *record) {
         const FerruleType *object = type->kind == FERRULE_POINTER ? type->target : type;
         if (step->parameters[i].role == FERRULE_STATUS) status = i;
         else if (object->kind == FERRULE_POINTER) values[1 + i].as_pointer = &address;
-        else if (record && object->kind == FERRULE_RECORD && class_distance(record, class_of(object)) > 0)
+        else if (record && object->kind == FERRULE_RECORD &&
+                 class_distance(record, class_of(object)) > 0)
             values[1 + i].as_pointer = class_upcast(record, class_of(object), address);
         else if (i == 0 || type->kind == FERRULE_POINTER) values[1 + i].as_pointer = address;
     }
@@ -31,7 +32,8 @@ int handle_run(const FerruleHandle *handle, int count, void *address, Class *rec
     if (!handle->count) {
         if (record && record->layout && record->layout->destroy)
             return record_operate(record, record->layout->destroy, address, NULL);
-        PyErr_Format(PyExc_TypeError, "%s cannot be deleted: give its Handle rule a destroy function",
+        PyErr_Format(PyExc_TypeError,
+                     "%s cannot be deleted: give its Handle rule a destroy function",
                      record ? record->item.python->tp_name : "this pointer");
         return -1;
     }
@@ -63,7 +65,8 @@ static int finalize(Pointer *root) {
     Root *details = root->details;
     if (!details) return 0;
     if (details->handle)
-        return handle_run(details->handle, details->handle->count, details->owned, details->owned_as);
+        return handle_run(details->handle, details->handle->count, details->owned,
+                          details->owned_as);
     if (details->deallocator) return run_deallocator(root, details->deallocator);
     if (details->release) details->release(details->owned);
     return PyErr_Occurred() ? -1 : 0;
@@ -78,7 +81,8 @@ static int free_storage(Pointer *root) {
         if (constructed && layout->destroy)
             return record_operate(record, layout->destroy, root->address, NULL);
         if (constructed && !layout->destruct) return 0; /* only its own class may destroy it */
-        if (constructed && record_operate(record, layout->destruct, root->address, NULL) < 0) return -1;
+        if (constructed && record_operate(record, layout->destruct, root->address, NULL) < 0)
+            return -1;
         if (layout->release) layout->release(&(FerruleValue){.as_pointer = root->address}, 0);
     } else if (root->storage == STORAGE_MALLOC) {
         for (Py_ssize_t i = constructed ? root_bytes(root) / root->item->size : 0; i-- > 0;)

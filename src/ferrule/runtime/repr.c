@@ -22,10 +22,12 @@ static PyObject *join(const char *format, const char *separator, PyObject *parts
 
 static PyObject *describe(Pointer *self, const FerruleType *type, char *address);
 
-static PyObject *describe_elements(Pointer *self, const FerruleType *type, char *address, Py_ssize_t count) {
+static PyObject *describe_elements(Pointer *self, const FerruleType *type, char *address,
+                                   Py_ssize_t count) {
     PyObject *parts = PyList_New(0);
     for (Py_ssize_t i = 0; parts && i < count && i <= SHOWN; i++)
-        if (append(parts, i < SHOWN ? describe(self, type, address + i * value_size(type)) : PyUnicode_FromString("...")) < 0)
+        if (append(parts, i < SHOWN ? describe(self, type, address + i * value_size(type))
+                                    : PyUnicode_FromString("...")) < 0)
             Py_CLEAR(parts);
     return join("[%U]", ", ", parts);
 }
@@ -34,11 +36,13 @@ static int describe_fields(Pointer *self, Class *record, char *address, PyObject
     const FerruleClass *description = record->description;
     for (int i = 0; i < description->base_count; i++) {
         const FerruleBase *base = &description->bases[i];
-        if (describe_fields(self, base->base->runtime, base->casts->up(address), parts) < 0) return -1;
+        if (describe_fields(self, base->base->runtime, base->casts->up(address), parts) < 0)
+            return -1;
     }
     for (int i = 0; i < description->field_count; i++) {
         const FerruleField *field = &description->fields[i];
-        char storage[sizeof(FerruleValue)], *at = field->offset ? address + *field->offset : storage;
+        char storage[sizeof(FerruleValue)],
+            *at = field->offset ? address + *field->offset : storage;
         if (!field->offset && !field->bits) continue;
         if (field->bits) {
             FerruleValue values[2] = {{0}, {.as_pointer = address}};
@@ -58,7 +62,8 @@ static int describe_fields(Pointer *self, Class *record, char *address, PyObject
 static PyObject *describe(Pointer *self, const FerruleType *type, char *address) {
     if (type->kind == FERRULE_STANDARD || (type->kind == FERRULE_ARRAY && type->count <= 0))
         return PyUnicode_FromString("...");
-    if (type->kind == FERRULE_ARRAY) return describe_elements(self, type->target, address, type->count);
+    if (type->kind == FERRULE_ARRAY)
+        return describe_elements(self, type->target, address, type->count);
     if (type->kind == FERRULE_RECORD) {
         PyObject *parts = PyList_New(0);
         if (parts && describe_fields(self, class_of(type), address, parts) < 0) Py_CLEAR(parts);
@@ -82,14 +87,24 @@ static PyObject *describe(Pointer *self, const FerruleType *type, char *address)
 
 static int describe_state(Pointer *self, PyObject *parts) {
     Py_ssize_t size = self->item->size, count = pointer_count(self);
-    const char *state = self->flags & ROOT_OWNED ? "owned" : root_is_known(self->root) && self->root != self ? "borrowed" : "unowned";
+    const char *state = self->flags & ROOT_OWNED                          ? "owned"
+                        : root_is_known(self->root) && self->root != self ? "borrowed"
+                                                                          : "unowned";
     char *at = self->at;
-    if (append(parts, PyUnicode_FromFormat("at %p %s%s", at, state, self->flags & POINTER_CONST ? " const" : "")) < 0)
+    if (append(parts, PyUnicode_FromFormat("at %p %s%s", at, state,
+                                           self->flags & POINTER_CONST ? " const" : "")) < 0)
         return -1;
-    if (count >= 0 && self->end && !(self->item->record && self->stop == self->address + size && count == 1)) {
-        PyObject *capacity = self->stop == UNBOUNDED ? Py_NewRef(Py_None) : PyLong_FromSsize_t((self->stop - self->address) / size);
-        int result = !capacity ? -1 : append(parts, PyUnicode_FromFormat("position=%zd limit=%zd capacity=%S",
-                         (at - self->address) / size, (self->end - self->address) / size, capacity));
+    if (count >= 0 && self->end &&
+        !(self->item->record && self->stop == self->address + size && count == 1)) {
+        PyObject *capacity = self->stop == UNBOUNDED
+                                 ? Py_NewRef(Py_None)
+                                 : PyLong_FromSsize_t((self->stop - self->address) / size);
+        int result =
+            !capacity
+                ? -1
+                : append(parts, PyUnicode_FromFormat("position=%zd limit=%zd capacity=%S",
+                                                     (at - self->address) / size,
+                                                     (self->end - self->address) / size, capacity));
         Py_XDECREF(capacity);
         if (result < 0) return -1;
     }
@@ -102,7 +117,8 @@ static int describe_state(Pointer *self, PyObject *parts) {
 PyObject *pointer_repr(PyObject *object) {
     Pointer *self = (Pointer *)object, *root = self->root;
     if (is_closed(self) || !self->at)
-        return PyUnicode_FromFormat("<%s %s>", Py_TYPE(self)->tp_name, is_closed(self) ? "closed" : "null");
+        return PyUnicode_FromFormat("<%s %s>", Py_TYPE(self)->tp_name,
+                                    is_closed(self) ? "closed" : "null");
     root_enter(root);
     PyObject *parts = Py_BuildValue("[s]", Py_TYPE(self)->tp_name);
     if (parts && describe_state(self, parts) < 0) Py_CLEAR(parts);

@@ -24,7 +24,8 @@ int origin_apply(const Origin *origin, Pointer *output, bool by_value) {
     if (parent && by_value && record && (record->description->flags & FERRULE_HOLDS_POINTERS) &&
         pin_or_take_over(output, parent->root) < 0)
         return -1;
-    if (parent && !(output->flags & ROOT_OWNED) && output->root == output) pointer_borrow(output, parent->root);
+    if (parent && !(output->flags & ROOT_OWNED) && output->root == output)
+        pointer_borrow(output, parent->root);
     return origin->call ? call_pin_output(origin->call, output, by_value) : 0;
 }
 
@@ -61,7 +62,9 @@ static int own(Pointer *self, const FerruleHandle *handle, void *address, Class 
 
 static PyObject *receive_string(const FerruleType *type, char *address, const Origin *origin) {
     PyObject *text = c_string_receive(type, address, type->count - 1, UNBOUNDED);
-    if (text && origin->handle && handle_run(origin->handle, origin->handle->count, address, NULL) < 0) Py_CLEAR(text);
+    if (text && origin->handle &&
+        handle_run(origin->handle, origin->handle->count, address, NULL) < 0)
+        Py_CLEAR(text);
     return text;
 }
 
@@ -82,14 +85,18 @@ PyObject *address_receive(const FerruleType *type, void *address, const Origin *
     }
     Item *item = target == type->target ? item_pointed_at(type) : item_of(target);
     if (!item) return NULL;
-    Pointer *self = item->record && end == UNBOUNDED ? record_wrap(item->record, address, constant)
-                                                     : pointer_view(NULL, item, address, end, constant ? POINTER_CONST : 0);
+    Pointer *self = item->record && end == UNBOUNDED
+                        ? record_wrap(item->record, address, constant)
+                        : pointer_view(NULL, item, address, end, constant ? POINTER_CONST : 0);
     if (!self) return NULL;
     if (self->flags & ROOT_SUBCLASS) return origin->handle ? take_back(self) : (PyObject *)self;
     /* Another pointer to a handle that Python owns dies with it. */
-    Pointer *known = !origin->handle && self->item->record ? registered_as(self->item->record, self->address) : NULL;
+    Pointer *known = !origin->handle && self->item->record
+                         ? registered_as(self->item->record, self->address)
+                         : NULL;
     if (known) pointer_borrow(self, known);
-    else if ((origin->handle && own(self, origin->handle, address, item->record) < 0) || origin_apply(origin, self, false) < 0)
+    else if ((origin->handle && own(self, origin->handle, address, item->record) < 0) ||
+             origin_apply(origin, self, false) < 0)
         Py_CLEAR(self);
     return origin->handle ? announce(self) : (PyObject *)self;
 }

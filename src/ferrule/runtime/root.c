@@ -66,10 +66,9 @@ int root_allocate(Pointer *root, Py_ssize_t count, Py_ssize_t extra_bytes, bool 
     if (memory_reserve(bytes) < 0 || !root_details(root)) return -1;
     total = Py_MAX(total, 1);
     void *memory = NULL;
-    if (item->alignment <= (Py_ssize_t)_Alignof(max_align_t))
+    if (item->alignment <= (Py_ssize_t) _Alignof(max_align_t))
         memory = zeroed ? calloc(total, 1) : malloc(total);
-    else if (posix_memalign(&memory, item->alignment, total) == 0)
-        memset(memory, 0, total);
+    else if (posix_memalign(&memory, item->alignment, total) == 0) memset(memory, 0, total);
     if (!memory) return refuse_allocation(count, item);
     memset((char *)memory + bytes, 0, terminator);
     pointer_aim(root, memory, (char *)memory + elements);
@@ -145,7 +144,8 @@ int root_own_holder(Pointer *root, void (*release)(void *), void *holder) {
     return 0;
 }
 
-/* A library that counts references gives out one address many times. The first handle stands for it. */
+/* A library that counts references gives out one address many times. The first handle stands for
+ * it. */
 int root_register(Pointer *root) {
     if (!root->address || table_get(&registry, root->address)) return 0;
     if (table_set(&registry, root->address, root) < 0) return -1;

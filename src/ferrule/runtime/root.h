@@ -71,13 +71,15 @@ void root_unkeep(Pointer *root);
 
 /* ---- release.c ---- */
 
-void root_kill(Pointer *root); /* its handles die, and nothing is freed yet */
-int root_close(Pointer *root); /* kills it, and releases it unless it is pinned */
-void root_settle(Pointer *root); /* releases it if it was only waiting; cannot fail */
+void root_kill(Pointer *root);        /* its handles die, and nothing is freed yet */
+int root_close(Pointer *root);        /* kills it, and releases it unless it is pinned */
+void root_settle(Pointer *root);      /* releases it if it was only waiting; cannot fail */
 void root_release_now(Pointer *root); /* whatever pins it; cannot fail */
 /* Forgets how to finalize it, and with `storage` its memory too: native code has taken over. */
 void root_abandon(Pointer *root, bool storage);
-static inline bool root_is_held(const Pointer *root) { return root->details && root->details->holders; }
+static inline bool root_is_held(const Pointer *root) {
+    return root->details && root->details->holders;
+}
 /* Runs the first `count` steps of `root`'s handle. */
 int handle_run(const FerruleHandle *handle, int count, void *address, Class *record);
 
@@ -94,15 +96,17 @@ ALWAYS_INLINE void root_leave(Pointer *root) {
 
 /* ---- pins.c ---- */
 
-/* The root that keeps what is stored in `self`: its own, or for unknown memory one that never dies. */
+/* The root that keeps what is stored in `self`: its own, or for unknown memory one that never dies.
+ */
 Pointer *pin_holder(Pointer *self);
 /* `target` is a root or any other object. */
 int pin_add(Pointer *holder, PyObject *target);
 Pin *pin_add_keyed(Pointer *holder, const void *key, PyObject *target, bool in_field);
 int pins_take_over(Pointer *holder, Pointer *source); /* copies every pin of `source` */
-int pin_or_take_over(Pointer *holder, Pointer *root); /* as befits a root with or without an owner */
+int pin_or_take_over(Pointer *holder,
+                     Pointer *root); /* as befits a root with or without an owner */
 Pin *pin_first(Pointer *holder, const void *key);
-Pin *pin_next(Pin *pin); /* with the same key */
+Pin *pin_next(Pin *pin);                           /* with the same key */
 Pin *pins_next_of(Pointer *holder, Pin *previous); /* all of them, starting from NULL */
 /* Detached pins still hold their targets, until pins_drop(). Both give a list. */
 Pin *pins_detach(Pointer *holder, const void *start, Py_ssize_t size, bool in_field);
@@ -117,7 +121,8 @@ int pins_ready(void);
 
 /* ---- holders.c: everything that pins a root, however indirectly ---- */
 
-/* BufferError if anything but `call` (which may be NULL) is using the root or one of its holders. */
+/* BufferError if anything but `call` (which may be NULL) is using the root or one of its holders.
+ */
 int root_require_idle(Pointer *root, Call *call);
 /* Closes them, outermost first. Without `finalize`, their destroy functions never run. */
 void root_orphan_holders(Pointer *root, bool finalize);
@@ -129,7 +134,8 @@ void root_collect(Pointer *root); /* for garbage: releases its holders, and then
  * with no exception, if it is only a part of something. */
 Pointer *allocation_of(Pointer *self);
 /* Takes the object out of Python's hands for a unique_ptr, and gives its address as a `record`,
- * which `delete` accepts. The handle closes; a Python subclass instance lives until C++ deletes it. */
+ * which `delete` accepts. The handle closes; a Python subclass instance lives until C++ deletes it.
+ */
 void *pointer_surrender(Call *call, Pointer *self, Class *record);
 int transfers_begin(Call *call); /* 1 when pins put a destroy function off: skip the call */
 void transfers_end(Call *call, bool failed);

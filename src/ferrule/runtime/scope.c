@@ -135,14 +135,16 @@ static Py_ssize_t index_of(Scope *self, PyObject *pointer) {
 static PyObject *scope_attach(Scope *self, PyObject *pointer) {
     int accepted = is_pointer(pointer) ? accepts(self, pointer) : 0;
     if (accepted == 0)
-        return PyErr_Format(PyExc_TypeError, "this PointerScope does not take a %s", type_name(pointer));
+        return PyErr_Format(PyExc_TypeError, "this PointerScope does not take a %s",
+                            type_name(pointer));
     if (accepted < 0 || pointer_require_open((Pointer *)pointer) < 0) return NULL;
     return attach(self, (Pointer *)pointer) < 0 ? NULL : Py_NewRef(self);
 }
 
 static PyObject *scope_detach(Scope *self, PyObject *object) {
     Py_ssize_t index = index_of(self, object);
-    if (index < 0) return PyErr_Format(PyExc_ValueError, "this %s is not in the scope", type_name(object));
+    if (index < 0)
+        return PyErr_Format(PyExc_ValueError, "this %s is not in the scope", type_name(object));
     if (((Pointer *)object)->references > 0) ((Pointer *)object)->references--;
     return PySequence_DelItem(self->attached, index) < 0 ? NULL : Py_NewRef(self);
 }
@@ -193,8 +195,9 @@ static PyMethodDef methods[] = {
 static PyTypeObject ScopeType = {
     PyVarObject_HEAD_INIT(NULL, 0)
     .tp_name = "ferrule.PointerScope",
-    .tp_doc = "PointerScope(*types)\n--\n\nRetains what becomes owned inside its `with` block, in this "
-              "thread and task,\nand releases it at the end. With `types`, only their instances.",
+    .tp_doc =
+        "PointerScope(*types)\n--\n\nRetains what becomes owned inside its `with` block, in this "
+        "thread and task,\nand releases it at the end. With `types`, only their instances.",
     .tp_basicsize = sizeof(Scope),
     .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_BASETYPE,
     .tp_new = scope_new,

@@ -3,7 +3,8 @@
 
 int subclass_allocate(Pointer *root, bool overridable) {
     const Class *record = root->item->record;
-    if (overridable && record->description->subclass && Py_TYPE(root) != record->item.python) root->flags |= ROOT_SUBCLASS;
+    if (overridable && record->description->subclass && Py_TYPE(root) != record->item.python)
+        root->flags |= ROOT_SUBCLASS;
     return root_allocate_record(root, root_layout(root));
 }
 

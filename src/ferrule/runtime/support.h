@@ -46,7 +46,10 @@ ALWAYS_INLINE void object_revive(PyObject *object) {
 /* ---- table.c: a hash table from addresses to addresses. All zeros is an empty one. ---- */
 
 typedef struct Table {
-    struct TableEntry { const void *key; void *value; } *entries;
+    struct TableEntry {
+        const void *key;
+        void *value;
+    } * entries;
     size_t size, count;
 } Table;
 

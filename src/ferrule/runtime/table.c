@@ -3,7 +3,8 @@
 
 static struct TableEntry *find(const Table *table, const void *key) {
     size_t mask = table->size - 1, index = address_hash(key) & mask;
-    while (table->entries[index].key && table->entries[index].key != key) index = (index + 1) & mask;
+    while (table->entries[index].key && table->entries[index].key != key)
+        index = (index + 1) & mask;
     return &table->entries[index];
 }
 
@@ -40,7 +41,8 @@ void table_remove(Table *table, const void *key) {
     table->count--;
     /* The entries after it may have probed past it. */
     size_t mask = table->size - 1;
-    for (size_t i = (entry - table->entries + 1) & mask; table->entries[i].key; i = (i + 1) & mask) {
+    for (size_t i = (entry - table->entries + 1) & mask; table->entries[i].key;
+         i = (i + 1) & mask) {
         struct TableEntry moved = table->entries[i];
         table->entries[i] = (struct TableEntry){0};
         *find(table, moved.key) = moved;

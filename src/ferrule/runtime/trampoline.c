@@ -21,10 +21,11 @@ __thread Slot *entered_slot __attribute__((tls_model("initial-exec")));
 static void write_trampoline(unsigned char *code) {
     char *thread;
     __asm__("mov %%fs:0, %0" : "=r"(thread));
-    int32_t to_slot = BLOCK - 11, to_variable = (int32_t)((intptr_t)&entered_slot - (intptr_t)thread);
+    int32_t to_slot = BLOCK - 11,
+            to_variable = (int32_t)((intptr_t)&entered_slot - (intptr_t)thread);
     static const unsigned char pattern[] = {
         0xF3, 0x0F, 0x1E, 0xFA,                   /* endbr64 */
-        0x4C, 0x8D, 0x1D, 0, 0, 0, 0,             /* lea r11, [rip + to_slot] */
+        0x4C, 0x8D, 0x1D, 0,    0,    0, 0,       /* lea r11, [rip + to_slot] */
         0x64, 0x4C, 0x89, 0x1C, 0x25, 0, 0, 0, 0, /* mov fs:[to_variable], r11 */
         0x41, 0xFF, 0x23,                         /* jmp [r11] */
     };
@@ -40,7 +41,8 @@ static void write_trampoline(unsigned char *code) {
  * pointer, within the 16 MB that the two offsets reach. */
 static void write_trampoline(unsigned char *code) {
     uint32_t to_slot = BLOCK - 4;
-    uint32_t to_variable = (uint32_t)((uintptr_t)&entered_slot - (uintptr_t)__builtin_thread_pointer());
+    uint32_t to_variable =
+        (uint32_t)((uintptr_t)&entered_slot - (uintptr_t)__builtin_thread_pointer());
     const uint32_t instructions[STRIDE / 4] = {
         0xD503245F,                                     /* bti c */
         0x10000010 | (to_slot >> 2) << 5,               /* adr x16, slot */
@@ -62,14 +64,16 @@ static struct Block {
     unsigned char *code;
     size_t used;
     struct Block *older;
-} *newest;
+} * newest;
 
 static int add_block(void) {
-    unsigned char *code = mmap(NULL, 2 * BLOCK, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    unsigned char *code =
+        mmap(NULL, 2 * BLOCK, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (code == MAP_FAILED) return -1;
     for (size_t offset = 0; offset < BLOCK; offset += STRIDE) write_trampoline(code + offset);
     __builtin___clear_cache((char *)code, (char *)code + BLOCK);
-    struct Block *block = mprotect(code, BLOCK, PROT_READ | PROT_EXEC) == 0 ? malloc(sizeof *block) : NULL;
+    struct Block *block =
+        mprotect(code, BLOCK, PROT_READ | PROT_EXEC) == 0 ? malloc(sizeof *block) : NULL;
     if (!block) {
         munmap(code, 2 * BLOCK);
         return -1;
@@ -92,7 +96,8 @@ void *slot_address(const Slot *slot) {
 Slot *slot_at(const void *address) {
     for (struct Block *block = newest; block; block = block->older) {
         size_t offset = (uintptr_t)address - (uintptr_t)block->code;
-        if (offset < block->used && offset % STRIDE == 0) return (Slot *)(block->code + BLOCK + offset);
+        if (offset < block->used && offset % STRIDE == 0)
+            return (Slot *)(block->code + BLOCK + offset);
     }
     return NULL;
 }

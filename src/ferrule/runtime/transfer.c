@@ -34,11 +34,14 @@ Pointer *allocation_of(Pointer *self) {
     if (registered) return registered;
     if (lies_inside(root, self->at)) return NULL;
     /* A result that points into one of its call's arguments pins that argument. */
-    for (Pin *pin = root_is_known(root) ? NULL : pins_next_of(root, NULL); pin; pin = pins_next_of(root, pin)) {
+    for (Pin *pin = root_is_known(root) ? NULL : pins_next_of(root, NULL); pin;
+         pin = pins_next_of(root, pin)) {
         Pointer *pinned = pin->previous_link ? (Pointer *)pin->target : NULL;
         if (pinned && lies_inside(pinned, self->at))
             return self->at == pinned->address && pinned->storage != STORAGE_BUFFER ? pinned : NULL;
-        Py_buffer *view = pin->target && PyMemoryView_Check(pin->target) ? PyMemoryView_GET_BUFFER(pin->target) : NULL;
+        Py_buffer *view = pin->target && PyMemoryView_Check(pin->target)
+                              ? PyMemoryView_GET_BUFFER(pin->target)
+                              : NULL;
         if (view && (uintptr_t)self->at - (uintptr_t)view->buf < (size_t)view->len) return NULL;
     }
     return self->at == root->address ? root : self;
@@ -46,7 +49,8 @@ Pointer *allocation_of(Pointer *self) {
 
 static bool frees_its_parts(const Pointer *root) {
     const Root *details = root->details;
-    return (root->flags & ROOT_CONSTRUCTED) || (details && (details->handle || details->deallocator || details->release));
+    return (root->flags & ROOT_CONSTRUCTED) ||
+           (details && (details->handle || details->deallocator || details->release));
 }
 
 static Pointer *require_allocation(Call *call, Pointer *self, const char *verb) {
@@ -54,14 +58,16 @@ static Pointer *require_allocation(Call *call, Pointer *self, const char *verb) 
     if (is_closed(self) || (root && root != self && (root->flags & ROOT_DEAD)))
         call_fail(call, PyExc_ReferenceError, "is a closed %s", Py_TYPE(self)->tp_name);
     else if (!root)
-        call_fail(call, PyExc_ValueError, "is a field, an element or a view of a buffer, so it cannot be %s", verb);
+        call_fail(call, PyExc_ValueError,
+                  "is a field, an element or a view of a buffer, so it cannot be %s", verb);
     else if (root->root != root && frees_its_parts(root->root))
-        call_fail(call, PyExc_ValueError, "is borrowed from a %s, so it cannot be %s. If it is really yours, call "
-                  "with_deallocator() on it first", Py_TYPE(root->root)->tp_name, verb);
+        call_fail(call, PyExc_ValueError,
+                  "is borrowed from a %s, so it cannot be %s. If it is really yours, call "
+                  "with_deallocator() on it first",
+                  Py_TYPE(root->root)->tp_name, verb);
     else if (root->details && root->details->release)
         call_fail(call, PyExc_ValueError, "has shared ownership, so it cannot be %s", verb);
-    else if (root->root != root || call_hold_root(call, root) == 0)
-        return root;
+    else if (root->root != root || call_hold_root(call, root) == 0) return root;
     return NULL;
 }
 
@@ -87,7 +93,8 @@ static void free_moved(Pointer *root, void *moved) {
 static void give_up(Pointer *root, bool storage) {
     if (root->root != root) {
         pointer_close_view(root);
-    } else if (root->flags & ROOT_SUBCLASS) { /* its overrides still need it: see subclass_destroyed() */
+    } else if (root->flags &
+               ROOT_SUBCLASS) { /* its overrides still need it: see subclass_destroyed() */
         root_abandon(root, true);
         root->flags &= ~ROOT_OWNED;
         root_keep(root);
@@ -105,10 +112,12 @@ void *pointer_surrender(Call *call, Pointer *self, Class *record) {
     Pointer *root = require_allocation(call, self, "given away");
     if (!root || pointer_require_element(self) < 0) return NULL;
     if (!(root->flags & ROOT_OWNED) || root->storage == STORAGE_MALLOC) {
-        call_fail(call, PyExc_ValueError, "is not a single object that Python owns, so it cannot be given away");
+        call_fail(call, PyExc_ValueError,
+                  "is not a single object that Python owns, so it cannot be given away");
         return NULL;
     }
-    if (root_require_idle(root, call) < 0 || !call_hold(call, HELD_SURRENDERED, (PyObject *)root)) return NULL;
+    if (root_require_idle(root, call) < 0 || !call_hold(call, HELD_SURRENDERED, (PyObject *)root))
+        return NULL;
     char *address = class_upcast(self->item->record, record, self->at);
     if (root->storage == STORAGE_INLINE) {
         char *moved = move_to_heap(root);
@@ -129,11 +138,13 @@ static Transfer *add_transfer(Call *call, Pointer *argument, Pointer *root) {
     Transfer *transfer = call_allocate(call, sizeof *transfer, _Alignof(Transfer));
     if (!transfer || !call_hold(call, HELD_OBJECT, (PyObject *)argument)) return NULL;
     call->held[call->held_count - 1].parameter = FERRULE_NONE;
-    *transfer = (Transfer){.next = call->transfers, .argument = argument, .root = root, .flags = call->flags};
+    *transfer = (Transfer){
+        .next = call->transfers, .argument = argument, .root = root, .flags = call->flags};
     return call->transfers = transfer;
 }
 
-static int plan_consume(Call *call, const FerruleType *type, Pointer *argument, FerruleValue *value) {
+static int plan_consume(Call *call, const FerruleType *type, Pointer *argument,
+                        FerruleValue *value) {
     Pointer *root = require_allocation(call, argument, "given away");
     if (!root || (root->root == root && root_require_idle(root, call) < 0)) return -1;
     Transfer *transfer = add_transfer(call, argument, root);
@@ -142,7 +153,8 @@ static int plan_consume(Call *call, const FerruleType *type, Pointer *argument, 
     transfer->takes_storage = type->kind != FERRULE_RECORD && !(type->flags & FERRULE_REFERENCE) &&
                               !(root->details && root->details->handle);
     if (!transfer->takes_storage || root->storage != STORAGE_INLINE) return 0;
-    if (!value) return call_fail(call, PyExc_ValueError, "holds a value that native code cannot free");
+    if (!value)
+        return call_fail(call, PyExc_ValueError, "holds a value that native code cannot free");
     if (!(transfer->moved = move_to_heap(root))) return -1;
     value->as_pointer = (char *)transfer->moved + ((char *)value->as_pointer - root->address);
     return 0;
@@ -155,7 +167,8 @@ static int plan_destroy(Call *call, Pointer *argument) {
     const Root *details = root->details;
     const FerruleHandle *handle = details ? details->handle : NULL;
     if (!handle && root->storage != STORAGE_NATIVE)
-        return call_fail(call, PyExc_ValueError, "was allocated by Ferrule, not by the library: use close()");
+        return call_fail(call, PyExc_ValueError,
+                         "was allocated by Ferrule, not by the library: use close()");
     uint32_t uses = 0;
     for (int i = 0; i < call->held_count; i++)
         uses += call->held[i].kind == HELD_ROOT && call->held[i].object == (PyObject *)root;
@@ -186,13 +199,16 @@ static int plan(Call *call, int index) {
     }
     if (call->flags & FERRULE_INVALIDATED) return 0;
     const FerruleType *element = parameter->type->target;
-    if ((!PyList_Check(object) && !PyTuple_Check(object)) || !element || element->kind != FERRULE_POINTER)
-        return call_fail(call, PyExc_TypeError, "is freed by the library, so it must be a Pointer, not %s",
+    if ((!PyList_Check(object) && !PyTuple_Check(object)) || !element ||
+        element->kind != FERRULE_POINTER)
+        return call_fail(call, PyExc_TypeError,
+                         "is freed by the library, so it must be a Pointer, not %s",
                          type_name(object));
     call->flags = (call->flags & ~FERRULE_DESTROYED) | FERRULE_CONSUMED;
     for (Py_ssize_t i = 0; i < PySequence_Fast_GET_SIZE(object); i++) {
         PyObject *each = PySequence_Fast_GET_ITEM(object, i);
-        if (is_pointer(each) && ((Pointer *)each)->at && plan_consume(call, element, (Pointer *)each, NULL) < 0)
+        if (is_pointer(each) && ((Pointer *)each)->at &&
+            plan_consume(call, element, (Pointer *)each, NULL) < 0)
             return -1;
     }
     return 0;
@@ -234,7 +250,8 @@ int transfers_begin(Call *call) {
         call->transfers = NULL;
         return result;
     }
-    for (Transfer *transfer = call->transfers; transfer; transfer = transfer->next) start(call, transfer);
+    for (Transfer *transfer = call->transfers; transfer; transfer = transfer->next)
+        start(call, transfer);
     return 0;
 }
 
@@ -246,7 +263,8 @@ void transfers_end(Call *call, bool failed) {
         } else if (!failed || (transfer->flags & FERRULE_CONSUMED_ON_FAILURE)) {
             if (!(root->flags & ROOT_SUBCLASS)) root_orphan_holders(root, false);
             give_up(root, transfer->takes_storage);
-            if (!(root->flags & ROOT_SUBCLASS) && transfer->argument != root) pointer_close_view(transfer->argument);
+            if (!(root->flags & ROOT_SUBCLASS) && transfer->argument != root)
+                pointer_close_view(transfer->argument);
             transfer->done = !(transfer->flags & FERRULE_DESTROYED);
         } else {
             if (transfer->moved) free_moved(root, transfer->moved);
@@ -263,7 +281,8 @@ int transfers_hand_over(Call *call, Pointer *output) {
     for (Transfer *transfer = call->transfers; transfer; transfer = transfer->next)
         if (transfer->done && pins_take_over(output, transfer->root) < 0) return -1;
     for (int i = 0; call->has_hooks && i < call->held_count; i++)
-        if (call->held[i].kind == HELD_SURRENDERED && pins_take_over(output, (Pointer *)call->held[i].object) < 0)
+        if (call->held[i].kind == HELD_SURRENDERED &&
+            pins_take_over(output, (Pointer *)call->held[i].object) < 0)
             return -1;
     return 0;
 }

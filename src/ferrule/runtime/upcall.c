@@ -7,13 +7,18 @@ static int remember(PyObject **results, PyObject *object) {
     enum { LATEST = 64 };
     if (!*results && !(*results = Py_BuildValue("({}{})"))) return -1;
     bool is_root = is_pointer(object);
-    PyObject *table = Py_NewRef(PyTuple_GET_ITEM(*results, is_root)), *key = PyLong_FromVoidPtr(object), *value;
+    PyObject *table = Py_NewRef(PyTuple_GET_ITEM(*results, is_root)),
+             *key = PyLong_FromVoidPtr(object), *value;
     Py_ssize_t before = PyDict_GET_SIZE(table), position = 0;
     int result = key ? PyDict_SetItem(table, key, object) : -1;
     Py_XDECREF(key);
     Py_ssize_t size = PyDict_GET_SIZE(table);
-    if (result == 0 && !is_root && size > LATEST && PyDict_Next(table, &position, &key, &value)) result = PyDict_DelItem(table, key);
-    PyObject *all = result == 0 && is_root && size > before && size >= LATEST && !(size & (size - 1)) ? PyDict_Copy(table) : NULL;
+    if (result == 0 && !is_root && size > LATEST && PyDict_Next(table, &position, &key, &value))
+        result = PyDict_DelItem(table, key);
+    PyObject *all =
+        result == 0 && is_root && size > before && size >= LATEST && !(size & (size - 1))
+            ? PyDict_Copy(table)
+            : NULL;
     while (all && result == 0 && PyDict_Next(all, &position, &key, &value))
         if (((Pointer *)value)->flags & ROOT_DEAD) result = PyDict_DelItem(table, key);
     Py_XDECREF(all);
@@ -21,7 +26,8 @@ static int remember(PyObject **results, PyObject *object) {
     return PyErr_Occurred() ? -1 : 0;
 }
 
-static NEVER_INLINE int pass_result(Prepared *prepared, PyObject *object, FerruleValue *value, PyObject *owner, PyObject **results) {
+static NEVER_INLINE int pass_result(Prepared *prepared, PyObject *object, FerruleValue *value,
+                                    PyObject *owner, PyObject **results) {
     const FerruleType *type = prepared->signature->result;
     Call call;
     call_begin(&call, NULL);
@@ -29,7 +35,8 @@ static NEVER_INLINE int pass_result(Prepared *prepared, PyObject *object, Ferrul
     call.parameter = FERRULE_RESULT;
     call.lasting = true;
     bool by_address = travels_by_address(type);
-    int result = by_address ? value_construct(&call, type, object, value->as_pointer) : value_pass(&call, type, object, value);
+    int result = by_address ? value_construct(&call, type, object, value->as_pointer)
+                            : value_pass(&call, type, object, value);
     bool constructed = by_address && result == 0;
     for (int i = 0; result == 0 && i < call.held_count; i++) {
         const Held *held = &call.held[i];
@@ -44,21 +51,27 @@ static NEVER_INLINE int pass_result(Prepared *prepared, PyObject *object, Ferrul
     return result;
 }
 
-static NEVER_INLINE PyObject *receive_argument(Prepared *prepared, int index, FerruleValue *values) {
+static NEVER_INLINE PyObject *receive_argument(Prepared *prepared, int index,
+                                               FerruleValue *values) {
     const FerruleParameter *parameter = &prepared->signature->parameters[index];
     const FerruleType *type = parameter->type;
     Origin origin = {.loading = LOAD_MOVE};
     Py_ssize_t count = parameter->extent > 0 ? parameter->extent : -1;
     if (parameter->length >= 0 && values[1 + index].as_pointer) {
         Call call = {.prepared = prepared, .values = values};
-        if (parameter_count(&call, parameter->length, parameter->length_field, &count) < 0) return NULL;
-        if (gives_text(type)) return c_string_receive(type, values[1 + index].as_pointer, count, UNBOUNDED);
+        if (parameter_count(&call, parameter->length, parameter->length_field, &count) < 0)
+            return NULL;
+        if (gives_text(type))
+            return c_string_receive(type, values[1 + index].as_pointer, count, UNBOUNDED);
     }
     /* `int &` is how C++ asks for a second result, so Python gets something to write to. */
-    if (type->flags == FERRULE_REFERENCE && (is_number(type->target) || type->target->kind == FERRULE_POINTER)) {
+    if (type->flags == FERRULE_REFERENCE &&
+        (is_number(type->target) || type->target->kind == FERRULE_POINTER)) {
         Item *item = item_of(type->target);
         char *address = values[1 + index].as_pointer;
-        return item ? (PyObject *)pointer_view(NULL, item, address, address + item->size, POINTER_INTERIOR) : NULL;
+        return item ? (PyObject *)pointer_view(NULL, item, address, address + item->size,
+                                               POINTER_INTERIOR)
+                    : NULL;
     }
     PyObject *argument = value_receive(type, &values[1 + index], &origin);
     if (argument && count >= 0 && is_pointer(argument)) pointer_bound((Pointer *)argument, count);
@@ -69,9 +82,11 @@ static NEVER_INLINE PyObject *receive_argument(Prepared *prepared, int index, Fe
 ALWAYS_INLINE PyObject *receive(Prepared *prepared, int index, FerruleValue *values) {
     const Quick *quick = &prepared->quick[index];
     FerruleValue value = values[1 + index];
-    if (quick->kind == QUICK_INTEGER && value.as_int >= quick->lowest) return int_from(value.as_int);
+    if (quick->kind == QUICK_INTEGER && value.as_int >= quick->lowest)
+        return int_from(value.as_int);
     if (quick->kind == QUICK_DOUBLE) return PyFloat_FromDouble(value.as_double);
-    if (quick->kind != QUICK_POINTER || quick->item->record || quick->length != FERRULE_NONE || !value.as_pointer)
+    if (quick->kind != QUICK_POINTER || quick->item->record || quick->length != FERRULE_NONE ||
+        !value.as_pointer)
         return receive_argument(prepared, index, values);
     Pointer *pointer = pointer_allocate(quick->python, quick->item, 0);
     if (UNLIKELY(!pointer)) return NULL;
@@ -81,9 +96,11 @@ ALWAYS_INLINE PyObject *receive(Prepared *prepared, int index, FerruleValue *val
     return (PyObject *)pointer;
 }
 
-/* A container that native code passed by reference gets the changes that Python made to its copy. */
+/* A container that native code passed by reference gets the changes that Python made to its copy.
+ */
 static int write_back(const FerruleType *type, void *address, PyObject *object) {
-    if (type->flags != FERRULE_REFERENCE || type->target->kind != FERRULE_STANDARD || !standard_can_write_back(type->target, object))
+    if (type->flags != FERRULE_REFERENCE || type->target->kind != FERRULE_STANDARD ||
+        !standard_can_write_back(type->target, object))
         return 0;
     Call call;
     call_begin(&call, "the container that the callback changed");
@@ -94,22 +111,30 @@ static int write_back(const FerruleType *type, void *address, PyObject *object) 
 }
 
 /* One digit has 30 bits, so only its sign can fail to fit a type of 4 bytes or more. */
-ALWAYS_INLINE bool take_small_result(const Prepared *prepared, PyObject *object, FerruleValue *value) {
+ALWAYS_INLINE bool take_small_result(const Prepared *prepared, PyObject *object,
+                                     FerruleValue *value) {
     const FerruleType *type = prepared->signature->result;
     return prepared->result == QUICK_INTEGER && type->size >= 4 && PyLong_CheckExact(object) &&
-           small_int(object, &value->as_int) && (type->kind == FERRULE_SIGNED || value->as_int >= 0);
+           small_int(object, &value->as_int) &&
+           (type->kind == FERRULE_SIGNED || value->as_int >= 0);
 }
 
-static int upcall(PyObject *callable, Prepared *prepared, FerruleValue *values, PyObject *owner, PyObject **results) {
+static int upcall(PyObject *callable, Prepared *prepared, FerruleValue *values, PyObject *owner,
+                  PyObject **results) {
     PyObject *args[prepared->arity + 2], *result = NULL;
     Py_ssize_t count = 0;
     Py_INCREF(callable);
-    while (count < prepared->arity && (args[1 + count] = receive(prepared, prepared->positions[count], values))) count++;
-    if (count == prepared->arity) result = PyObject_Vectorcall(callable, args + 1, count | PY_VECTORCALL_ARGUMENTS_OFFSET, NULL);
+    while (count < prepared->arity &&
+           (args[1 + count] = receive(prepared, prepared->positions[count], values)))
+        count++;
+    if (count == prepared->arity)
+        result =
+            PyObject_Vectorcall(callable, args + 1, count | PY_VECTORCALL_ARGUMENTS_OFFSET, NULL);
     for (Py_ssize_t i = 0; i < count; i++) {
         int index = prepared->positions[i];
         if (result && prepared->quick[index].kind == QUICK_NONE &&
-            write_back(prepared->signature->parameters[index].type, values[1 + index].as_pointer, args[1 + i]) < 0)
+            write_back(prepared->signature->parameters[index].type, values[1 + index].as_pointer,
+                       args[1 + i]) < 0)
             Py_CLEAR(result);
         Py_DECREF(args[1 + i]);
     }
@@ -127,7 +152,9 @@ static int fail(const FerruleSignature *signature, FerruleValue *values) {
 }
 
 static void report_released(void *prepared) {
-    PyErr_Format(PyExc_ReferenceError, "native code called a `%s` callback after it was released: keep the struct or the owner that held it alive, and its Callback open",
+    PyErr_Format(PyExc_ReferenceError,
+                 "native code called a `%s` callback after it was released: keep the struct or the "
+                 "owner that held it alive, and its Callback open",
                  ((Prepared *)prepared)->signature->name);
     PyErr_WriteUnraisable(NULL);
 }
@@ -180,26 +207,32 @@ int call_held(FerruleCallback *callback, FerruleValue *values, PyObject **error)
 static int run_override(Pointer *self, FerruleSignature *signature, FerruleValue *values) {
     Prepared *prepared = prepare(signature);
     if (!prepared) return -1;
-    if (!prepared->method_name && !(prepared->method_name = PyUnicode_InternFromString(last_name(signature->name)))) return -1;
+    if (!prepared->method_name &&
+        !(prepared->method_name = PyUnicode_InternFromString(last_name(signature->name))))
+        return -1;
     PyObject *name = prepared->method_name, *found = _PyType_Lookup(Py_TYPE(self), name);
     if (!found || found == _PyType_Lookup(self->item->python, name)) {
         if (!(signature->flags & FERRULE_PURE)) return 1;
-        PyErr_Format(PyExc_NotImplementedError, "%s must define the pure virtual method %U", Py_TYPE(self)->tp_name, name);
+        PyErr_Format(PyExc_NotImplementedError, "%s must define the pure virtual method %U",
+                     Py_TYPE(self)->tp_name, name);
         return -1;
     }
     root_enter(self);
     PyObject *method = PyObject_GetAttr((PyObject *)self, name);
-    int result = method ? upcall(method, prepared, values, (PyObject *)self, &self->details->results) : -1;
+    int result =
+        method ? upcall(method, prepared, values, (PyObject *)self, &self->details->results) : -1;
     Py_XDECREF(method);
     root_leave(self);
     return result;
 }
 
-int call_override(PyObject **link, FerruleSignature *signature, FerruleValue *values, PyObject **error) {
+int call_override(PyObject **link, FerruleSignature *signature, FerruleValue *values,
+                  PyObject **error) {
     Visit visit;
     int result = signature->flags & FERRULE_PURE ? -1 : 1;
     *error = NULL;
-    if (!__atomic_load_n(link, __ATOMIC_RELAXED) || !visit_begin(&visit)) return result < 0 ? fail(signature, values) : 1;
+    if (!__atomic_load_n(link, __ATOMIC_RELAXED) || !visit_begin(&visit))
+        return result < 0 ? fail(signature, values) : 1;
     Pointer *self = (Pointer *)*link;
     if (self && Py_REFCNT(self) > 0 && (result = run_override(self, signature, values)) < 0) {
         if (signature->flags & FERRULE_MAY_THROW) *error = error_take();

@@ -6,8 +6,11 @@ Py_ssize_t value_size(const FerruleType *type) {
     case FERRULE_VOID: return 1;
     case FERRULE_ENUM: return type->target->size;
     case FERRULE_COMPLEX: return 2 * type->target->size;
-    case FERRULE_STRING: case FERRULE_POINTER: case FERRULE_FUNCTION: return sizeof(void *);
-    case FERRULE_RECORD: return class_of(type)->layout ? (Py_ssize_t)class_of(type)->layout->size : 0;
+    case FERRULE_STRING:
+    case FERRULE_POINTER:
+    case FERRULE_FUNCTION: return sizeof(void *);
+    case FERRULE_RECORD:
+        return class_of(type)->layout ? (Py_ssize_t)class_of(type)->layout->size : 0;
     case FERRULE_ARRAY: return Py_MAX(type->count, 0) * value_size(type->target);
     case FERRULE_STANDARD: return standard_size(type);
     default: return type->size;
@@ -17,23 +20,28 @@ Py_ssize_t value_size(const FerruleType *type) {
 Py_ssize_t value_alignment(const FerruleType *type) {
     switch (type->kind) {
     case FERRULE_RECORD: return class_of(type)->item.alignment;
-    case FERRULE_ARRAY: case FERRULE_COMPLEX: return value_alignment(type->target);
+    case FERRULE_ARRAY:
+    case FERRULE_COMPLEX: return value_alignment(type->target);
     case FERRULE_STANDARD: return standard_alignment(type);
     default: return value_size(type);
     }
 }
 
 bool travels_by_address(const FerruleType *type) {
-    return type->kind == FERRULE_RECORD || type->kind == FERRULE_ARRAY || type->kind == FERRULE_STANDARD ||
-           type->kind == FERRULE_COMPLEX || type->size > 8;
+    return type->kind == FERRULE_RECORD || type->kind == FERRULE_ARRAY ||
+           type->kind == FERRULE_STANDARD || type->kind == FERRULE_COMPLEX || type->size > 8;
 }
 
 int value_rank(const FerruleType *type, PyObject *object, bool implicit) {
     switch (type->kind) {
     case FERRULE_VOID: return RANK_NONE;
-    case FERRULE_STRING: case FERRULE_POINTER: return address_rank(type, object, implicit);
-    case FERRULE_RECORD: return record_rank(class_of(type), object, implicit) + 1; /* after a reference */
-    case FERRULE_ARRAY: return is_sequence(object) || is_pointer(object) || PyBytes_Check(object) ? RANK_PROMOTED : RANK_NONE;
+    case FERRULE_STRING:
+    case FERRULE_POINTER: return address_rank(type, object, implicit);
+    case FERRULE_RECORD:
+        return record_rank(class_of(type), object, implicit) + 1; /* after a reference */
+    case FERRULE_ARRAY:
+        return is_sequence(object) || is_pointer(object) || PyBytes_Check(object) ? RANK_PROMOTED
+                                                                                  : RANK_NONE;
     case FERRULE_FUNCTION: return function_rank(type, object);
     case FERRULE_STANDARD: return standard_rank(type, object, implicit);
     default: return number_rank(type, object);
@@ -51,7 +59,8 @@ static int construct_record(Call *call, Class *record, PyObject *object, void *a
     if (record_pass(call, record, object, true, &source) < 0) return -1;
     if (record_construct_copy(record, address, source, false) < 0) return -1;
     Pointer *root = (Pointer *)call->held[mark].object;
-    if (call->held_count == mark + 1 && !(holds_pointers(record) && root->details && root->details->pin_count)) {
+    if (call->held_count == mark + 1 &&
+        !(holds_pointers(record) && root->details && root->details->pin_count)) {
         call->held_count--;
         root_leave(root);
     }
@@ -60,9 +69,12 @@ static int construct_record(Call *call, Class *record, PyObject *object, void *a
 
 static int construct_array(Call *call, const FerruleType *type, PyObject *object, char *address) {
     Item *item = item_of(type->target);
-    if (item && !item->trivial) return call_fail(call, PyExc_TypeError, "is a %s, which cannot be copied whole", type->name);
+    if (item && !item->trivial)
+        return call_fail(call, PyExc_TypeError, "is a %s, which cannot be copied whole",
+                         type->name);
     Pointer *array = item ? array_new(item, Py_MAX(type->count, 0)) : NULL;
-    if (call_hold_new(call, (PyObject *)array) < 0 || array_store(array, object, "the array") < 0) return -1;
+    if (call_hold_new(call, (PyObject *)array) < 0 || array_store(array, object, "the array") < 0)
+        return -1;
     memcpy(address, array->at, value_size(type));
     return 0;
 }
@@ -70,7 +82,8 @@ static int construct_array(Call *call, const FerruleType *type, PyObject *object
 int value_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
     if (is_number(type)) return number_construct(call, type, object, address);
     if (type->kind == FERRULE_STANDARD) return standard_construct(call, type, object, address);
-    if (type->kind == FERRULE_RECORD) return construct_record(call, class_of(type), object, address);
+    if (type->kind == FERRULE_RECORD)
+        return construct_record(call, class_of(type), object, address);
     if (type->kind == FERRULE_ARRAY) return construct_array(call, type, object, address);
     FerruleValue value;
     if (value_pass(call, type, object, &value) < 0) return -1;
@@ -88,7 +101,8 @@ int value_construct_default(const FerruleType *type, void *address) {
     }
     memset(address, 0, value_size(type));
     if (type->kind == FERRULE_RECORD) return record_construct_default(class_of(type), address);
-    Py_ssize_t size = type->kind == FERRULE_ARRAY && !is_number(type->target) ? value_size(type->target) : 0;
+    Py_ssize_t size =
+        type->kind == FERRULE_ARRAY && !is_number(type->target) ? value_size(type->target) : 0;
     for (long long i = 0; size && i < type->count; i++) {
         if (value_construct_default(type->target, (char *)address + i * size) == 0) continue;
         while (i-- > 0) value_destruct(type->target, (char *)address + i * size);
@@ -101,8 +115,10 @@ void value_destruct(const FerruleType *type, void *address) {
     if (type->kind == FERRULE_STANDARD) {
         standard_destruct(type, address);
     } else if (type->kind == FERRULE_ARRAY && !is_number(type->target)) {
-        for (long long i = type->count; i-- > 0;) value_destruct(type->target, (char *)address + i * value_size(type->target));
-    } else if (type->kind == FERRULE_RECORD && !class_of(type)->item.trivial && class_of(type)->layout->destruct) {
+        for (long long i = type->count; i-- > 0;)
+            value_destruct(type->target, (char *)address + i * value_size(type->target));
+    } else if (type->kind == FERRULE_RECORD && !class_of(type)->item.trivial &&
+               class_of(type)->layout->destruct) {
         Class *record = class_of(type);
         PyObject *interrupted = error_take();
         if (record_operate(record, record->layout->destruct, address, NULL) < 0)
@@ -112,15 +128,18 @@ void value_destruct(const FerruleType *type, void *address) {
 }
 
 static PyObject *load_view(Item *item, char *address, char *end, bool constant, Pointer *parent) {
-    return (PyObject *)pointer_view(parent, item, address, end, POINTER_INTERIOR | (constant ? POINTER_CONST : 0));
+    return (PyObject *)pointer_view(parent, item, address, end,
+                                    POINTER_INTERIOR | (constant ? POINTER_CONST : 0));
 }
 
 static PyObject *load_record(Class *record, char *address, const Origin *origin) {
     if (origin->loading == LOAD_VIEW)
-        return load_view(&record->item, address, record->layout ? address + record->item.size : UNBOUNDED,
-                         origin->constant, origin->parent);
+        return load_view(&record->item, address,
+                         record->layout ? address + record->item.size : UNBOUNDED, origin->constant,
+                         origin->parent);
     Pointer *copy = record_allocate(record);
-    if (copy && record_construct_copy(record, copy->at, address, origin->loading == LOAD_MOVE) < 0) Py_CLEAR(copy);
+    if (copy && record_construct_copy(record, copy->at, address, origin->loading == LOAD_MOVE) < 0)
+        Py_CLEAR(copy);
     if (copy) root_constructed(copy);
     return record_publish(copy, origin);
 }
@@ -129,9 +148,11 @@ static PyObject *load_array(const FerruleType *type, char *address, const Origin
     Item *item = item_of(type->target);
     if (!item) return NULL;
     /* An array of no elements is how C spelled a flexible one before it had them. */
-    char *end = type->count > 0 ? address + type->count * item->size
-                : origin->parent ? root_end(origin->parent->root, address) : UNBOUNDED;
-    PyObject *view = load_view(item, address, end, origin->constant || (type->flags & FERRULE_CONST), origin->parent);
+    char *end = type->count > 0  ? address + type->count * item->size
+                : origin->parent ? root_end(origin->parent->root, address)
+                                 : UNBOUNDED;
+    PyObject *view = load_view(item, address, end,
+                               origin->constant || (type->flags & FERRULE_CONST), origin->parent);
     if (view && origin->loading != LOAD_VIEW) Py_SETREF(view, pointer_copy((Pointer *)view, NULL));
     return view;
 }
@@ -147,16 +168,21 @@ PyObject *value_load(const FerruleType *type, void *address, const Origin *origi
 }
 
 int value_pass(Call *call, const FerruleType *type, PyObject *object, FerruleValue *value) {
-    if (type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING) return address_pass(call, type, object, &value->as_pointer);
-    if (type->kind == FERRULE_RECORD) return record_pass(call, class_of(type), object, true, &value->as_pointer);
-    if (type->kind == FERRULE_FUNCTION) return function_pass(call, type, object, &value->as_pointer);
+    if (type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING)
+        return address_pass(call, type, object, &value->as_pointer);
+    if (type->kind == FERRULE_RECORD)
+        return record_pass(call, class_of(type), object, true, &value->as_pointer);
+    if (type->kind == FERRULE_FUNCTION)
+        return function_pass(call, type, object, &value->as_pointer);
     if (!travels_by_address(type)) return number_pass(call, type, object, value);
     return (value->as_pointer = call_temporary(call, type, object)) ? 0 : -1;
 }
 
 PyObject *value_receive(const FerruleType *type, FerruleValue *value, const Origin *origin) {
     if (type->kind == FERRULE_VOID) Py_RETURN_NONE;
-    if (type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING) return address_receive(type, value->as_pointer, origin);
+    if (type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING)
+        return address_receive(type, value->as_pointer, origin);
     if (type->kind == FERRULE_FUNCTION) return function_receive(type, value->as_pointer);
-    return travels_by_address(type) ? value_load(type, value->as_pointer, origin) : number_receive(type, *value);
+    return travels_by_address(type) ? value_load(type, value->as_pointer, origin)
+                                    : number_receive(type, *value);
 }

@@ -22,7 +22,7 @@ typedef struct Origin {
     bool constant;   /* views are read-only */
     bool frozen;     /* a field or a constant: containers load as tuple, frozenset, mappingproxy */
     Pointer *parent; /* pointers borrow from it; may be NULL */
-    Call *call;      /* the value is an output of this call, and pins as its rules say; may be NULL */
+    Call *call; /* the value is an output of this call, and pins as its rules say; may be NULL */
     const FerruleHandle *handle; /* pointers are owned, and freed so; may be NULL */
 } Origin;
 
@@ -94,15 +94,18 @@ bool is_path(PyObject *object);
 /* The UTF-8 of a str or a path, or the contents of bytes: 1, or 0 for any other object. */
 int text_of(Call *call, PyObject *object, const char **text, Py_ssize_t *size);
 int c_string_rank(const FerruleType *type, PyObject *object);
-int c_string_pass(Call *call, const FerruleType *type, PyObject *object, void **address); /* 1 or 0 too */
+int c_string_pass(Call *call, const FerruleType *type, PyObject *object,
+                  void **address); /* 1 or 0 too */
 /* `count` characters, or with -1 up to the NUL, but nothing from `end` on. */
-PyObject *c_string_receive(const FerruleType *type, const char *address, Py_ssize_t count, const char *end);
+PyObject *c_string_receive(const FerruleType *type, const char *address, Py_ssize_t count,
+                           const char *end);
 
 /* ---- result.c: native pointers as Python objects ---- */
 
 /* None for null. A polymorphic record has its most derived class. */
 PyObject *address_receive(const FerruleType *type, void *address, const Origin *origin);
-/* The same with no owner, for root_own_holder(). A Python subclass instance comes back as itself. */
+/* The same with no owner, for root_own_holder(). A Python subclass instance comes back as itself.
+ */
 Pointer *record_wrap(Class *record, void *address, bool constant);
 /* Gives a new pointer or record what `origin` says it must pin, borrow from or own. */
 int origin_apply(const Origin *origin, Pointer *output, bool by_value);
@@ -121,14 +124,14 @@ struct Class {
     struct Field *fields;
     Class **derived;
     int derived_count;
-    Table dynamic_types;      /* by virtual table */
-    Py_ssize_t registered;    /* how many roots of this class root_at() finds */
-    unsigned inline_units;    /* 0 when it does not fit inside a Pointer */
+    Table dynamic_types;       /* by virtual table */
+    Py_ssize_t registered;     /* how many roots of this class root_at() finds */
+    unsigned inline_units;     /* 0 when it does not fit inside a Pointer */
     unsigned long types_epoch; /* `dynamic_types` is stale once more classes are defined */
-    Pointer *spares;          /* dropped instances with their storage, linked through `root` */
-    int spare_room;           /* for how many more */
-    FerruleFunction *maker;   /* its constructors, when calling the class can only mean one of them */
-    bool converts;            /* it has an implicit constructor */
+    Pointer *spares;           /* dropped instances with their storage, linked through `root` */
+    int spare_room;            /* for how many more */
+    FerruleFunction *maker; /* its constructors, when calling the class can only mean one of them */
+    bool converts;          /* it has an implicit constructor */
 };
 
 static inline Class *class_of(const FerruleType *record) {
@@ -150,7 +153,7 @@ ALWAYS_INLINE Pointer *record_allocate(Class *record) {
 }
 
 int class_define(FerruleClass *description, Module *module);
-int layouts_ready(PyObject *module); /* sizeof and offsetof */
+int layouts_ready(PyObject *module);                         /* sizeof and offsetof */
 int class_distance(const Class *derived, const Class *base); /* -1 when it is no base */
 void *class_upcast(const Class *derived, const Class *base, void *address);
 Class *class_most_derived(Class *record, void **address);

@@ -12,11 +12,16 @@ typedef struct Variable {
 static char *locate(Variable *self) {
     const FerruleVariable *variable = self->description;
     if (!self->found && variable->symbol && !module_has_symbol(self->module, variable->symbol))
-        return (char *)raise_ferrule("MissingSymbolError", "%s is declared, but no loaded library defines the symbol %s. "
-                                     "Check `libraries`, and that their version matches the headers", self->name, variable->symbol);
+        return (char *)raise_ferrule(
+            "MissingSymbolError",
+            "%s is declared, but no loaded library defines the symbol %s. "
+            "Check `libraries`, and that their version matches the headers",
+            self->name, variable->symbol);
     self->found = true;
     char *address = variable->value ? (char *)variable->value : variable->address();
-    return address ? address : (char *)raise_ferrule("MissingSymbolError", "%s is declared, but not defined", self->name);
+    return address ? address
+                   : (char *)raise_ferrule("MissingSymbolError", "%s is declared, but not defined",
+                                           self->name);
 }
 
 static PyObject *variable_get(PyObject *object, PyObject *instance UNUSED, PyObject *type UNUSED) {
@@ -24,7 +29,8 @@ static PyObject *variable_get(PyObject *object, PyObject *instance UNUSED, PyObj
     const FerruleVariable *variable = self->description;
     char *address = locate(self);
     if (!address) return NULL;
-    if (variable->type->kind == FERRULE_POINTER) return stored_pointer_load(NULL, variable->type, address);
+    if (variable->type->kind == FERRULE_POINTER)
+        return stored_pointer_load(NULL, variable->type, address);
     bool constant = variable->value || (variable->flags & FERRULE_READ_ONLY);
     return value_load(variable->type, address, &(Origin){LOAD_VIEW, constant, .frozen = true});
 }
@@ -64,7 +70,8 @@ PyObject *variable_new(const FerruleVariable *description, const char *name, Mod
     return (PyObject *)self;
 }
 
-/* A plain module cannot raise when an attribute is read, so an absent one raises when it is used. */
+/* A plain module cannot raise when an attribute is read, so an absent one raises when it is used.
+ */
 PyObject *variable_read(const FerruleVariable *description, const char *name, Module *module) {
     Variable variable = {.description = description, .name = name, .module = module};
     if (locate(&variable)) return variable_get((PyObject *)&variable, NULL, NULL);
