@@ -123,7 +123,8 @@ static bool still_refers_to(const FerruleType *type, void *address, PyObject *ob
     Pointer *given = (Pointer *)object;
     const FerruleType *element = type->arguments[0];
     if (is_closed(given)) return true;
-    if (!given->at || element->kind != FERRULE_RECORD || !given->item->record) return target == given->at;
+    if (!given->at || element->kind != FERRULE_RECORD || !given->item->record)
+        return target == given->at;
     return target == class_upcast(given->item->record, class_of(element), given->at);
 }
 
@@ -132,8 +133,10 @@ int standard_write_back(const FerruleType *type, void *address, PyObject *object
     if (PyByteArray_Check(object)) return write_back_text(type, address, object);
     if (standard_of(type)->keep) {
         if (still_refers_to(type, address, object)) return 0;
-        PyErr_Format(PyExc_TypeError, "the call changed a %s, which its argument cannot show: "
-                     "an Out rule returns it instead", type->name);
+        PyErr_Format(PyExc_TypeError,
+                     "the call changed a %s, which its argument cannot show: "
+                     "an Out rule returns it instead",
+                     type->name);
         return -1;
     }
     Origin inner = *origin;

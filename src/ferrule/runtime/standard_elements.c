@@ -59,7 +59,8 @@ int element_construct(Call *call, const FerruleType *type, PyObject *object, voi
 
 bool has_only_owner(const FerruleType *type) {
     if (type->kind == FERRULE_RECORD) return !can_copy(type);
-    if (type->kind != FERRULE_STANDARD || standard_of(type)->keep) return has_shape(type, FERRULE_UNIQUE);
+    if (type->kind != FERRULE_STANDARD || standard_of(type)->keep)
+        return has_shape(type, FERRULE_UNIQUE);
     for (long long i = 0; i < type->count; i++)
         if (has_only_owner(type->arguments[i])) return true;
     return false;
@@ -68,7 +69,8 @@ bool has_only_owner(const FerruleType *type) {
 Pointer *container_owner(const Origin *origin) {
     const Call *call = origin->call;
     if (origin->parent || !call || !call->prepared) return origin->parent;
-    if (call->prepared->self_index >= 0) return call_root_of(origin->call, call->prepared->self_index);
+    if (call->prepared->self_index >= 0)
+        return call_root_of(origin->call, call->prepared->self_index);
     for (int i = 0; i < call->held_count; i++)
         if (call->held[i].kind == HELD_ROOT) return (Pointer *)call->held[i].object;
     return NULL;
@@ -111,7 +113,8 @@ int elements_rank(const FerruleType *type, PyObject *items, bool implicit) {
     int rank = RANK_EXACT;
     bool seen_float = false;
     while (iterator && rank < RANK_NONE && (item = PyIter_Next(iterator))) {
-        if (!seen_float || !PyFloat_CheckExact(item)) rank = worse(rank, value_rank(type, item, implicit));
+        if (!seen_float || !PyFloat_CheckExact(item))
+            rank = worse(rank, value_rank(type, item, implicit));
         seen_float |= PyFloat_CheckExact(item);
         Py_DECREF(item);
     }

@@ -16,10 +16,12 @@ static int callable_rank(const FerruleType *type, PyObject *object, UNUSED bool 
     const FerruleType *function = type->arguments[0];
     Prepared *prepared = prepare(((FerruleCallbackType *)function->detail)->signature);
     if (!prepared) PyErr_Clear();
-    return prepared && !may_take(object, prepared->arity) ? RANK_FAILS : function_rank(function, object);
+    return prepared && !may_take(object, prepared->arity) ? RANK_FAILS
+                                                          : function_rank(function, object);
 }
 
-static int callable_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
+static int callable_construct(Call *call, const FerruleType *type, PyObject *object,
+                              void *address) {
     if (!object || object == Py_None) return standard_make(type, address, NULL, 0);
     const FerruleType *function = type->arguments[0];
     void *native = native_function_callee(object, function);

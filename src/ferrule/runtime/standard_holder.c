@@ -6,7 +6,8 @@ Module *owner_module(const FerruleType *type) {
     if (target->kind == FERRULE_RECORD) return class_of(target)->module;
     if (!has_shape(type, FERRULE_CALLABLE)) return NULL;
     void *runtime = ((FerruleCallbackType *)target->detail)->signature->runtime;
-    return (uintptr_t)runtime & 1 ? (Module *)((uintptr_t)runtime - 1) : ((Prepared *)runtime)->module;
+    return (uintptr_t)runtime & 1 ? (Module *)((uintptr_t)runtime - 1)
+                                  : ((Prepared *)runtime)->module;
 }
 
 void owner_end(const FerruleStandard *standard, Module *module, FerruleInvoke end, void *address) {
@@ -78,7 +79,8 @@ int target_rank(const FerruleType *type, PyObject *object, UNUSED bool implicit)
     }
     /* Behind a plain pointer or a reference, which give nothing up. */
     if (is_pointer(object)) return address_rank(pointer, object, false) + 2;
-    return is_boxable(type, pointer) ? value_rank(pointer->target, object, false) + RANK_PROMOTED : RANK_NONE;
+    return is_boxable(type, pointer) ? value_rank(pointer->target, object, false) + RANK_PROMOTED
+                                     : RANK_NONE;
 }
 
 int target_pass(Call *call, const FerruleType *pointer, PyObject *object, void **target) {
@@ -92,5 +94,6 @@ int target_pass(Call *call, const FerruleType *pointer, PyObject *object, void *
 
 int target_refuse(Call *call, const FerruleType *pointer, PyObject *object) {
     bool record = pointer->target->kind == FERRULE_RECORD;
-    return call_fail_type(call, record ? class_of(pointer->target)->description->qualname : "a Pointer", object);
+    return call_fail_type(
+        call, record ? class_of(pointer->target)->description->qualname : "a Pointer", object);
 }

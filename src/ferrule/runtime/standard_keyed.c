@@ -51,7 +51,8 @@ static int set_construct(Call *call, const FerruleType *type, PyObject *object, 
 }
 
 static PyObject *set_load(const FerruleType *type, void *address, const Origin *origin) {
-    return gather_all(type, address, origin, origin->frozen ? PyFrozenSet_New(NULL) : PySet_New(NULL));
+    return gather_all(type, address, origin,
+                      origin->frozen ? PyFrozenSet_New(NULL) : PySet_New(NULL));
 }
 
 const Converter set_converter = {set_rank, set_construct, set_load};

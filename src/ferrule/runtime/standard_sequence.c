@@ -3,14 +3,16 @@
 
 static bool is_byte(const FerruleType *type) {
     return (type->kind == FERRULE_SIGNED || type->kind == FERRULE_UNSIGNED ||
-            type->kind == FERRULE_ENUM) && value_size(type) == 1;
+            type->kind == FERRULE_ENUM) &&
+           value_size(type) == 1;
 }
 
 /* Whether `object` exports a row of `element`s. If so the caller releases `view`. Never raises. */
 static bool open_row(const FerruleType *element, PyObject *object, Py_buffer *view) {
     bool bytes = PyBytes_Check(object) || PyByteArray_Check(object);
     if (!PyObject_CheckBuffer(object)) return false;
-    if (bytes ? !is_byte(element) : !is_number(element) || element->kind == FERRULE_ENUM) return false;
+    if (bytes ? !is_byte(element) : !is_number(element) || element->kind == FERRULE_ENUM)
+        return false;
     Item *item = item_of(element);
     if (item && PyObject_GetBuffer(object, view, PyBUF_RECORDS_RO) == 0) {
         if (view->ndim == 1 && (bytes || buffer_holds(view, item) == 1)) return true;
@@ -34,7 +36,9 @@ static int sequence_rank(const FerruleType *type, PyObject *object, bool implici
         PyBuffer_Release(&view);
         rank = RANK_PROMOTED;
     } else if (is_collection(object)) {
-        rank = PyList_Check(object) ? RANK_EXACT : is_sequence(object) ? RANK_PROMOTED : RANK_CONVERTED;
+        rank = PyList_Check(object)  ? RANK_EXACT
+               : is_sequence(object) ? RANK_PROMOTED
+                                     : RANK_CONVERTED;
         rank += elements_rank(element, object, implicit);
     } else {
         return RANK_NONE;
@@ -72,7 +76,8 @@ static Py_ssize_t fill_plain(const FerruleType *element, PyObject *const *items,
     if (element->kind == FERRULE_FLOAT && element->size == sizeof(double)) {
         for (double *out = data; i < count; i++) {
             if (LIKELY(PyFloat_CheckExact(items[i]))) out[i] = PyFloat_AS_DOUBLE(items[i]);
-            else if (PyLong_CheckExact(items[i]) && small_int(items[i], &number)) out[i] = (double)number;
+            else if (PyLong_CheckExact(items[i]) && small_int(items[i], &number))
+                out[i] = (double)number;
             else break;
         }
     } else if (element->kind == FERRULE_FLOAT && element->size == sizeof(float)) {
@@ -91,7 +96,8 @@ static Py_ssize_t fill_plain(const FerruleType *element, PyObject *const *items,
 }
 
 /* Constructs a tuple's items in place, and leaves `data` raw on failure. */
-static int fill(Call *call, const FerruleType *element, PyObject *items, Py_ssize_t count, char *data) {
+static int fill(Call *call, const FerruleType *element, PyObject *items, Py_ssize_t count,
+                char *data) {
     Py_ssize_t size = value_size(element);
     Py_ssize_t i = items ? fill_plain(element, PySequence_Fast_ITEMS(items), count, data) : 0;
     for (; i < count; i++) {
@@ -146,11 +152,13 @@ static int bulk_construct(Call *call, const FerruleType *type, PyObject *object,
 
 /* ---- vector, deque and list ---- */
 
-static int sequence_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
+static int sequence_construct(Call *call, const FerruleType *type, PyObject *object,
+                              void *address) {
     if (!object) return standard_make(type, address, NULL, 0);
     if (standard_of(type)->flags & FERRULE_BULK) return bulk_construct(call, type, object, address);
     PyObject *items = items_of(call, type, object);
-    if (!items || standard_make(type, address, NULL, (uintptr_t)PyTuple_GET_SIZE(items)) < 0) return -1;
+    if (!items || standard_make(type, address, NULL, (uintptr_t)PyTuple_GET_SIZE(items)) < 0)
+        return -1;
     if (elements_insert(call, type, items, address) == 0) return 0;
     standard_destruct(type, address);
     return -1;
@@ -282,7 +290,8 @@ static int span_over_copies(Call *call, const FerruleType *type, PyObject *objec
     PyObject *capsule = PyCapsule_New(block, NULL, end_copies);
     if (capsule) PyCapsule_SetContext(capsule, (void *)element);
     else free(block);
-    if (call_hold_new(call, capsule) < 0 || fill(call, element, items, *count, *data) < 0) return -1;
+    if (call_hold_new(call, capsule) < 0 || fill(call, element, items, *count, *data) < 0)
+        return -1;
     *(Py_ssize_t *)block = *count;
     return 0;
 }
@@ -290,7 +299,9 @@ static int span_over_copies(Call *call, const FerruleType *type, PyObject *objec
 static int span_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
     void *data = NULL;
     Py_ssize_t count = 0;
-    if (!object) return standard_of(type)->extent > 0 ? standard_refuse(type) : standard_make(type, address, NULL, 0);
+    if (!object)
+        return standard_of(type)->extent > 0 ? standard_refuse(type)
+                                             : standard_make(type, address, NULL, 0);
     int status = is_memory(type, object) ? span_over_memory(call, type, object, &data, &count)
                                          : span_over_copies(call, type, object, &data, &count);
     if (status < 0 || require_extent(call, type, count) < 0) return -1;

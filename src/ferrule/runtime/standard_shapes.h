@@ -39,7 +39,8 @@ int standard_refuse(const FerruleType *type); /* TypeError: Python cannot make o
 ALWAYS_INLINE int standard_run(const FerruleType *type, FerruleInvoke operation, void *address,
                                const void *first, uintptr_t second) {
     if (UNLIKELY(!operation)) return standard_refuse(type);
-    FerruleValue values[] = {{.as_pointer = address}, {.as_pointer = (void *)first}, {.as_uint = second}};
+    FerruleValue values[] = {
+        {.as_pointer = address}, {.as_pointer = (void *)first}, {.as_uint = second}};
     if (LIKELY(standard_of(type)->guard(operation, values, 2) == 0)) return 0;
     native_raise();
     return -1;

@@ -65,7 +65,8 @@ static bool can_move_ownership(Pointer *self) {
     if (!(root->flags & ROOT_OWNED) || !((PointerClass *)Py_TYPE(root))->bound) return false;
     if (allocation_of(self) != root || shared_is_lent(root)) return false;
     if (details && (details->deallocator || details->release)) return false;
-    return details && details->handle ? root->storage == STORAGE_NATIVE : root->storage == STORAGE_NEW;
+    return details && details->handle ? root->storage == STORAGE_NATIVE
+                                      : root->storage == STORAGE_NEW;
 }
 
 /* The native object may live on, and so must what its fields point at. */
@@ -78,7 +79,8 @@ static void loan_outlive(void *context) {
 /* The object goes to a control block, and Python's root becomes one of its owners, as if C++ had
  * made it. So use counts, weak_ptr and shared_from_this() all see one and the same block. */
 static int move_ownership(const FerruleType *type, Pointer *root, void *target, void *address) {
-    Pointer *keeper = root_details(root) ? pointer_foreign(root->item, root->address, root->stop) : NULL;
+    Pointer *keeper =
+        root_details(root) ? pointer_foreign(root->item, root->address, root->stop) : NULL;
     if (keeper && !root_details(keeper)) Py_CLEAR(keeper);
     Loan *loan = loan_new((PyObject *)keeper, root, true);
     if (!loan || make_owning(type, address, target, loan) < 0) return -1;
@@ -113,7 +115,9 @@ static int box(Call *call, const FerruleType *type, const FerruleType *pointer, 
 static int share(const FerruleType *type, Pointer *self, void *target, void *address) {
     Holder *holder = holder_of(self, FERRULE_SHARED_POINTER);
     if (!holder) holder = watched_share(self->root);
-    if (holder) return standard_make(type, address, target, (uintptr_t)&(FerruleSharing){.kept = holder->kept});
+    if (holder)
+        return standard_make(type, address, target,
+                             (uintptr_t)&(FerruleSharing){.kept = holder->kept});
     if (standard_of(type)->join && standard_of(type)->join(address, target)) return 0;
     if (can_move_ownership(self)) return move_ownership(type, self->root, target, address);
     return lend(type, self, target, address) < 0 ? -1 : 1;
@@ -122,8 +126,11 @@ static int share(const FerruleType *type, Pointer *self, void *target, void *add
 int shared_adopt(Pointer *root) {
     Class *record = root->item->record;
     const FerruleType *element = &record->type;
-    FerruleType type = {.kind = FERRULE_STANDARD, .name = "std::shared_ptr", .count = 1,
-                        .detail = (void *)record->layout->shared, .arguments = &element};
+    FerruleType type = {.kind = FERRULE_STANDARD,
+                        .name = "std::shared_ptr",
+                        .count = 1,
+                        .detail = (void *)record->layout->shared,
+                        .arguments = &element};
     void *first[2];
     if (root->storage != STORAGE_NEW) return 0;
     int status = share(&type, root, root->at, first);
@@ -144,15 +151,18 @@ static int shared_construct(Call *call, const FerruleType *type, PyObject *objec
     Pointer *self = (Pointer *)object;
     void *target = NULL;
     int mark = call->held_count;
-    if (pointer_require_open(self) < 0 || (self->at && target_pass(call, pointer, object, &target) < 0))
+    if (pointer_require_open(self) < 0 ||
+        (self->at && target_pass(call, pointer, object, &target) < 0))
         return -1;
     if (!target) return standard_make(type, address, NULL, 0);
     int status = share(type, self, target, address);
     /* The shared_ptr keeps it now. A field or a result that pinned it too would outlast a reset. */
-    if (status >= 0 && call->held_count == mark + 1) root_leave((Pointer *)call->held[--call->held_count].object);
+    if (status >= 0 && call->held_count == mark + 1)
+        root_leave((Pointer *)call->held[--call->held_count].object);
     if (status <= 0) return status;
     bool is_argument = call->prepared && call->parameter >= 0;
-    if (!is_argument || call_hold_new(call, watch_until_dropped(type, self->root, address)) == 0) return 0;
+    if (!is_argument || call_hold_new(call, watch_until_dropped(type, self->root, address)) == 0)
+        return 0;
     standard_destruct(type, address);
     return -1;
 }
@@ -165,7 +175,9 @@ static Pointer *given_object(const FerruleType *type, const FerruleType *pointer
     if (!object || Py_REFCNT(object) == 0 || !is_usable(object)) return NULL;
     if (pointer->target->kind != FERRULE_RECORD || !object->item->record) return NULL;
     Class *given = object->item->record, *wanted = class_of(pointer->target);
-    return class_distance(given, wanted) >= 0 && class_upcast(given, wanted, object->at) == target ? object : NULL;
+    return class_distance(given, wanted) >= 0 && class_upcast(given, wanted, object->at) == target
+               ? object
+               : NULL;
 }
 
 static PyObject *shared_load(const FerruleType *type, void *address, const Origin *origin) {

@@ -15,7 +15,9 @@ static bool is_bytes_like(PyObject *object) {
 
 static int string_rank(const FerruleType *type, PyObject *object, UNUSED bool implicit) {
     if (character_size(type) > 1)
-        return PyUnicode_Check(object) ? RANK_EXACT + 2 : is_path(object) ? RANK_CONVERTED : RANK_NONE;
+        return PyUnicode_Check(object) ? RANK_EXACT + 2
+               : is_path(object)       ? RANK_CONVERTED
+                                       : RANK_NONE;
     if (PyUnicode_Check(object)) return RANK_EXACT;
     if (PyBytes_Check(object)) return RANK_EXACT + 1;
     if (is_bytes_like(object) || is_byte_pointer(object)) return RANK_CONVERTED;
@@ -41,10 +43,12 @@ static int narrow_text(Call *call, PyObject *object, const char **text, Py_ssize
     return found > 0 ? 0 : found < 0 ? -1 : call_fail_type(call, "str or bytes", object);
 }
 
-static int wide_text(Call *call, size_t unit, PyObject *object, const char **text, Py_ssize_t *size) {
+static int wide_text(Call *call, size_t unit, PyObject *object, const char **text,
+                     Py_ssize_t *size) {
     if (is_path(object) && call_hold_new(call, object = PyOS_FSPath(object)) < 0) return -1;
     if (!PyUnicode_Check(object)) return call_fail_type(call, "str", object);
-    PyObject *bytes = PyUnicode_AsEncodedString(object, unit == 2 ? "utf-16" : "utf-32", "surrogatepass");
+    PyObject *bytes =
+        PyUnicode_AsEncodedString(object, unit == 2 ? "utf-16" : "utf-32", "surrogatepass");
     if (call_hold_new(call, bytes) < 0) return -1;
     *text = PyBytes_AS_STRING(bytes) + unit; /* after the byte order mark */
     *size = PyBytes_GET_SIZE(bytes) / (Py_ssize_t)unit - 1;
@@ -91,10 +95,12 @@ static int path_rank(UNUSED const FerruleType *type, PyObject *object, UNUSED bo
 
 static int path_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
     if (!object) return standard_make(type, address, "", 0);
-    if (path_rank(type, object, false) == RANK_NONE) return call_fail_type(call, "a path or str", object);
+    if (path_rank(type, object, false) == RANK_NONE)
+        return call_fail_type(call, "a path or str", object);
     PyObject *bytes;
     if (!PyUnicode_FSConverter(object, &bytes)) return -1;
-    int status = standard_make(type, address, PyBytes_AS_STRING(bytes), (uintptr_t)PyBytes_GET_SIZE(bytes));
+    int status =
+        standard_make(type, address, PyBytes_AS_STRING(bytes), (uintptr_t)PyBytes_GET_SIZE(bytes));
     Py_DECREF(bytes);
     return status;
 }

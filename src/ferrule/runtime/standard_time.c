@@ -60,7 +60,8 @@ static int duration_rank(UNUSED const FerruleType *type, PyObject *object, UNUSE
     return has_datetime() && PyDelta_Check(object) ? RANK_EXACT : RANK_NONE;
 }
 
-static int duration_from_seconds(Call *call, const FerruleType *type, double seconds, void *address) {
+static int duration_from_seconds(Call *call, const FerruleType *type, double seconds,
+                                 void *address) {
     if (!(standard_of(type)->flags & FERRULE_WHOLE_TICKS))
         return make_ticks(type, address, ticks_in(type, seconds, 1));
     if (isnan(seconds)) return call_fail(call, PyExc_ValueError, "is not a number");
@@ -68,18 +69,22 @@ static int duration_from_seconds(Call *call, const FerruleType *type, double sec
     return make_ticks(type, address, ticks_in(type, roundl(seconds * 1e9L), 1e9L));
 }
 
-static int duration_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
+static int duration_construct(Call *call, const FerruleType *type, PyObject *object,
+                              void *address) {
     if (!object) return make_ticks(type, address, 0);
-    if (PyFloat_Check(object)) return duration_from_seconds(call, type, PyFloat_AS_DOUBLE(object), address);
+    if (PyFloat_Check(object))
+        return duration_from_seconds(call, type, PyFloat_AS_DOUBLE(object), address);
     if (import_datetime() < 0) return -1;
-    if (!PyDelta_Check(object)) return call_fail_type(call, "a timedelta, or seconds as a float", object);
+    if (!PyDelta_Check(object))
+        return call_fail_type(call, "a timedelta, or seconds as a float", object);
     long double seconds =
         PyDateTime_DELTA_GET_DAYS(object) * SECONDS_A_DAY + PyDateTime_DELTA_GET_SECONDS(object);
     long double count = seconds * MICROSECONDS + PyDateTime_DELTA_GET_MICROSECONDS(object);
     return make_ticks(type, address, ticks_in(type, count, MICROSECONDS));
 }
 
-static PyObject *duration_load(const FerruleType *type, void *address, UNUSED const Origin *origin) {
+static PyObject *duration_load(const FerruleType *type, void *address,
+                               UNUSED const Origin *origin) {
     if (import_datetime() < 0) return NULL;
     long double microseconds, seconds;
     long double days = split(split(read_microseconds(type, address), MICROSECONDS, &microseconds),
@@ -104,19 +109,22 @@ static int time_point_rank(UNUSED const FerruleType *type, PyObject *object, UNU
     return has_datetime() && PyDateTime_Check(object) ? RANK_EXACT : RANK_NONE;
 }
 
-static int time_point_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
+static int time_point_construct(Call *call, const FerruleType *type, PyObject *object,
+                                void *address) {
     if (!object) return make_ticks(type, address, 0);
     if (import_datetime() < 0) return -1;
     if (!PyDateTime_Check(object)) return call_fail_type(call, "a datetime", object);
     PyObject *stamp = with_microsecond(object, 0);
     if (stamp) Py_SETREF(stamp, PyObject_CallMethod(stamp, "timestamp", NULL));
     if (!stamp) return -1;
-    long double count = PyFloat_AS_DOUBLE(stamp) * MICROSECONDS + PyDateTime_DATE_GET_MICROSECOND(object);
+    long double count =
+        PyFloat_AS_DOUBLE(stamp) * MICROSECONDS + PyDateTime_DATE_GET_MICROSECOND(object);
     Py_DECREF(stamp);
     return make_ticks(type, address, ticks_in(type, count, MICROSECONDS));
 }
 
-static PyObject *time_point_load(const FerruleType *type, void *address, UNUSED const Origin *origin) {
+static PyObject *time_point_load(const FerruleType *type, void *address,
+                                 UNUSED const Origin *origin) {
     if (import_datetime() < 0) return NULL;
     long double microseconds;
     double seconds = (double)split(read_microseconds(type, address), MICROSECONDS, &microseconds);

@@ -21,7 +21,8 @@ static bool only_looks(const Call *call) {
 static int lend(Call *call, const FerruleType *type, const FerruleType *pointer, PyObject *object,
                 void *address) {
     void *target;
-    if (target_pass(call, pointer, object, &target) < 0 || table_set(&loans, address, address) < 0) return -1;
+    if (target_pass(call, pointer, object, &target) < 0 || table_set(&loans, address, address) < 0)
+        return -1;
     if (standard_make(type, address, target, 0) == 0) return 0;
     table_remove(&loans, address);
     return -1;
@@ -44,7 +45,8 @@ static int box(Call *call, const FerruleType *type, const FerruleType *target, P
 }
 
 /* Gives back the very unique_ptr that Python received, with its deleter's state. */
-static int give_back(Call *call, const FerruleType *type, Pointer *self, Holder *holder, void *address) {
+static int give_back(Call *call, const FerruleType *type, Pointer *self, Holder *holder,
+                     void *address) {
     Pointer *root = self->root;
     if (root_require_idle(root, call) < 0) return -1;
     root_orphan_holders(root, true);
@@ -65,18 +67,21 @@ static int take(Call *call, const FerruleType *type, const FerruleType *pointer,
         return target_refuse(call, pointer, (PyObject *)self);
     }
     if (holder_of(self, FERRULE_SHARED_POINTER) || shared_is_lent(self->root))
-        return call_fail(call, PyExc_ValueError, "is owned by a shared_ptr, so a unique_ptr cannot take it");
+        return call_fail(call, PyExc_ValueError,
+                         "is owned by a shared_ptr, so a unique_ptr cannot take it");
 
     Holder *holder = holder_of(self, FERRULE_UNIQUE);
     if (holder && holder->standard->keep == standard->keep && allocation_of(self) == self->root)
         return give_back(call, type, self, holder, address);
     if (holder || !(standard->flags & FERRULE_DELETES) || pointer->target->kind != FERRULE_RECORD)
-        return call_fail(call, PyExc_ValueError, "must have come from a %s, whose deleter frees it", type->name);
+        return call_fail(call, PyExc_ValueError, "must have come from a %s, whose deleter frees it",
+                         type->name);
 
     Class *record = class_of(pointer->target);
     bool exact = self->item->record == record && !(self->root->flags & ROOT_SUBCLASS);
     if (!exact && !(standard->flags & FERRULE_VIRTUAL_DELETE))
-        return call_fail(call, PyExc_TypeError, "cannot be deleted as a %s, which has no virtual destructor",
+        return call_fail(call, PyExc_TypeError,
+                         "cannot be deleted as a %s, which has no virtual destructor",
                          record->description->qualname);
     void *target = pointer_surrender(call, self, record);
     return target ? standard_make(type, address, target, 0) : -1;
@@ -105,13 +110,15 @@ static PyObject *unique_load(const FerruleType *type, void *address, const Origi
     void *target;
     if (!pointer) return NULL;
     if (!standard->view(address, &target)) Py_RETURN_NONE;
-    if (pointer->target->kind == FERRULE_STANDARD) return element_load(pointer->target, target, origin);
+    if (pointer->target->kind == FERRULE_STANDARD)
+        return element_load(pointer->target, target, origin);
     if (origin->loading != LOAD_MOVE)
         return address_receive(pointer, target, &(Origin){.parent = container_owner(origin)});
     if (!(standard->flags & FERRULE_DELETES) || !class_deletes(pointer->target))
         return holder_load(type, address, target, origin);
     standard->detach(address);
-    return address_receive(pointer, target, &(Origin){.handle = &delete_handle, .call = origin->call});
+    return address_receive(pointer, target,
+                           &(Origin){.handle = &delete_handle, .call = origin->call});
 }
 
 const Converter unique_converter = {target_rank, unique_construct, unique_load};

@@ -82,7 +82,8 @@ static int optional_rank(const FerruleType *type, PyObject *object, bool implici
     return object == Py_None ? RANK_EXACT : value_rank(type->arguments[0], object, implicit) + 1;
 }
 
-static int optional_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
+static int optional_construct(Call *call, const FerruleType *type, PyObject *object,
+                              void *address) {
     if (!object || object == Py_None) return standard_make(type, address, NULL, 0);
     return make_holding(call, type, 0, object, address);
 }
@@ -96,7 +97,8 @@ static PyObject *optional_load(const FerruleType *type, void *address, const Ori
 const Converter optional_converter = {optional_rank, optional_construct, optional_load};
 
 /* Alternatives compete as overloads do. */
-static Py_ssize_t best_alternative(const FerruleType *type, PyObject *object, bool implicit, int *rank) {
+static Py_ssize_t best_alternative(const FerruleType *type, PyObject *object, bool implicit,
+                                   int *rank) {
     Py_ssize_t best = -1;
     *rank = RANK_NONE;
     for (Py_ssize_t i = 0; i < type->count; i++) {
@@ -124,7 +126,8 @@ static int variant_construct(Call *call, const FerruleType *type, PyObject *obje
 static PyObject *variant_load(const FerruleType *type, void *address, const Origin *origin) {
     void *value;
     FerruleSize index = standard_of(type)->view(address, &value);
-    if (index < (FerruleSize)type->count) return element_load(type->arguments[index], value, origin);
+    if (index < (FerruleSize)type->count)
+        return element_load(type->arguments[index], value, origin);
     return PyErr_Format(PyExc_ValueError, "this %s lost its value to an exception", type->name);
 }
 
@@ -134,7 +137,8 @@ static int monostate_rank(UNUSED const FerruleType *type, PyObject *object, UNUS
     return object == Py_None ? RANK_EXACT : RANK_NONE;
 }
 
-static int monostate_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
+static int monostate_construct(Call *call, const FerruleType *type, PyObject *object,
+                               void *address) {
     memset(address, 0, standard_of(type)->size);
     return !object || object == Py_None ? 0 : call_fail_type(call, "None", object);
 }
@@ -149,8 +153,10 @@ const Converter monostate_converter = {monostate_rank, monostate_construct, mono
 /* ---- complex, which is laid out as C's ---- */
 
 static FerruleType as_c_complex(const FerruleType *type) {
-    return (FerruleType){.kind = FERRULE_COMPLEX, .name = type->name,
-                         .size = standard_of(type)->size, .target = type->arguments[0]};
+    return (FerruleType){.kind = FERRULE_COMPLEX,
+                         .name = type->name,
+                         .size = standard_of(type)->size,
+                         .target = type->arguments[0]};
 }
 
 static int complex_rank(const FerruleType *type, PyObject *object, UNUSED bool implicit) {

@@ -6,9 +6,8 @@
 #include "standard_shapes.h"
 
 typedef struct Watched {
-    PyObject_HEAD
-    Pointer *root;  /* the control block holds it twice: directly, and by its pin */
-    Holder *holder; /* NULL once the share is dropped */
+    PyObject_HEAD Pointer *root; /* the control block holds it twice: directly, and by its pin */
+    Holder *holder;              /* NULL once the share is dropped */
 } Watched;
 
 static Table by_root;
@@ -20,7 +19,8 @@ Holder *watched_share(Pointer *root) {
 
 static int traverse(PyObject *object, visitproc visit, void *arg) {
     Watched *self = (Watched *)object;
-    if (!self->holder || self->holder->standard->count_owners(self->holder->kept, NULL) > 1) return 0;
+    if (!self->holder || self->holder->standard->count_owners(self->holder->kept, NULL) > 1)
+        return 0;
     Py_VISIT(self->root);
     Py_VISIT(self->root);
     return 0;
@@ -42,8 +42,7 @@ static void dealloc(PyObject *object) {
 }
 
 static PyTypeObject WatchedType = {
-    PyVarObject_HEAD_INIT(NULL, 0)
-    .tp_name = "ferrule._runtime.Watched",
+    PyVarObject_HEAD_INIT(NULL, 0).tp_name = "ferrule._runtime.Watched",
     .tp_basicsize = sizeof(Watched),
     .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC,
     .tp_traverse = traverse,
@@ -58,10 +57,10 @@ static void keep_if_watched(PyObject *capsule) {
     int watched;
     self->holder->standard->count_owners(self->holder->kept, &watched);
     if (watched && !is_closed(self->root) && !watched_share(self->root)) {
-        if (pin_add(self->root, (PyObject *)self) == 0 && table_set(&by_root, self->root, self) == 0)
+        if (pin_add(self->root, (PyObject *)self) == 0 &&
+            table_set(&by_root, self->root, self) == 0)
             PyObject_GC_Track(self);
-        else
-            PyErr_WriteUnraisable(NULL);
+        else PyErr_WriteUnraisable(NULL);
     }
     Py_DECREF(self);
     error_give(pending);

@@ -21,8 +21,9 @@ private:
 };
 
 #ifdef __cpp_exceptions
-[[noreturn]] __attribute__((cold)) inline void fail_assertion(const char *expression, const char *file,
-                                                              unsigned line, const char *function) {
+[[noreturn]]
+__attribute__((cold)) inline void fail_assertion(const char *expression, const char *file,
+                                                 unsigned line, const char *function) {
     throw AssertionFailure(expression, file, line, function);
 }
 #endif

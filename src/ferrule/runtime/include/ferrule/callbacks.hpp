@@ -54,12 +54,9 @@ template <class R> using Complete = decltype(sizeof(R));
 
 template <class R> constexpr bool has_zero() {
     using Plain = std::remove_cv_t<std::remove_reference_t<R>>;
-    if constexpr (std::is_void_v<R>)
-        return true;
-    else if constexpr (!valid<Complete, Plain>)
-        return false;
-    else
-        return std::is_default_constructible_v<Plain> || trivial<Plain>;
+    if constexpr (std::is_void_v<R>) return true;
+    else if constexpr (!valid<Complete, Plain>) return false;
+    else return std::is_default_constructible_v<Plain> || trivial<Plain>;
 }
 
 // What a failed call gives when it may not throw. With no such value, throwing is all that is left.
@@ -101,11 +98,13 @@ struct Overrides {
 
 // The body of a virtual method: Python's override, or else `fallback`, which calls the base's.
 template <class R, class... A, class Fallback>
-R override_or(const Overrides &self, FerruleSignature &signature, Fallback fallback, A &&...arguments) {
+R override_or(const Overrides &self, FerruleSignature &signature, Fallback fallback,
+              A &&...arguments) {
     if (!self.ferrule_link) return fallback();
     detail::Frame<R, A...> frame(arguments...);
     FerruleObject *error = nullptr;
-    const int outcome = ferrule_api->call_override(&self.ferrule_link, &signature, frame.values, &error);
+    const int outcome =
+        ferrule_api->call_override(&self.ferrule_link, &signature, frame.values, &error);
     if (outcome == 0) return frame.result();
     if (outcome < 0) {
         if (signature.flags & FERRULE_MAY_THROW) detail::throw_as<PythonError>(error);
@@ -130,8 +129,7 @@ namespace detail {
 template <class Trampoline> constexpr FerruleLayout subclass_layout() {
     if constexpr (valid<Construct, typename Trampoline::ferrule_base>)
         return ::ferrule::layout<Trampoline>();
-    else
-        return ::ferrule::destructible_layout<Trampoline>();
+    else return ::ferrule::destructible_layout<Trampoline>();
 }
 
 template <class Trampoline> struct Subclass {

@@ -15,7 +15,8 @@ namespace detail {
 
 // ---- Storage ----
 
-template <class T> inline constexpr bool over_aligned = alignof(T) > __STDCPP_DEFAULT_NEW_ALIGNMENT__;
+template <class T>
+inline constexpr bool over_aligned = alignof(T) > __STDCPP_DEFAULT_NEW_ALIGNMENT__;
 template <class T> inline constexpr std::align_val_t alignment{alignof(T)};
 inline constexpr void *somewhere = nullptr;
 
@@ -29,45 +30,41 @@ using OwnSizedAlignedDelete = decltype(T::operator delete(somewhere, sizeof(T), 
 template <class T> using Delete = decltype(delete std::declval<T *>());
 
 template <class T>
-inline constexpr bool has_own_new = valid<OwnNew, T> || (over_aligned<T> && valid<OwnAlignedNew, T>);
+inline constexpr bool has_own_new =
+    valid<OwnNew, T> || (over_aligned<T> && valid<OwnAlignedNew, T>);
 template <class T>
-inline constexpr bool has_own_delete = valid<OwnDelete, T> || valid<OwnSizedDelete, T> ||
-                                       valid<OwnAlignedDelete, T> || valid<OwnSizedAlignedDelete, T>;
+inline constexpr bool has_own_delete =
+    valid<OwnDelete, T> || valid<OwnSizedDelete, T> || valid<OwnAlignedDelete, T> ||
+    valid<OwnSizedAlignedDelete, T>;
 
 // These two choose the functions that `new T` and `delete` would.
 template <class T> void allocate_own(FerruleValue *values, int) {
     if constexpr (over_aligned<T> && valid<OwnAlignedNew, T>)
         values[0].as_pointer = T::operator new(sizeof(T), alignment<T>);
-    else
-        values[0].as_pointer = T::operator new(sizeof(T));
+    else values[0].as_pointer = T::operator new(sizeof(T));
 }
 
 template <class T> void release_own(FerruleValue *values, int) {
     void *storage = values[0].as_pointer;
     constexpr bool aligned = over_aligned<T> || !(valid<OwnDelete, T> || valid<OwnSizedDelete, T>);
-    if constexpr (aligned && valid<OwnAlignedDelete, T>)
-        T::operator delete(storage, alignment<T>);
+    if constexpr (aligned && valid<OwnAlignedDelete, T>) T::operator delete(storage, alignment<T>);
     else if constexpr (aligned && valid<OwnSizedAlignedDelete, T>)
         T::operator delete(storage, sizeof(T), alignment<T>);
-    else if constexpr (valid<OwnDelete, T>)
-        T::operator delete(storage);
-    else
-        T::operator delete(storage, sizeof(T));
+    else if constexpr (valid<OwnDelete, T>) T::operator delete(storage);
+    else T::operator delete(storage, sizeof(T));
 }
 
 // Classes of one size share these. `Alignment` is 0 unless it is more than `new` always gives.
 template <FerruleSize Size, FerruleSize Alignment> void allocate_global(FerruleValue *values, int) {
     if constexpr (Alignment != 0)
         values[0].as_pointer = ::operator new(Size, std::align_val_t{Alignment});
-    else
-        values[0].as_pointer = ::operator new(Size);
+    else values[0].as_pointer = ::operator new(Size);
 }
 
 template <FerruleSize Alignment> void release_global(FerruleValue *values, int) {
     if constexpr (Alignment != 0)
         ::operator delete(values[0].as_pointer, std::align_val_t{Alignment});
-    else
-        ::operator delete(values[0].as_pointer);
+    else ::operator delete(values[0].as_pointer);
 }
 
 // ---- Special members. Placement `new` is tested rather than the traits, which need ~T too. ----
@@ -94,8 +91,8 @@ template <class T> void assign(FerruleValue *values, int) {
 
 // The trait alone also holds for types such as std::mutex, whose copying is deleted.
 template <class T>
-inline constexpr bool trivial = std::conjunction_v<std::is_trivially_copyable<T>,
-                                                   std::is_trivially_copy_constructible<T>>;
+inline constexpr bool trivial =
+    std::conjunction_v<std::is_trivially_copyable<T>, std::is_trivially_copy_constructible<T>>;
 
 template <class T> using SharesItself = decltype(std::declval<T &>().weak_from_this().lock());
 template <class T, class Pointer = SharesItself<T>> struct OwnSharing; // in standard_owners.hpp
@@ -117,20 +114,17 @@ template <class Derived, class Base> void *down(void *base) {
 
 // ---- Iteration ----
 
-template <class T> using MemberRange = decltype(std::declval<T &>().begin(), std::declval<T &>().end());
+template <class T>
+using MemberRange = decltype(std::declval<T &>().begin(), std::declval<T &>().end());
 
 template <class T> auto begin_of(T &range) {
-    if constexpr (valid<MemberRange, T>)
-        return range.begin();
-    else
-        return begin(range);
+    if constexpr (valid<MemberRange, T>) return range.begin();
+    else return begin(range);
 }
 
 template <class T> auto end_of(T &range) {
-    if constexpr (valid<MemberRange, T>)
-        return range.end();
-    else
-        return end(range);
+    if constexpr (valid<MemberRange, T>) return range.end();
+    else return end(range);
 }
 
 template <class T, class Element> struct Cursor {
@@ -153,7 +147,8 @@ template <class T, class Element> struct Cursor {
 
     static void current(FerruleValue *values, int) {
         Cursor &self = at<Cursor>(values[1]);
-        static_assert(!std::is_reference_v<Element> || std::is_reference_v<decltype(*self.position)>,
+        static_assert(!std::is_reference_v<Element> ||
+                          std::is_reference_v<decltype(*self.position)>,
                       "the iterator gives a temporary, not a reference");
         if constexpr (travel<Element> == Travel::address) {
             ::new (values[0].as_pointer) Element(*self.position);
@@ -163,7 +158,9 @@ template <class T, class Element> struct Cursor {
         }
     }
 
-    static void stop(FerruleValue *values, int) { delete static_cast<Cursor *>(values[1].as_pointer); }
+    static void stop(FerruleValue *values, int) {
+        delete static_cast<Cursor *>(values[1].as_pointer);
+    }
 };
 
 } // namespace detail
@@ -189,16 +186,12 @@ template <class T> constexpr FerruleLayout destructible_layout() {
     using namespace detail;
     FerruleLayout result = ::ferrule::opaque_layout<T>();
     constexpr FerruleSize alignment = over_aligned<T> ? alignof(T) : 0;
-    if constexpr (has_own_new<T>)
-        result.allocate = allocate_own<T>;
-    else
-        result.allocate = allocate_global<sizeof(T), alignment>;
+    if constexpr (has_own_new<T>) result.allocate = allocate_own<T>;
+    else result.allocate = allocate_global<sizeof(T), alignment>;
     // A class that hides its `operator new` but not its `operator delete` lives in a pool, and that
     // `operator delete` would be handed storage that is not the pool's.
-    if constexpr (has_own_new<T> && has_own_delete<T>)
-        result.release = release_own<T>;
-    else
-        result.release = release_global<alignment>;
+    if constexpr (has_own_new<T> && has_own_delete<T>) result.release = release_own<T>;
+    else result.release = release_global<alignment>;
     if constexpr (valid<SharesItself, T>) result.shared = OwnSharing<T>::description;
     if constexpr (std::is_destructible_v<T>) {
         if constexpr (!std::is_abstract_v<T> || std::has_virtual_destructor_v<T>) {

@@ -89,16 +89,14 @@ inline void note_system_error(const std::system_error &error) {
         note(FERRULE_THREW_OS, error.what(), condition.value());
     else if (__builtin_strcmp(condition.category().name(), "iostream") == 0)
         note(FERRULE_THREW_OS, error.what(), static_cast<int>(std::errc::io_error));
-    else
-        note(FERRULE_THREW_RUNTIME, error.what());
+    else note(FERRULE_THREW_RUNTIME, error.what());
 }
 
 inline void note_other(const std::exception &error) {
     const char *text = error.what();
     if (text && *text && __builtin_strcmp(text, std::exception().what()) != 0)
         note(FERRULE_THREW_RUNTIME, text);
-    else
-        note_by_type(*abi::__cxa_current_exception_type(), "");
+    else note_by_type(*abi::__cxa_current_exception_type(), "");
 }
 
 #endif

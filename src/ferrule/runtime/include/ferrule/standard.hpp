@@ -36,36 +36,22 @@ template <class T> void reconstruct(FerruleValue *values, int) noexcept {
 }
 
 template <class T> constexpr void describe(FerruleStandard &result) {
-    if constexpr (valid<IsText, T>)
-        describe_text<T>(result);
-    else if constexpr (valid<IsPath, T>)
-        describe_path<T>(result);
-    else if constexpr (valid<IsKeyed, T>)
-        describe_keyed<T>(result);
-    else if constexpr (valid<HasAllocator, T>)
-        describe_sequence<T>(result);
-    else if constexpr (valid<IsRange, T> && valid<IsTuple, T>)
-        describe_fixed<T>(result);
-    else if constexpr (valid<IsRange, T>)
-        describe_span<T>(result);
-    else if constexpr (valid<IsTuple, T>)
-        Tuple<T>::describe(result);
-    else if constexpr (valid<IsOptional, T>)
-        describe_optional<T>(result);
-    else if constexpr (valid<IsVariant, T>)
-        Variant<T>::describe(result);
-    else if constexpr (valid<IsComplex, T>)
-        result.shape = FERRULE_COMPLEX_NUMBER;
-    else if constexpr (valid<IsTimed, T>)
-        describe_timed<T>(result);
-    else if constexpr (valid<IsUnique, T>)
-        Unique<T>::describe(result);
-    else if constexpr (valid<IsShared, T>)
-        Shared<T>::describe(result);
+    if constexpr (valid<IsText, T>) describe_text<T>(result);
+    else if constexpr (valid<IsPath, T>) describe_path<T>(result);
+    else if constexpr (valid<IsKeyed, T>) describe_keyed<T>(result);
+    else if constexpr (valid<HasAllocator, T>) describe_sequence<T>(result);
+    else if constexpr (valid<IsRange, T> && valid<IsTuple, T>) describe_fixed<T>(result);
+    else if constexpr (valid<IsRange, T>) describe_span<T>(result);
+    else if constexpr (valid<IsTuple, T>) Tuple<T>::describe(result);
+    else if constexpr (valid<IsOptional, T>) describe_optional<T>(result);
+    else if constexpr (valid<IsVariant, T>) Variant<T>::describe(result);
+    else if constexpr (valid<IsComplex, T>) result.shape = FERRULE_COMPLEX_NUMBER;
+    else if constexpr (valid<IsTimed, T>) describe_timed<T>(result);
+    else if constexpr (valid<IsUnique, T>) Unique<T>::describe(result);
+    else if constexpr (valid<IsShared, T>) Shared<T>::describe(result);
     else if constexpr (std::is_empty_v<T> || std::is_null_pointer_v<T>)
         result.shape = FERRULE_MONOSTATE;
-    else
-        Callable<T>::describe(result);
+    else Callable<T>::describe(result);
 }
 
 } // namespace detail
@@ -78,8 +64,7 @@ template <class Qualified> constexpr FerruleStandard standard() {
     result.extent = -1;
     result.guard = guard;
     if constexpr (!std::is_trivially_destructible_v<T>) result.destruct = detail::destruct<T>;
-    if constexpr (std::is_move_assignable_v<T>)
-        result.assign = detail::move_assign<T>;
+    if constexpr (std::is_move_assignable_v<T>) result.assign = detail::move_assign<T>;
     else if constexpr (std::is_nothrow_move_constructible_v<T>)
         result.assign = detail::reconstruct<T>;
     detail::describe<T>(result);

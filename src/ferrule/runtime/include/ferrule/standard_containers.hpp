@@ -39,7 +39,8 @@ template <class T> int visit_each(void *object, FerruleVisit visit, void *contex
     for (auto &&element : *static_cast<T *>(object)) {
         int stop;
         if constexpr (valid<HasMapped, T>) {
-            stop = visit(context, ::ferrule::address(element.first), ::ferrule::address(element.second));
+            stop = visit(context, ::ferrule::address(element.first),
+                         ::ferrule::address(element.second));
         } else if constexpr (std::is_same_v<typename T::value_type, bool>) {
             bool bit = element; // vector<bool> has no element to point to
             stop = visit(context, &bit, nullptr);
@@ -80,8 +81,7 @@ template <class T> constexpr void describe_path(FerruleStandard &result) {
 template <class T> void make_bulk(FerruleValue *values, int) {
     if (const auto *first = static_cast<const typename T::value_type *>(values[1].as_pointer))
         ::new (values[0].as_pointer) T(first, first + values[2].as_uint);
-    else
-        ::new (values[0].as_pointer) T(static_cast<FerruleSize>(values[2].as_uint));
+    else ::new (values[0].as_pointer) T(static_cast<FerruleSize>(values[2].as_uint));
 }
 
 template <class T> void make_with_room(FerruleValue *values, int) {
@@ -110,10 +110,8 @@ template <class T> constexpr void describe_sequence(FerruleStandard &result) {
         result.flags |= FERRULE_BULK;
         result.make = make_bulk<T>;
     } else if constexpr (movable<Element>) {
-        if constexpr (valid<HasReserve, T>)
-            result.make = make_with_room<T>;
-        else
-            result.make = construct<T>;
+        if constexpr (valid<HasReserve, T>) result.make = make_with_room<T>;
+        else result.make = construct<T>;
         result.insert = append<T>;
     }
 }
@@ -171,14 +169,11 @@ template <class T> void insert_keyed(FerruleValue *values, int) {
 
 template <class T> constexpr bool can_fill_keyed() {
     // A default-constructed function pointer would be null.
-    if constexpr (valid<OrdersByPointer, T> || valid<HashesByPointer, T>)
-        return false;
+    if constexpr (valid<OrdersByPointer, T> || valid<HashesByPointer, T>) return false;
     else if constexpr (!std::is_default_constructible_v<T> || !movable<typename T::key_type>)
         return false;
-    else if constexpr (valid<HasMapped, T>)
-        return movable<typename T::mapped_type>;
-    else
-        return true;
+    else if constexpr (valid<HasMapped, T>) return movable<typename T::mapped_type>;
+    else return true;
 }
 
 template <class T> constexpr void describe_keyed(FerruleStandard &result) {

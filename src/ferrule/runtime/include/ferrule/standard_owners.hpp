@@ -73,7 +73,8 @@ template <class Share> long count_owners(const void *kept, int *watched) {
     } *parts[2];
     static_assert(sizeof parts == sizeof(Share));
     __builtin_memcpy(parts, kept, sizeof parts);
-    if (watched) *watched = parts[1] && __atomic_load_n(&parts[1]->weak, __ATOMIC_RELAXED) > unwatched;
+    if (watched)
+        *watched = parts[1] && __atomic_load_n(&parts[1]->weak, __ATOMIC_RELAXED) > unwatched;
     return static_cast<const Share *>(kept)->use_count();
 }
 
@@ -90,7 +91,8 @@ template <template <class> class Template, class Target> struct Shared<Template<
         auto *pointer = static_cast<Element *>(values[1].as_pointer);
         if (!pointer) return (void)::new (place) T();
         const auto &sharing = at<const FerruleSharing>(values[2]);
-        if (sharing.kept) return (void)::new (place) T(*static_cast<const Share *>(sharing.kept), pointer);
+        if (sharing.kept)
+            return (void)::new (place) T(*static_cast<const Share *>(sharing.kept), pointer);
         ::new (place) T(pointer, Release{sharing.release, sharing.context});
     }
 
@@ -165,7 +167,8 @@ public:
     R operator()(A &&...arguments) const {
         Frame<R, A...> frame(arguments...);
         FerruleObject *error = nullptr;
-        if (ferrule_api->call_held(callback_, frame.values, &error) != 0) throw_as<PythonError>(error);
+        if (ferrule_api->call_held(callback_, frame.values, &error) != 0)
+            throw_as<PythonError>(error);
         return frame.result();
     }
 
@@ -181,8 +184,7 @@ template <template <class> class Template, class R, class... A> struct Callable<
     static void make(FerruleValue *values, int) {
         if (auto *callback = static_cast<FerruleCallback *>(values[1].as_pointer))
             ::new (values[0].as_pointer) T(Held<R, A...>(callback));
-        else
-            ::new (values[0].as_pointer) T();
+        else ::new (values[0].as_pointer) T();
     }
 
     static FerruleSize view(void *object, void **data) {

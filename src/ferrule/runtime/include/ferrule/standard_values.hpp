@@ -14,8 +14,7 @@ using std::get;
 template <class T> decltype(auto) member_source(void *object) noexcept {
     if constexpr (std::is_reference_v<T>)
         return static_cast<T>(*static_cast<std::remove_reference_t<T> *>(object));
-    else
-        return detail::expiring(*static_cast<std::remove_cv_t<T> *>(object));
+    else return detail::expiring(*static_cast<std::remove_cv_t<T> *>(object));
 }
 
 template <class T, class = std::make_index_sequence<std::tuple_size<T>::value>> struct Tuple;
@@ -41,8 +40,7 @@ template <class T, FerruleSize... I> struct Tuple<T, std::index_sequence<I...>> 
 template <class T> void make_optional(FerruleValue *values, int) {
     if (void *value = values[1].as_pointer)
         ::new (values[0].as_pointer) T(std::in_place, member_source<typename T::value_type>(value));
-    else
-        ::new (values[0].as_pointer) T();
+    else ::new (values[0].as_pointer) T();
 }
 
 template <class T> FerruleSize view_optional(void *object, void **data) {
@@ -62,7 +60,8 @@ template <class T> struct Variant;
 template <template <class...> class Template, class... A> struct Variant<Template<A...>> {
     using T = Template<A...>;
 
-    template <FerruleSize... I> static void make_one(FerruleValue *values, std::index_sequence<I...>) {
+    template <FerruleSize... I>
+    static void make_one(FerruleValue *values, std::index_sequence<I...>) {
         ((values[2].as_uint == I
               ? (void)::new (values[0].as_pointer)
                     T(std::in_place_index<I>, member_source<A>(values[1].as_pointer))
@@ -70,11 +69,14 @@ template <template <class...> class Template, class... A> struct Variant<Templat
          ...);
     }
 
-    template <FerruleSize... I> static void find(T &variant, void **data, std::index_sequence<I...>) {
+    template <FerruleSize... I>
+    static void find(T &variant, void **data, std::index_sequence<I...>) {
         ((variant.index() == I ? void(*data = ::ferrule::address(get<I>(variant))) : void()), ...);
     }
 
-    static void make(FerruleValue *values, int) { make_one(values, std::index_sequence_for<A...>()); }
+    static void make(FerruleValue *values, int) {
+        make_one(values, std::index_sequence_for<A...>());
+    }
 
     static FerruleSize view(void *object, void **data) {
         find(*static_cast<T *>(object), data, std::index_sequence_for<A...>());
@@ -102,16 +104,14 @@ template <class T> void make_timed(FerruleValue *values, int) {
     const long double ticks = at<long double>(values[1]);
     if constexpr (valid<HasClock, T>)
         ::new (values[0].as_pointer) T(duration_of<typename T::duration>(ticks));
-    else
-        ::new (values[0].as_pointer) T(duration_of<T>(ticks));
+    else ::new (values[0].as_pointer) T(duration_of<T>(ticks));
 }
 
 template <class T> FerruleSize view_timed(void *object, void **data) {
     long double &ticks = *static_cast<long double *>(*data);
     if constexpr (valid<HasClock, T>)
         ticks = static_cast<long double>(static_cast<T *>(object)->time_since_epoch().count());
-    else
-        ticks = static_cast<long double>(static_cast<T *>(object)->count());
+    else ticks = static_cast<long double>(static_cast<T *>(object)->count());
     return 1;
 }
 
