@@ -341,15 +341,15 @@ def test_close_from_an_index_or_a_value():
             return 0
 
     for use in (
-        lambda: p[Closer()],
-        lambda: p[Closer() :],
-        lambda: p + Closer(),
-        lambda: p.fill(Closer()),
-        lambda: p.put([Closer()]),
-        lambda: p.__setitem__(0, Closer()),
-        lambda: p.__setitem__(slice(0, 1), [Closer()]),
-        lambda: setattr(p, "position", Closer()),
+        lambda p: p[Closer()],
+        lambda p: p[Closer() :],
+        lambda p: p + Closer(),
+        lambda p: p.fill(Closer()),
+        lambda p: p.put([Closer()]),
+        lambda p: p.__setitem__(0, Closer()),
+        lambda p: p.__setitem__(slice(0, 1), [Closer()]),
+        lambda p: setattr(p, "position", Closer()),
     ):
         p = IntPointer(1)
         with pytest.raises(ReferenceError):
-            use()
+            use(p)

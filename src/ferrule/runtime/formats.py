@@ -45,7 +45,7 @@ class _Reader:
         self._mode = "@"
 
     def read(self) -> tuple[list[tuple[int, str, int]], int, int]:
-        """The (offset, kind, size) of each number up to the closing brace, the size, the alignment."""
+        """Up to the closing brace: each number's (offset, kind, size), the size, the alignment."""
         numbers: list[tuple[int, str, int]] = []
         offset, widest = 0, 1
         while self._position < len(self._text):
