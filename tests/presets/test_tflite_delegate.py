@@ -211,3 +211,18 @@ def test_the_example_runs_and_exits_with_its_interpreter_alive():
     result = support.run_python(code, support.ROOT / "examples" / "tflite_custom_op.py")
     assert "Sinh([0.0, 0.5, 1.0]) = [0.0, 0.521, 1.175]" in result.stdout
     assert "Exception" not in result.stderr
+
+
+def test_an_interpreter_that_outlasts_the_presets_modules_exits_quietly():
+    code = """
+        import numpy as np
+        from ai_edge_litert.interpreter import Interpreter
+        from ferrule.presets import tflite
+        from presets.tflite_support import unary
+
+        delegate = tflite.PythonDelegate({"Op": np.sinh})
+        cycle = [Interpreter(model_content=unary("Op"), experimental_delegates=[delegate])]
+        cycle.append(cycle)
+        tflite.kept = cycle
+    """
+    assert "Error" not in support.run_python(code).stderr

@@ -130,4 +130,4 @@ def test_an_untested_release_is_refused_with_the_command_that_mends_it():
 def test_every_function_of_the_headers_is_bound():
     report = support.report_of(tflite)
     assert "LiteRtRunCompiledModel" in {entry["name"] for entry in report["bound"]}
-    assert [e["name"] for e in report["skipped"] if "ReportError" not in e["name"]] == []
+    assert report["skipped"] == []

@@ -1,5 +1,6 @@
 """Custom operators written in Python, inside the stock interpreter."""
 
+import atexit
 import inspect
 import weakref
 from collections.abc import Callable, Mapping
@@ -19,6 +20,7 @@ class _Attachment(NamedTuple):
     """A subgraph, and the structs that it points to."""
 
     graph: Graph
+    sentinel: int
     delegate: Any
     registration: Any
 
@@ -98,7 +100,7 @@ class PythonDelegate:
         sentinel = context.tensors[index[0]]
         sentinel.delegate = c.TfLiteDelegate.from_address(int(delegate))
         sentinel.buffer_handle = 0
-        attachment = _Attachment(Graph(context), self._delegate, self._registration)
+        attachment = _Attachment(Graph(context), index[0], self._delegate, self._registration)
         _attachments[int(delegate), int(context)] = attachment
 
     def _graph_of(self, context: Any) -> Graph:
@@ -151,6 +153,14 @@ def _guarded(step: Callable[[Any, Any], None]) -> Callable[[Any, Any], int]:
 
 def _detach(context: Any, delegate: Any, _handle: Any) -> None:
     _attachments.pop((int(delegate), int(context))).graph._close()
+
+
+@atexit.register
+def _stop_watching() -> None:
+    """From here on the structs and callbacks may go before the interpreters that point to them."""
+    for attachment in list(_attachments.values()):
+        sentinel = attachment.graph.context.tensors[attachment.sentinel]
+        sentinel.buffer_handle = c.kTfLiteNullBufferHandle
 
 
 class _Kernel:

@@ -69,6 +69,7 @@ typedef enum TfLiteAllocationType {
 
 enum {
     kTfLiteOptionalTensor = -1,
+    kTfLiteNullBufferHandle = -1,
     kTfLiteBuiltinDelegate = 51,
     kTfLiteAffineQuantization = 1,
     kTfLiteDelegateFlagsAllowDynamicTensors = 1,

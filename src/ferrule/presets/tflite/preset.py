@@ -24,7 +24,7 @@ here = Path(__file__).parent
 root = package_dir("ai_edge_litert", extra="tflite")
 
 
-class _UntestedVersionError(BuildError, ImportError):
+class UntestedVersionError(BuildError, ImportError):
     """The installed wheel may not match the headers."""
 
 
@@ -32,7 +32,7 @@ def _check_version() -> None:
     from ai_edge_litert import __version__ as found
 
     if found not in TESTED_VERSIONS:
-        raise _UntestedVersionError(
+        raise UntestedVersionError(
             f"ai-edge-litert {found} is installed, but its C interface changes between releases "
             f"and this preset was tested only with {', '.join(TESTED_VERSIONS)}",
             hint=f"Run: pip install ai-edge-litert=={TESTED_VERSIONS[-1]}",
@@ -58,7 +58,6 @@ preset = Preset(
                 for verb in ("Add", "Compiled", "Create", "Get", "Register", "Run", "Set", "Wrap")
             ]
         ),
-        Raises("invoke_kernel"),
         Out(["LiteRtCreate*", "LiteRtWrapDelegate"], "created"),
         Out("LiteRtCompiledModelIsFullyAccelerated", "answer"),
         Out("LiteRtCompiledModelGetErrorMessages", "text"),

@@ -140,10 +140,8 @@ class Runner:
     def run(self) -> None:
         """Compute the output slots from the input slots."""
         if (kernel := self.kernel) is not None:
-            try:
-                c.invoke_kernel(kernel)
-            except NativeError as error:
-                raise _failure(take_errors(self._compiled), error) from None
+            if status := c.invoke_kernel(kernel):
+                raise self.kernel_failure(status)
             return
         if not self.ready:
             self.resize({})
@@ -155,6 +153,9 @@ class Runner:
             self._run_first()
         for slot in self._strings:
             slot.view()
+
+    def kernel_failure(self, status: int) -> NativeError:
+        return NativeError(take_errors(self._compiled) or "XNNPACK's kernel failed", status)
 
     def _run_first(self) -> None:
         """An operator may swap its output for memory of its own, and the run still succeeds.

@@ -43,8 +43,8 @@ class Signature:
 
     def __call__(self, /, **inputs: Any) -> dict[str, Array]:
         """Run the model. Other threads run meanwhile, and calls to one model take turns."""
-        # Written for speed: `with` and a comprehension would each add a twentieth to the time that
-        # a small model takes. The lock is taken inside `try`, so that Ctrl-C cannot leave it held.
+        # Written for speed: `with`, a comprehension or one more Python call each add a twentieth
+        # to the time of a small model. Locking inside `try` keeps Ctrl-C from leaving it held.
         runner, lock = self._runner, self._lock
         try:
             lock.acquire()
@@ -61,7 +61,10 @@ class Signature:
                     slot.array[...] = value
             else:
                 self._feed(inputs)
-            runner.run()
+            if (kernel := runner.kernel) is None:
+                runner.run()
+            elif status := c.invoke_kernel(kernel):
+                raise runner.kernel_failure(status)
             outputs = {}
             for name, slot in self._fetches:
                 outputs[name] = slot.array.copy()
