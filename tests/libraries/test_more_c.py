@@ -105,9 +105,9 @@ def test_libarchive_reads_and_writes_tar():
     lib.archive_read_support_format_tar(reader)
     lib.archive_read_open_memory(reader, data, len(data))
     while lib.archive_read_next_header(reader, entry) == lib.ARCHIVE_OK:
-        seen[lib.archive_entry_pathname_w(entry)[0]] = lib.archive_entry_stat(entry).st_size
+        seen[lib.archive_entry_pathname_w(entry)] = lib.archive_entry_stat(entry).st_size
     lib.archive_read_free(reader)
-    assert seen == {ord(name[0]): len(content) for name, content in files.items()}
+    assert seen == {name: len(content) for name, content in files.items()}
 
 
 def test_lz4_reads_a_handmade_block_and_its_own_frames():
