@@ -23,7 +23,7 @@ def has_samples(page):
     return bool(BLOCK.search(page.read_text(encoding="utf-8")))
 
 
-@pytest.mark.parametrize("page", filter(has_samples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(has_samples, PAGES)], ids=lambda page: page.name)
 def test_samples_run(page, tmp_path):
     """A page's files are written and its commands run, and then its Python runs as one program."""
     blocks = BLOCK.findall(page.read_text(encoding="utf-8"))

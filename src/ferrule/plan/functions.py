@@ -71,7 +71,10 @@ def _bind(context: Context, function: Function) -> SignaturePlan:
     if not name.isidentifier():
         raise Unbindable("Python has no form for this operator")
     signature = plan_signature(context, Call(function, name))
-    context.scopes.add_overload(function.parent, name, signature)
+    shapes = _bind_shapes(context, function, name, signature)
+    # An `Out` rule can leave a shape with just the fixed arguments, and then the shape is meant.
+    if all(_arity(shape) != _arity(signature) for shape in shapes):
+        context.scopes.add_overload(function.parent, name, signature)
     context.signatures_by_name[function.qualified_name].append(signature)
     if function.requested_as and not chosen:
         # Instances that differ only in their result cannot be told apart as overloads.
@@ -79,7 +82,6 @@ def _bind(context: Context, function: Function) -> SignaturePlan:
         context.scopes.add_overload(function.parent, alone, signature)
     elif requested and function.kind == "function":
         context.scopes.add_overload("", requested, signature)
-    _bind_shapes(context, function, name, signature)
     for match in renames:
         match.satisfied = True
     return signature
@@ -117,8 +119,11 @@ def _bind_operator(context: Context, function: Function) -> SignaturePlan:
     return signatures[0]
 
 
-def _bind_shapes(context: Context, function: Function, name: str, fixed: SignaturePlan) -> None:
-    """Applies `Variadic` rules."""
+def _bind_shapes(
+    context: Context, function: Function, name: str, fixed: SignaturePlan
+) -> list[SignaturePlan]:
+    """Applies `Variadic` rules, and gives the shapes that share the function's name."""
+    namesakes = []
     for match in context.rules.find(Variadic, context.lookup.names(function)):
         rule = match.rule
         if not function.type.variadic:
@@ -129,8 +134,15 @@ def _bind_shapes(context: Context, function: Function, name: str, fixed: Signatu
         shaped = with_types(function, [*function.type.parameters, *extra])
         call = Call(shaped, rule.name or name, f"({', '.join(types)})")
         try:
-            context.scopes.add_overload(function.parent, call.name, plan_signature(context, call))
+            shape = plan_signature(context, call)
+            context.scopes.add_overload(function.parent, call.name, shape)
         except Unbindable as reason:
             match.refuse(str(reason))
         else:
             match.satisfied = True
+            namesakes += [shape] * (call.name == name)
+    return namesakes
+
+
+def _arity(signature: SignaturePlan) -> int:
+    return sum(parameter.is_passed for parameter in signature.parameters)

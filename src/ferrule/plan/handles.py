@@ -67,8 +67,11 @@ def _mark_handle_parameters(pending: PendingSignature) -> None:
 
 def _is_handle(context: Context, type: model.Pointer) -> bool:
     """`Handle("char")` says who frees a result, and not that every string is a handle."""
-    is_record = isinstance(type.target, model.RecordType)
-    names = context.lookup.type_names(type) if is_record else type.aliases
+    names = type.aliases
+    if isinstance(type.target, model.RecordType):
+        names = context.lookup.type_names(type)
+    elif isinstance(type.target, model.Void):
+        names += type.target.aliases
     return bool(context.rules.find(Handle, names))
 
 
