@@ -67,6 +67,16 @@ def test_a_context_outlives_its_results():
     assert freed
 
 
+def test_a_context_is_not_deleted_under_its_operation():
+    context, freed = new_context(), []
+    context.with_deallocator(lambda _: freed.append(True))
+    op = tf.TFE_NewOp(context, "Neg")
+    tf.TFE_DeleteContext(tf.TFE_OpGetContext(op))
+    assert context.closed and not freed
+    del op
+    assert freed == [True]
+
+
 def test_a_chain_of_steps_keeps_only_the_last(context):
     (x,) = execute(context, "Neg", handle(1.0))
     gc.collect()
