@@ -1,11 +1,11 @@
 import gc
 
 import pytest
-from cpp_coverage import bound_share
-from support import check_stub, require_header
 
 import ferrule
+from cpp_coverage import bound_share
 from ferrule.rules import Virtual
+from support import check_stub, require_header
 
 STEP = 1 / 60
 

@@ -4,10 +4,10 @@ import json
 import re
 
 import pytest
-from support import check_stub, require_header
 
 import ferrule
 from ferrule.rules import Handle, Out
+from support import check_stub, require_header
 
 
 def load(header, package, library, **fields):

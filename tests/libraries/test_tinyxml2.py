@@ -3,11 +3,11 @@ import tracemalloc
 from xml.etree import ElementTree
 
 import pytest
-from cpp_coverage import bound_share
-from support import check_stub, require_header
 
 import ferrule
+from cpp_coverage import bound_share
 from ferrule.rules import Virtual
+from support import check_stub, require_header
 
 TEXT = '<shelf><book year="1965">Dune</book><book year="1851">Moby-Dick<note/></book></shelf>'
 

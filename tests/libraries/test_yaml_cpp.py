@@ -1,9 +1,9 @@
 import pytest
-from cpp_coverage import bound_share
-from support import check_stub, require_header
 
 import ferrule
+from cpp_coverage import bound_share
 from ferrule.rules import Instantiate
+from support import check_stub, require_header
 
 RULES = [
     Instantiate("YAML::Node::as<int>"),
