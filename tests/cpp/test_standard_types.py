@@ -52,6 +52,7 @@ def test_paths(m):
 def test_sequences_are_lists(m):
     assert m.doubles([1.5, 2, np.float32(3), 2**40]) == [1.5, 2, 3, 2**40]
     assert m.doubles(()) == []
+    assert m.doubles(range(500)) == list(range(500))
     assert m.bits([True, False, True]) == [True, False, True]
     assert m.colours([m.Colour.green]) == [m.Colour.green]
     assert m.words(("a", "b")) == ["a", "b"]

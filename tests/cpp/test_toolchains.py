@@ -39,7 +39,7 @@ union Tangled { int number; std::string text; };
 constexpr FerruleLayout abstract = layout<Abstract>(), tangled = layout<Tangled>();
 static_assert(!abstract.construct && !abstract.destruct && abstract.flags == FERRULE_POLYMORPHIC);
 static_assert(!tangled.construct && !tangled.destruct && !layout<NoDelete>().destroy);
-static_assert(layout<std::mutex>().flags == 0 && !copying<std::mutex>().move);
+static_assert(!(layout<std::mutex>().flags & FERRULE_TRIVIAL) && !copying<std::mutex>().move);
 static_assert(!moving<std::string>().copy && !up_casts<Derived, Abstract>().down);
 static_assert(!standard<std::set<int, bool (*)(int, int)>>().make);
 static_assert(standard<std::variant<int, int>>().shape == FERRULE_VARIANT);

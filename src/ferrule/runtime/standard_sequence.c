@@ -178,6 +178,20 @@ static int list_element(void *context, void *address, UNUSED void *value) {
     return status;
 }
 
+/* Python keeps this many floats for reuse. Beyond that, asking it for one only adds to the cost. */
+enum { FREE_FLOATS = 100 };
+
+ALWAYS_INLINE PyObject *float_at(const char *row, Py_ssize_t index) {
+    double value = ((const double *)row)[index];
+    if (index < FREE_FLOATS) return PyFloat_FromDouble(value);
+    PyFloatObject *number = PyObject_Malloc(sizeof *number);
+    if (UNLIKELY(!number)) return PyErr_NoMemory();
+    Py_SET_TYPE(number, &PyFloat_Type);
+    object_revive((PyObject *)number);
+    number->ob_fval = value;
+    return (PyObject *)number;
+}
+
 static PyObject *list_row(const FerruleType *element, char *data, Py_ssize_t count,
                           const Origin *origin) {
     PyObject *list = PyList_New(count);
@@ -185,7 +199,7 @@ static PyObject *list_row(const FerruleType *element, char *data, Py_ssize_t cou
     Py_ssize_t size = value_size(element), i = 0;
     PyObject **items = PySequence_Fast_ITEMS(list);
     if (element->kind == FERRULE_FLOAT && size == sizeof(double))
-        while (i < count && (items[i] = PyFloat_FromDouble(((double *)data)[i]))) i++;
+        while (i < count && (items[i] = float_at(data, i))) i++;
     else if (element->kind == FERRULE_SIGNED && size == sizeof(int))
         while (i < count && (items[i] = PyLong_FromLong(((int *)data)[i]))) i++;
     else

@@ -197,6 +197,8 @@ template <class T> constexpr FerruleLayout destructible_layout() {
         if constexpr (!std::is_abstract_v<T> || std::has_virtual_destructor_v<T>) {
             if constexpr (!std::is_trivially_destructible_v<T>) result.destruct = destruct<T>;
             if constexpr (valid<Delete, T>) result.destroy = destroy<T>;
+            if constexpr (!has_own_new<T> && !has_own_delete<T> && std::is_nothrow_destructible_v<T>)
+                result.flags |= FERRULE_REUSABLE;
         }
     }
     return result;
