@@ -353,3 +353,8 @@ def test_close_from_an_index_or_a_value():
         p = IntPointer(1)
         with pytest.raises(ReferenceError):
             use(p)
+
+
+def test_the_metaclass_is_only_for_pointers():
+    with pytest.raises(TypeError, match="only subclasses of Pointer"):
+        type(Pointer)("Impostor", (), {})

@@ -63,6 +63,7 @@ def test_strings(lib):
     assert list(map(lib.text_length, texts)) == [2, 3, 3, 4, 2, 1]
     with pytest.raises(ValueError, match="NUL"):
         lib.text_length("a\0b")
+    assert lib.text_length(BytePointer.from_buffer(memoryview(b"abcdef")[:4])) == 4
     assert lib.joined_length(["ab", b"c", BytePointer("de")]) == 5
 
 

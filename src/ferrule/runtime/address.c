@@ -181,6 +181,14 @@ static int pass_fillable(Call *call, Item *item, Pointer *given, void **address)
     return 0;
 }
 
+/* Ferrule's own arrays end in a hidden NUL, but a buffer or a struct's last field need not. */
+static bool lacks_nul(const Pointer *text) {
+    const Pointer *root = text->root;
+    if (root->storage == STORAGE_MALLOC && !root->item->record) return false;
+    char *end = root_end(root, text->at);
+    return end != UNBOUNDED && !memchr(text->at, 0, end - text->at);
+}
+
 static int pass_pointer(Call *call, const FerruleType *type, Item *item, Pointer *given,
                         void **address) {
     const char *name = Py_TYPE(given)->tp_name;
@@ -216,6 +224,10 @@ static int pass_pointer(Call *call, const FerruleType *type, Item *item, Pointer
     if (call->count == 0 && (is_reference(type) || (item->record && !call->counted)))
         return call_fail(call, PyExc_IndexError,
                          "is a %s with no element between its position and its limit", name);
+    if (type->kind == FERRULE_STRING && !call->counted && lacks_nul(given)) {
+        if (call_hold_root(call, given) < 0) return -1;
+        return array_pass(call, string_copy(item, given->at, pointer_reach(given)), address);
+    }
     bool is_self = call->prepared && call->parameter == call->prepared->self_index;
     if ((given->root->flags & ROOT_SUBCLASS) && !is_self && !call->kept &&
         !(call->flags & (FERRULE_TRANSIENT | FERRULE_DESTROYED)))

@@ -15,6 +15,14 @@ static int meta_setattr(PyObject *type, PyObject *name, PyObject *value) {
     return result;
 }
 
+/* is_pointer() goes by the metaclass alone. */
+static int meta_init(PyObject *type, PyObject *args, PyObject *keywords) {
+    if (PyType_IsSubtype((PyTypeObject *)type, PointerType))
+        return PyType_Type.tp_init(type, args, keywords);
+    PyErr_SetString(PyExc_TypeError, "only subclasses of Pointer can have its metaclass");
+    return -1;
+}
+
 PyTypeObject PointerMeta = {
     PyVarObject_HEAD_INIT(NULL, 0)
     .tp_name = "ferrule._runtime.PointerMeta",
@@ -22,6 +30,7 @@ PyTypeObject PointerMeta = {
     .tp_basicsize = sizeof(PointerClass),
     .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,
     .tp_setattro = meta_setattr,
+    .tp_init = meta_init,
 };
 
 int metaclass_ready(PyObject *module) {
