@@ -214,6 +214,8 @@ def test_a_header_sees_the_compiler_that_will_build_it():
         pytest.skip("gcc is not installed")
     text = "#if __GNUC__ >= 5 && !defined __clang__\nint for_gcc(void);\n#endif"
     assert names(parse_text(text, compiler="gcc").functions) == ["for_gcc"]
+    text = "#include <cmath>\n#include <memory>\n#if __GNUC__ >= 5\nint modern();\n#endif"
+    assert names(parse_text(text, "c++", compiler="gcc").functions) == ["modern"]
 
 
 def test_a_body_that_only_gcc_accepts_is_no_obstacle():

@@ -66,8 +66,14 @@ def common(request: ParseRequest) -> list[str]:
     return arguments
 
 
-def as_gcc(version: str) -> list[str]:
-    """Makes a C header take the branches that it will take when gcc compiles it."""
+def as_gcc(request: ParseRequest) -> list[str]:
+    """Makes a header take the branches that it will take if gcc compiles it."""
+    version = gcc_version(request)
+    if version is None:
+        return []
+    if request.language == "c++":
+        # The standard library must know that this is clang, and from 13 on would assume _Float32.
+        return [f"-fgnuc-version={min(int(version.partition('.')[0]), 12)}"]
     quad = "__float128" if platform.machine() == "x86_64" else "long double"
     floats = {"32": "float", "64": "double", "32x": "double", "64x": "long double", "128": quad}
     return [

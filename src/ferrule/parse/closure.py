@@ -1,10 +1,11 @@
 """Brings in the records and enums that are needed, and bounds how far that goes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from ..model import Base, Enum, Record, Type
+from ..model import Base, Enum, Function, Record, RecordType, Type
 from .context import Context
 from .enums import import_enum
 from .index import is_standard
@@ -38,6 +39,13 @@ _STANDARD_CLASSES = words("""
     weak_ptr reference_wrapper atomic bitset multimap multiset unordered_multimap
     unordered_multiset forward_list queue stack priority_queue
 """)
+
+
+def _builds_expression(method: Function, key: str) -> bool:
+    """Whether it is arithmetic whose result has the record itself as a template argument."""
+    result = method.type.result
+    is_arithmetic = re.fullmatch(r"operator[-+*/%&|^~]", method.name) is not None
+    return is_arithmetic and isinstance(result, RecordType) and key in result.key[1:]
 
 
 class Closure:
@@ -85,7 +93,7 @@ class Closure:
         due = [key for key in self._pending if self._distance[key] == nearest]
         tags = self._context.types.tags
         full = dict.fromkeys(k for k in due if tags[k].kind != Kind.ENUM and self._gets_members(k))
-        for key in self._too_many(full) if nearest != ASKED else ():
+        for key in self._too_many(full, nearest == NAMED) if nearest != ASKED else ():
             del full[key]
         for key in due:
             del self._pending[key]
@@ -98,7 +106,7 @@ class Closure:
         self.bodies.explore(tags[key] for key in full)
         return list(filter(None, map(self._import, full)))
 
-    def _too_many(self, keys: Iterable[str]) -> list[str]:
+    def _too_many(self, keys: Iterable[str], are_named: bool) -> list[str]:
         """The instances that exceed the budget. Those of one template stand or fall together."""
         context, tags = self._context, self._context.types.tags
         families: dict[str, list[str]] = defaultdict(list)
@@ -115,7 +123,8 @@ class Closure:
         ceiling = SMALL if sum(costs.values()) > self._budget else self._budget
         refused = []
         for name in sorted(costs, key=costs.__getitem__):
-            if costs[name] <= min(ceiling, self._budget):
+            is_large = costs[name] > 2 * LARGE * len(families[name])
+            if costs[name] <= min(ceiling, self._budget) and (are_named or not is_large):
                 self._budget -= costs[name]
             else:
                 refused += families[name]
@@ -188,7 +197,8 @@ class Closure:
         for type in (*(f.type for f in record.fields), *(v.type for v in record.variables)):
             self.use(type, onward)
         for method in record.methods:
-            self.use(method.type, onward if method.access == "public" else BARE)
+            is_far = method.access != "public" or _builds_expression(method, key)
+            self.use(method.type, BARE if is_far else onward)
         for alias in contents.aliases if record.own and not self._is_instance(key) else ():
             self.use(alias.type)
         return contents if is_new else None

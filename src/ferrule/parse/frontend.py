@@ -69,11 +69,12 @@ class Frontend:
     def _parse_somehow(self) -> list[Diagnostic]:
         """Try the most faithful reading first, and settle for one that clang accepts."""
         common = arguments.common(self._request)
-        attempts = [(common, Option.SKIP_BODIES)]
-        if self._request.language == "c":
-            version = arguments.gcc_version(self._request)
-            faithful = common + arguments.as_gcc(version) if version else common
-            attempts[:0] = [(faithful, 0), (faithful, Option.SKIP_BODIES)][: 2 if version else 1]
+        faithful = common + arguments.as_gcc(self._request)
+        # C's bodies are cheap to read, and show definitions that macros wrote.
+        attempts = [(faithful, 0)] if self._request.language == "c" else []
+        attempts.append((faithful, Option.SKIP_BODIES))
+        if faithful != common:
+            attempts.append((common, Option.SKIP_BODIES))
         for flags, options in attempts:
             if not (errors := self._parse(self._request.language, flags, options)):
                 break
