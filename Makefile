@@ -5,16 +5,16 @@ PYTHON ?= $(if $(wildcard $(VENV)/bin/python),$(VENV)/bin/python,python3)
 
 .PHONY: demo test bench runtime clean
 
-demo: $(VENV)/with-tensorflow $(VENV)/with-tflite venv-runtime
+demo: $(VENV)/with-tensorflow,tflite venv-runtime
 	$(VENV)/bin/python examples/demo.py
 
-test: $(VENV)/with-tensorflow $(VENV)/with-tflite $(VENV)/with-test venv-runtime
+test: $(VENV)/with-tensorflow,tflite,test venv-runtime
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
 	$(VENV)/bin/pytest --numprocesses=auto --dist=loadfile
 
-bench: $(VENV)/with-tensorflow $(VENV)/with-tflite $(VENV)/with-bench venv-runtime
+bench: $(VENV)/with-tensorflow,tflite,bench venv-runtime
 	$(VENV)/bin/python -m benchmarks
 
 clean:
@@ -51,7 +51,10 @@ FLAGS := $(shell cat $(RUNTIME)/compile_flags.txt) -g -fPIC $(if $(filter true,$
 extension: src/ferrule/_runtime$(SUFFIX)
 	@:
 
-src/ferrule/_runtime$(SUFFIX): $(OBJECTS) $(RUNTIME)
+# An extension that pip has just built is up to date, though these objects do not exist.
+.SECONDARY: $(OBJECTS)
+
+src/ferrule/_runtime$(SUFFIX): $(OBJECTS) $(wildcard $(RUNTIME)/*.h $(RUNTIME)/include/ferrule/*.h)
 	$(CC) -shared $(FLAGS) $(CFLAGS) $(OBJECTS) $(LDFLAGS) -ldl -lm -o $(OBJECT_DIR)/linked
 	mv $(OBJECT_DIR)/linked $@
 
