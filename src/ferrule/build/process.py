@@ -28,7 +28,7 @@ class Limits:
 
     @classmethod
     def for_parsing(cls) -> "Limits":
-        return cls._from_environment("PARSE", 120, 2 << 30)
+        return cls._from_environment("PARSE", 300, 2 << 30)
 
     @classmethod
     def for_compiling(cls) -> "Limits":
