@@ -7,6 +7,8 @@ import argparse
 import sys
 from functools import partial
 
+import psutil
+
 from . import builds, calls, chart, memory, models, page, starts, threads
 from .operations import OPERATIONS
 from .results import Results
@@ -21,6 +23,10 @@ GROUPS = {
     "models": models.measure,
 }
 DOCS = HERE.parent / "docs"
+BUSY_PERCENT = 40
+BUSY_NOTE = (
+    "Other programs were using the processor when this run began, so its times are inflated."
+)
 
 
 def main() -> None:
@@ -52,6 +58,9 @@ def main() -> None:
 
     prepare_environment()
     results = Results()
+    if psutil.cpu_percent(interval=1) > BUSY_PERCENT:
+        print(BUSY_NOTE, file=sys.stderr)
+        results.notes.append(BUSY_NOTE)
     try:
         for name in dict.fromkeys(chosen or groups):
             print(f"Measuring {name}...", file=sys.stderr)
