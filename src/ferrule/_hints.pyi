@@ -15,4 +15,4 @@ class _Array(Protocol):
 
 Buffer: TypeAlias = typing_extensions.Buffer | _Array
 Text: TypeAlias = str | bytes | bytearray | PathLike[str] | PathLike[bytes] | BytePointer
-AnyCallback: TypeAlias = Callback | Pointer
+AnyCallback: TypeAlias = Callback[..., Any] | Pointer

@@ -18,7 +18,9 @@ from typing import (
     type_check_only,
 )
 
-from typing_extensions import Buffer, CapsuleType, disjoint_base
+from typing_extensions import CapsuleType, disjoint_base
+
+from ._hints import Buffer
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
