@@ -226,6 +226,7 @@ char *describe_error(PyObject *error); /* from any thread; the caller frees it *
 
 /* Python, entered from native code on any thread. */
 typedef struct Visit {
+    bool resumes; /* the thread of the call in flight, so `state` is not used */
     PyGILState_STATE state;
     struct Frame *frame;
     PyObject *interrupted;

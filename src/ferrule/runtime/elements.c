@@ -104,8 +104,8 @@ PyObject *pointer_subscript(PyObject *object, PyObject *key) {
     Pointer *self = (Pointer *)object;
     const FerruleType *type = self->item->type;
     long long index;
-    if (!PyLong_CheckExact(key) || !small_int(key, &index) || index < 0 || !is_number(type) ||
-        !is_plainly_within(self, index, self->item->size))
+    if (UNLIKELY(!PyLong_CheckExact(key) || !small_int(key, &index) || index < 0 ||
+                 !is_number(type) || !is_plainly_within(self, index, self->item->size)))
         return subscript(self, key);
     const char *address = self->at + index * self->item->size;
     if (type->kind != FERRULE_SIGNED || type->size != sizeof(int))

@@ -100,6 +100,13 @@ ALWAYS_INLINE PyObject *finish_text(Prepared *prepared, FerruleValue *values, in
     return result;
 }
 
+/* Only for numbers, which need no freeing when a callback has failed. */
+static PyObject *finish_unlocked(Prepared *prepared, FerruleValue *values, int count) {
+    unsigned flags = prepared->signature->flags;
+    Outcome outcome = native_run(prepared->module, prepared->invoke, values, count, flags);
+    return outcome == NATIVE_RETURNED ? number_result(prepared->result, values[0]) : NULL;
+}
+
 PyObject *call_lending(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names,
                        Prepared *prepared) {
     FerruleValue values[QUICK_PARAMETERS + 1];
@@ -127,8 +134,11 @@ PyObject *call_lending(PyObject *self, PyObject *const *args, Py_ssize_t count, 
         }
     }
     int total = prepared->signature->count;
-    PyObject *result = prepared->result == QUICK_TEXT ? finish_text(prepared, values, total)
-                                                      : finish(prepared, values, total, self);
+    PyObject *result;
+    if (prepared->result == QUICK_TEXT) result = finish_text(prepared, values, total);
+    else if (prepared->signature->flags & FERRULE_RELEASE_GIL)
+        result = finish_unlocked(prepared, values, total);
+    else result = finish(prepared, values, total, self);
     repay(loans, next);
     return result;
 general:

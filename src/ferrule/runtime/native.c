@@ -9,6 +9,7 @@
 /* A native call in flight, which takes the exceptions of the callbacks that run beneath it. */
 typedef struct Frame {
     PyObject *error;
+    PyThreadState *thread; /* what it gave up with the GIL */
 } Frame;
 
 static __thread Frame *current_frame __attribute__((tls_model("initial-exec")));
@@ -70,13 +71,13 @@ void native_raise(void) {
 
 static NEVER_INLINE Outcome run_unlocked(FerruleGuard guard, FerruleInvoke invoke,
                                          FerruleValue *values, int count) {
-    Frame frame = {NULL}, *outer = current_frame;
+    Frame frame = {NULL, NULL}, *outer = current_frame;
     int threw = 0;
     current_frame = &frame;
-    Py_BEGIN_ALLOW_THREADS
+    frame.thread = PyEval_SaveThread();
     if (guard) threw = guard(invoke, values, count);
     else invoke(values, count);
-    Py_END_ALLOW_THREADS
+    PyEval_RestoreThread(frame.thread);
     current_frame = outer;
     int error_number = errno;
     if (threw) native_raise();
@@ -115,8 +116,11 @@ static bool admit(void) {
 bool visit_begin(Visit *visit) {
     if (!admit()) return false;
     visit->error_number = errno;
-    visit->state = PyGILState_Ensure();
-    visit->frame = current_frame;
+    Frame *frame = visit->frame = current_frame;
+    /* Native code may have taken the GIL by other means since the call gave it up. */
+    visit->resumes = frame && _PyThreadState_UncheckedGet() != frame->thread;
+    if (LIKELY(visit->resumes)) PyEval_RestoreThread(frame->thread);
+    else visit->state = PyGILState_Ensure();
     current_frame = NULL;
     visit->interrupted = UNLIKELY(PyErr_Occurred()) ? error_take() : NULL;
     return true;
@@ -129,9 +133,10 @@ void visit_carry_error(Visit *visit, PyObject *culprit) {
 }
 
 void visit_end(Visit *visit) {
-    error_give(visit->interrupted);
+    if (UNLIKELY(visit->interrupted)) error_give(visit->interrupted);
     current_frame = visit->frame;
-    PyGILState_Release(visit->state);
+    if (LIKELY(visit->resumes)) PyEval_SaveThread();
+    else PyGILState_Release(visit->state);
     visitors--;
     errno = visit->error_number;
 }

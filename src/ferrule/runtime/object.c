@@ -16,21 +16,7 @@ static struct Spares {
     int count;
 } spares[INLINE_UNITS + 1];
 
-Pointer *pointer_allocate(PyTypeObject *type, Item *item, unsigned units) {
-    Pointer *self = spares[units].first;
-    if (UNLIKELY(!((PointerClass *)type)->bound)) {
-        self = (Pointer *)type->tp_alloc(type, 0);
-        if (!self) return NULL;
-    } else if (LIKELY(self)) {
-        spares[units].first = self->root;
-        spares[units].count--;
-        Py_SET_TYPE(self, (PyTypeObject *)Py_NewRef(type));
-        object_revive((PyObject *)self);
-    } else {
-        self = PyObject_GC_NewVar(Pointer, &Allocator, units);
-        if (!self) return NULL;
-        Py_SET_TYPE(self, (PyTypeObject *)Py_NewRef(type));
-    }
+ALWAYS_INLINE Pointer *start_null(Pointer *self, Item *item, unsigned units) {
     self->at = self->end = self->address = self->stop = NULL;
     self->root = self;
     self->item = item;
@@ -40,6 +26,26 @@ Pointer *pointer_allocate(PyTypeObject *type, Item *item, unsigned units) {
     self->details = NULL;
     self->weak_references = NULL;
     return self;
+}
+
+static NEVER_INLINE Pointer *allocate_afresh(PyTypeObject *type, Item *item, unsigned units) {
+    bool bound = ((PointerClass *)type)->bound;
+    Pointer *self = bound ? PyObject_GC_NewVar(Pointer, &Allocator, units)
+                          : (Pointer *)type->tp_alloc(type, 0);
+    if (!self) return NULL;
+    if (bound) Py_SET_TYPE(self, (PyTypeObject *)Py_NewRef(type));
+    return start_null(self, item, units);
+}
+
+Pointer *pointer_allocate(PyTypeObject *type, Item *item, unsigned units) {
+    Pointer *self = spares[units].first;
+    if (UNLIKELY(!self || !((PointerClass *)type)->bound))
+        return allocate_afresh(type, item, units);
+    spares[units].first = self->root;
+    spares[units].count--;
+    Py_SET_TYPE(self, (PyTypeObject *)Py_NewRef(type));
+    object_revive((PyObject *)self);
+    return start_null(self, item, units);
 }
 
 void pointer_aim(Pointer *self, char *address, char *end) {
@@ -125,6 +131,12 @@ Py_ssize_t pointer_reach(const Pointer *self) {
     return end == UNBOUNDED ? -1 : end - self->at;
 }
 
+static NEVER_INLINE void discard(Pointer *self) {
+    PyTypeObject *type = Py_TYPE(self);
+    PyObject_GC_Del(self);
+    Py_DECREF(type);
+}
+
 ALWAYS_INLINE void recycle(Pointer *self) {
     PyTypeObject *type = Py_TYPE(self);
     struct Spares *list = &spares[self->inline_units];
@@ -135,10 +147,10 @@ ALWAYS_INLINE void recycle(Pointer *self) {
         self->root = list->first;
         list->first = self;
         list->count++;
+        Py_DECREF(type);
     } else {
-        PyObject_GC_Del(self);
+        discard(self);
     }
-    Py_DECREF(type);
 }
 
 static NEVER_INLINE void dealloc_slowly(Pointer *self) {
@@ -188,6 +200,14 @@ ALWAYS_INLINE bool is_untouched(const Pointer *self, const Class *record) {
            !((uintptr_t)self->details | (uintptr_t)self->weak_references | self->references);
 }
 
+/* Owns nothing, borrows nothing, and is unknown to the collector too. */
+ALWAYS_INLINE bool is_bare_address(const Pointer *self) {
+    return !(self->flags & ~POINTER_CONST) && self->root == self &&
+           self->storage == STORAGE_NATIVE && Py_IS_TYPE(self, self->item->python) &&
+           Py_TYPE(self)->tp_finalize == pointer_finalize &&
+           !((uintptr_t)self->details | (uintptr_t)self->weak_references);
+}
+
 ALWAYS_INLINE void keep_spare(Pointer *self, Class *record) {
     totals.count--;
     totals.bytes -= record->item.size;
@@ -207,7 +227,8 @@ static NEVER_INLINE void destruct_and_keep(Pointer *self, Class *record) {
 void pointer_dealloc(PyObject *object) {
     Pointer *self = (Pointer *)object;
     Class *record = self->item->record;
-    if (!is_untouched(self, record) || record->spare_room <= 0) dealloc_plainly(self);
+    if (is_bare_address(self)) recycle(self);
+    else if (!is_untouched(self, record) || record->spare_room <= 0) dealloc_plainly(self);
     else if (!(self->flags & ROOT_CONSTRUCTED)) keep_spare(self, record);
     else if (LIKELY(!record->module->live_callbacks)) destruct_and_keep(self, record);
     else dealloc_plainly(self);

@@ -96,7 +96,8 @@ ALWAYS_INLINE bool is_closed(const Pointer *self) {
 
 /* Open, not null, and with an element at its position. */
 ALWAYS_INLINE bool is_usable(const Pointer *self) {
-    return (uintptr_t)self->at < (uintptr_t)self->end && self->generation == self->root->generation;
+    return LIKELY((uintptr_t)self->at < (uintptr_t)self->end) &&
+           LIKELY(self->generation == self->root->generation);
 }
 
 /* Elements from position to limit, or -1 when that is unknown. */

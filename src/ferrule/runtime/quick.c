@@ -79,8 +79,8 @@ ALWAYS_INLINE PyObject *run(ARGUMENTS, Prepared *prepared, bool method, Shape sh
     FerruleValue values[QUICK_PARAMETERS + 1];
     Pointer *roots[QUICK_PARAMETERS];
     int root_count = 0;
-    if (UNLIKELY(names || count != (arity == ANY_ARITY ? prepared->arity : arity) ||
-                 *prepared->live_callbacks))
+    if (UNLIKELY(count != (arity == ANY_ARITY ? prepared->arity : arity)) ||
+        UNLIKELY((uintptr_t)names | *prepared->live_callbacks))
         return call_general(self, args, count, names, prepared);
     if (method) {
         if (UNLIKELY(!take_pointer(prepared->quick, self, &values[1])) &&
@@ -115,9 +115,12 @@ ALWAYS_INLINE PyObject *run(ARGUMENTS, Prepared *prepared, bool method, Shape sh
         for (int i = 0; i < root_count; i++) root_leave(roots[i]);
         return result;
     }
-    bool returned = invoke(prepared, values, method + last);
+    if (UNLIKELY(!invoke(prepared, values, method + last))) {
+        for (int i = 0; i < root_count; i++) root_leave(roots[i]);
+        return NULL;
+    }
     for (int i = 0; i < root_count; i++) root_leave(roots[i]);
-    return LIKELY(returned) ? number_result(prepared->result, values[0]) : NULL;
+    return number_result(prepared->result, values[0]);
 unusual:
     if (shape == ANYTHING)
         return (prepared->lends ? call_lending : call_general)(self, args, count, NULL, prepared);
@@ -184,7 +187,8 @@ static bool pins_simply(const Prepared *prepared) {
 
 static bool is_quick(const Prepared *prepared) {
     const FerruleSignature *signature = prepared->signature;
-    unsigned slow_flags = FERRULE_RELEASE_GIL | FERRULE_DELETED | FERRULE_RETURNS_SELF;
+    unsigned slow_flags = FERRULE_DELETED | FERRULE_RETURNS_SELF;
+    if (gives_object(prepared)) slow_flags |= FERRULE_RELEASE_GIL;
     return prepared->linked && signature->invoke && !prepared->transfers && !prepared->keeps &&
            prepared->result != QUICK_NONE && prepared->self_index <= 0 &&
            signature->count <= QUICK_PARAMETERS && !(signature->flags & slow_flags) &&
@@ -197,6 +201,7 @@ const Path *path_for(Prepared *prepared) {
     if (!is_quick(prepared)) return &general_path;
     bool method = prepared->self_index == 0, integers = true, doubles = true, pointers = true;
     bool must_lend = !prepared->plain || prepared->result == QUICK_TEXT, may_lend = false;
+    must_lend |= (prepared->signature->flags & FERRULE_RELEASE_GIL) != 0;
     for (int i = 0; i < prepared->signature->count; i++) {
         const Quick *quick = &prepared->quick[i];
         if (quick->kind == QUICK_NONE) return &general_path;

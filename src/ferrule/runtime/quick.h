@@ -14,8 +14,8 @@ bool take_constant(const Quick *quick, PyObject *object, FerruleValue *value);
 PyObject *finish_object(Prepared *prepared, FerruleValue *values, int count, PyObject *self);
 
 ALWAYS_INLINE bool take_integer(const Quick *quick, PyObject *object, FerruleValue *value) {
-    return PyLong_Check(object) && small_int(object, &value->as_int) &&
-           value->as_int >= quick->lowest && value->as_int <= quick->highest;
+    return LIKELY(PyLong_Check(object)) && LIKELY(small_int(object, &value->as_int)) &&
+           LIKELY(value->as_int >= quick->lowest) && LIKELY(value->as_int <= quick->highest);
 }
 
 ALWAYS_INLINE bool take_double(PyObject *object, FerruleValue *value) {
@@ -26,9 +26,9 @@ ALWAYS_INLINE bool take_double(PyObject *object, FerruleValue *value) {
 
 ALWAYS_INLINE bool take_pointer(const Quick *quick, PyObject *object, FerruleValue *value) {
     Pointer *pointer = (Pointer *)object;
-    if (UNLIKELY(!Py_IS_TYPE(object, quick->python) || pointer->item != quick->item ||
-                 !is_usable(pointer) || (pointer->flags & quick->refused) ||
-                 (pointer->root->flags & ROOT_SUBCLASS)))
+    if (UNLIKELY(!Py_IS_TYPE(object, quick->python)) || UNLIKELY(pointer->item != quick->item) ||
+        UNLIKELY(!is_usable(pointer)) || UNLIKELY(pointer->flags & quick->refused) ||
+        UNLIKELY(pointer->root->flags & ROOT_SUBCLASS))
         return false;
     value->as_pointer = pointer->at;
     return true;
@@ -42,7 +42,7 @@ ALWAYS_INLINE bool take_number(const Quick *quick, PyObject *object, FerruleValu
 }
 
 ALWAYS_INLINE bool invoke(Prepared *prepared, FerruleValue *values, int count) {
-    if (LIKELY(!prepared->guard)) prepared->invoke(values, count);
+    if (!prepared->guard) prepared->invoke(values, count);
     else if (UNLIKELY(prepared->guard(prepared->invoke, values, count)))
         return native_raise(), false;
     return true;
@@ -53,7 +53,7 @@ ALWAYS_INLINE bool gives_object(const Prepared *prepared) {
 }
 
 ALWAYS_INLINE PyObject *number_result(QuickKind kind, FerruleValue value) {
-    if (LIKELY(kind == QUICK_INTEGER)) return int_from(value.as_int);
+    if (kind == QUICK_INTEGER) return int_from(value.as_int);
     if (kind == QUICK_DOUBLE) return PyFloat_FromDouble(value.as_double);
     if (kind == QUICK_VOID) Py_RETURN_NONE;
     if (kind == QUICK_BOOL) return Py_NewRef(value.as_uint ? Py_True : Py_False);

@@ -136,6 +136,11 @@ void root_settle(Pointer *root) {
     if (is_ready(root)) root_release_now(root);
 }
 
+void root_leave_last(Pointer *root) {
+    root_settle(root);
+    Py_DECREF(root);
+}
+
 void root_abandon(Pointer *root, bool storage) {
     if (storage) {
         root_uncount(root);

@@ -88,10 +88,12 @@ ALWAYS_INLINE void root_enter(Pointer *root) {
     root->busy++;
 }
 
+__attribute__((cold)) void root_leave_last(Pointer *root);
+
 ALWAYS_INLINE void root_leave(Pointer *root) {
     root->busy--;
-    if (UNLIKELY(root->flags & ROOT_DEAD)) root_settle(root);
-    Py_DECREF(root);
+    if (UNLIKELY(root->flags & ROOT_DEAD) || UNLIKELY(Py_REFCNT(root) == 1)) root_leave_last(root);
+    else Py_SET_REFCNT(root, Py_REFCNT(root) - 1);
 }
 
 /* ---- pins.c ---- */

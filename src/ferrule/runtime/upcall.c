@@ -98,7 +98,7 @@ ALWAYS_INLINE PyObject *receive(Prepared *prepared, int index, FerruleValue *val
 
 /* A container that native code passed by reference gets the changes that Python made to its copy.
  */
-static int write_back(const FerruleType *type, void *address, PyObject *object) {
+static NEVER_INLINE int write_back(const FerruleType *type, void *address, PyObject *object) {
     if (type->flags != FERRULE_REFERENCE || type->target->kind != FERRULE_STANDARD ||
         !standard_can_write_back(type->target, object))
         return 0;
@@ -122,17 +122,18 @@ ALWAYS_INLINE bool take_small_result(const Prepared *prepared, PyObject *object,
 static int upcall(PyObject *callable, Prepared *prepared, FerruleValue *values, PyObject *owner,
                   PyObject **results) {
     PyObject *args[prepared->arity + 2], *result = NULL;
-    Py_ssize_t count = 0;
+    Py_ssize_t count = 0, arity = prepared->arity;
     Py_INCREF(callable);
-    while (count < prepared->arity &&
+    while (count < arity &&
            (args[1 + count] = receive(prepared, prepared->positions[count], values)))
         count++;
-    if (count == prepared->arity)
-        result =
-            PyObject_Vectorcall(callable, args + 1, count | PY_VECTORCALL_ARGUMENTS_OFFSET, NULL);
+    vectorcallfunc call = PyFunction_Check(callable) ? ((PyFunctionObject *)callable)->vectorcall
+                                                     : PyObject_Vectorcall;
+    if (LIKELY(count == arity))
+        result = call(callable, args + 1, count | PY_VECTORCALL_ARGUMENTS_OFFSET, NULL);
     for (Py_ssize_t i = 0; i < count; i++) {
         int index = prepared->positions[i];
-        if (result && prepared->quick[index].kind == QUICK_NONE &&
+        if (UNLIKELY(prepared->quick[index].kind == QUICK_NONE) && result &&
             write_back(prepared->signature->parameters[index].type, values[1 + index].as_pointer,
                        args[1 + i]) < 0)
             Py_CLEAR(result);
@@ -159,7 +160,7 @@ static void report_released(void *prepared) {
     PyErr_WriteUnraisable(NULL);
 }
 
-static int run_callback(FerruleCallback *callback, FerruleValue *values) {
+ALWAYS_INLINE int run_callback(FerruleCallback *callback, FerruleValue *values) {
     Py_INCREF(callback);
     int result = upcall(callback->callable, callback->prepared, values, NULL, &callback->results);
     if (!callback->callable) Py_CLEAR(callback->results);
