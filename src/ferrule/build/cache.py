@@ -6,6 +6,7 @@ to an input, damage to an output and damage to the manifest all show as one mism
 """
 
 import os
+import shutil
 from collections.abc import Iterable
 from hashlib import blake2b
 
@@ -32,10 +33,9 @@ _TOOLCHAIN_VARIABLES = (
 def cache_dir() -> str:
     if folder := os.environ.get("FERRULE_CACHE_DIR"):
         return os.path.abspath(folder)
-    # Importing platformdirs for this one rule would add half again to a cached load.
-    return os.path.join(
-        os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "ferrule"
-    )
+    from platformdirs import user_cache_dir
+
+    return user_cache_dir("ferrule")
 
 
 def entry_dir(preset: Preset) -> str:
@@ -43,13 +43,6 @@ def entry_dir(preset: Preset) -> str:
     toolchain = [os.environ.get(name) for name in _TOOLCHAIN_VARIABLES]
     key = _digest(repr((preset, toolchain, __version__, PACKAGE_DIR, os.uname().machine)))
     return os.path.join(cache_dir(), f"{module_name(preset)[:100]}-{key[:16]}")
-
-
-def find_program(name: str) -> str | None:
-    """As `shutil.which`, whose module imports three compression libraries."""
-    folders = [""] if "/" in name else os.get_exec_path()
-    paths = (os.path.abspath(os.path.join(folder, name)) for folder in folders)
-    return next((path for path in paths if os.access(path, os.X_OK) and os.path.isfile(path)), None)
 
 
 class Build:
@@ -99,7 +92,7 @@ class Manifest:
     def measure(self) -> str:
         """The digest of the files as they are now."""
         # With no compiler on PATH, the build that we have is better than none.
-        compiler = find_program(self.command) or self.compiler
+        compiler = shutil.which(self.command) or self.compiler
         return _digest(repr((self._fields(), _states([compiler, *self.files]))))
 
     def is_fresh(self) -> bool:

@@ -7,6 +7,7 @@ import ctypes
 import os
 import platform
 import re
+import shutil
 import struct
 import sys
 from collections.abc import Collection, Sequence
@@ -15,7 +16,6 @@ from pathlib import Path
 
 from ..errors import BuildError
 from . import elf
-from .cache import find_program
 from .process import Result, run
 
 _LOADER_DIRS = ("/usr/local/lib", "/usr/local/lib64")
@@ -250,6 +250,6 @@ def demangle(symbol: str) -> str:
 def demangle_all(symbols: Collection[str]) -> dict[str, str]:
     """Each symbol as C++ spells it."""
     spelled = list(symbols)
-    if any(symbol.startswith("_Z") for symbol in symbols) and find_program("c++filt"):
+    if any(symbol.startswith("_Z") for symbol in symbols) and shutil.which("c++filt"):
         spelled = run(["c++filt", *symbols]).text.splitlines()
     return dict(zip(symbols, spelled, strict=True))

@@ -3,13 +3,13 @@
 import os
 import re
 import shlex
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeAlias
 
 from ..errors import BuildError
-from .cache import find_program
 from .process import run
 
 Language: TypeAlias = Literal["c", "c++"]
@@ -43,7 +43,7 @@ def find_compiler(language: Language, flags: Sequence[str] = ()) -> Compiler:
     variable, names = _CANDIDATES[language]
     chosen = shlex.split(os.environ.get(variable, ""))
     for command in [chosen] if chosen else [[name] for name in names]:
-        if path := find_program(command[0]):
+        if path := shutil.which(command[0]):
             break
     else:
         tried = f"{variable} is {chosen[0]}" if chosen else f"tried {', '.join(names)}"
@@ -69,7 +69,7 @@ def ask_pkg_config(packages: Sequence[str]) -> tuple[list[str], list[str]]:
     if not packages:
         return [], []
     program = os.environ.get("PKG_CONFIG") or "pkg-config"
-    if not find_program(program):
+    if not shutil.which(program):
         hint = "Install it (apt install pkg-config), or use include_dirs= and libraries= instead."
         raise BuildError(f"packages= needs {program}, which was not found", hint=hint)
     result = run([program, "--cflags", "--libs", "--", *packages])
