@@ -61,7 +61,8 @@ def find_compiler(language: Language, flags: Sequence[str] = ()) -> Compiler:
         )
     folders = (os.path.realpath(line.strip()) for line in listing[1].splitlines())
     is_clang = "clang version" in result.errors
-    return Compiler(language, tuple(command), path, is_clang, tuple(dict.fromkeys(folders)))
+    search_dirs = tuple(dict.fromkeys(folders))
+    return Compiler(language, tuple(command), os.path.abspath(path), is_clang, search_dirs)
 
 
 def ask_pkg_config(packages: Sequence[str]) -> tuple[list[str], list[str]]:
