@@ -1,9 +1,10 @@
-"""Counts a C++ library's methods with libclang alone, so that Ferrule does not mark its own work."""
+"""Counts a C++ library's methods with libclang alone, so Ferrule does not mark its own work."""
 
 import subprocess
 from collections import Counter
 
 from clang import cindex
+
 from support import report_of
 
 _KINDS = cindex.CursorKind

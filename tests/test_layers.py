@@ -4,6 +4,7 @@ import ast
 from importlib.util import resolve_name
 
 import pytest
+
 from support import ROOT
 
 SOURCE = ROOT / "src"
