@@ -17,12 +17,14 @@ void engine_free(engine *self);
 void engine_tune(engine *self, const int *levels, int count, double gain);
 int engine_log(const char *format, va_list arguments);
 void engine_read(void *into);
+void engine_name(char *name, int *size);
 """
 
 
 @pytest.fixture(scope="module")
 def api():
-    return read_api(Preset(name="errors", code=HEADER, language="c"))
+    cast = rules.Cast("span", "count", "void *")
+    return read_api(Preset(name="errors", code=HEADER, language="c", rules=cast))
 
 
 @pytest.mark.parametrize(
@@ -55,6 +57,18 @@ def api():
         (rules.Variadic("engine_new", []), "is not variadic"),
         (rules.Rename("engine_new", "not a name"), "is not a Python name"),
         (rules.Virtual("span"), "only C++"),
+        (rules.Out("engine_free", "self"), "an object that Ferrule cannot make"),
+        (rules.Cast("span", "count", "void *"), 'void * does not fit "count"'),
+        (
+            rules.Status(
+                "engine",
+                create="engine_new",
+                destroy="engine_free",
+                code="engine_tune",
+                message="engine_free",
+            ),
+            "engine_tune must take just the status",
+        ),
     ],
     ids=repr,
 )
@@ -62,6 +76,17 @@ def test_a_misfit_is_explained(api, rule, message):
     with pytest.raises(BuildError) as error:
         make_plan(api, name="m", rules=[rule])
     assert message in str(error.value)
+
+
+def test_an_output_needs_its_size_before_the_call(api):
+    outs = [rules.Out("engine_name", "name"), rules.Out("engine_name", "size")]
+    with pytest.raises(BuildError, match="needs its room before the call"):
+        make_plan(api, name="m", rules=[*outs, rules.Length("engine_name", "name", "size")])
+
+
+def test_a_type_is_shaped_by_the_preset_that_binds_it(api):
+    with pytest.raises(BuildError, match="an inherited preset binds this type"):
+        make_plan(api, name="m", rules=[rules.Opaque("span")], parents=[make_plan(api, name="p")])
 
 
 def test_every_misfit_is_listed_at_once(api):

@@ -73,9 +73,9 @@ def _class(plan: ClassPlan, types: TypeTable) -> Iterator[str]:
     bases = (f"{{&{base.symbol}, {_datum(casts)}}}" for base, casts in plan.bases)
     value = initializer(
         qualname=c_string(plan.qualname),
-        key=c_string(plan.key),
+        key=c_string(plan.parent_key or plan.key),
         doc=c_string(class_doc(plan)),
-        flags=flags(plan.flags),
+        flags=flags([*plan.flags, *["IMPORTED"] * plan.imported]),
         layout=_datum(plan.layout),
         copying=_datum(plan.copying),
         base_count=len(plan.bases),
@@ -112,7 +112,7 @@ def _enum(plan: EnumPlan) -> str:
     members = (f"{{{c_string(name)}, {bits(value)}}}" for name, value in plan.members)
     value = initializer(
         qualname=c_string(plan.qualname),
-        key=c_string(plan.key),
+        key=c_string(plan.parent_key or plan.key),
         doc=plan.doc and c_string(plan.doc),
         imported=plan.imported,
         scoped=plan.scoped,

@@ -89,6 +89,8 @@ class Variable(Declaration):
     definition: Literal["none", "static", "inline", "external"] = "none"
     constant: bool = False
     """It is const and initialised in the header, so its value can be had without its address."""
+    text_length: int | None = None
+    """For an array that a string literal fills: how many characters it holds, without the NUL."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,8 +1,10 @@
 """Imports globals and static data members."""
 
+import re
+
 from ..model import Variable
 from .context import Context
-from .kinds import ARRAYS, TypeKind
+from .kinds import ARRAYS, Kind, TypeKind
 from .libclang import Cursor
 from .linkage import is_const, variable_definition
 from .naming import join
@@ -26,7 +28,8 @@ def import_variable(context: Context, cursor: Cursor, parent: str) -> Variable |
     definition = variable_definition(context, cursors)
     if (template := cursor.template()) is not None:
         cursors = [*cursors, template]
-    initialised = any(each.initializer() is not None for each in cursors)
+    initializers = (each.initializer() for each in cursors)
+    initializer = next((each for each in initializers if each is not None), None)
     return Variable(
         name=name,
         parent=parent,
@@ -35,5 +38,18 @@ def import_variable(context: Context, cursor: Cursor, parent: str) -> Variable |
         type=context.types.declared(last, last.type()),
         symbol=last.mangling() if definition == "none" else None,
         definition=definition,
-        constant=initialised and is_const(last.type()),
+        constant=initializer is not None and is_const(last.type()),
+        text_length=_text_length(initializer, last) if kind in ARRAYS else None,
     )
+
+
+def _text_length(value: Cursor | None, array: Cursor) -> int | None:
+    """The literal's own type says nothing, since it takes on the size of the array."""
+    while value is not None and value.kind != Kind.STRING_LITERAL:
+        inner = value.children()
+        value = inner[0] if len(inner) == 1 else None
+    if value is None:
+        return None
+    length = len(re.findall(r"\\[0-7]{3}|\\?.", value.name().partition('"')[2][:-1]))
+    room = array.type().canonical().count()
+    return min(length, room) if room > 0 else length

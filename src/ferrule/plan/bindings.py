@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from ..model import Function, Location
+from ..model import Function, Location, Tagged, Type
 from ..rules import Rule
 from .converters.base import Converter
 from .fragments import Fragment
@@ -83,6 +83,7 @@ class SignaturePlan:
     result_handle: str | None = None
     status: str | None = None
     check: CheckPlan | None = None
+    is_free_operator: bool = False
 
     @property
     def required(self) -> int:
@@ -186,7 +187,12 @@ class EnumPlan(Scope):
     scoped: bool
     signed: bool
     members: tuple[tuple[str, int], ...]
-    imported: bool = False
+    parent_key: str | None = None
+    """The key that it has in an inherited module."""
+
+    @property
+    def imported(self) -> bool:
+        return self.parent_key is not None
 
 
 @dataclass(kw_only=True, eq=False)
@@ -206,10 +212,12 @@ class ClassPlan(Scope):
     element: Converter | None = None
     subclass: str | None = None
     mixins: list[str] = field(default_factory=list)
+    parent_key: str | None = None
+    """The key that it has in an inherited module."""
 
     @property
     def imported(self) -> bool:
-        return "IMPORTED" in self.flags
+        return self.parent_key is not None
 
 
 @dataclass(frozen=True)
@@ -235,8 +243,12 @@ class Plan:
     parents: tuple[str, ...]
     rules: tuple[Rule, ...]
     """Its own and its parents', for the modules that inherit it."""
-    helpers: Mapping[str, Function]
+    helpers: Mapping[str, tuple[Function, ...]]
     """The functions that its rules call, which inheriting modules call too."""
+    named_types: Mapping[str, Type]
+    """The types that its rules spell."""
+    rule_tags: Mapping[str, Tagged]
+    """The records and enums that `helpers` and `named_types` refer to."""
     annotations: Mapping[str, str]
     """Of every class and enum that it or a parent has bound, by key."""
     module: Scope

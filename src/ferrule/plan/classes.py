@@ -3,7 +3,7 @@
 from .. import model
 from ..model import Function, Record
 from ..rules import Extend, Opaque
-from . import virtuals
+from . import reporting, virtuals
 from .bindings import ClassPlan, FunctionPlan
 from .context import Context
 from .converters.dispatch import value_converter
@@ -21,6 +21,7 @@ def plan_structure(context: Context, record: Record, plan: ClassPlan) -> None:
     """Everything that signatures may depend on."""
     names = context.lookup.names(record)
     plan.handle = handle_for_type(context, names)
+    reporting.plan_statuses(context, record)
     plan.mixins = [rule.mixin for rule in context.rules.take(Extend, names)]
     is_opaque = bool(context.rules.take(Opaque, names))
     if record.own:
@@ -53,20 +54,6 @@ def bind_members(context: Context, record: Record, plan: ClassPlan) -> None:
     if plan.subclass and not record.declares_constructor:
         bind_function(context, _default_constructor(record))
     _offer_len(context, plan)
-
-
-def bases_first(context: Context) -> list[ClassPlan]:
-    ordered: dict[str, ClassPlan] = {}
-
-    def add(plan: ClassPlan) -> None:
-        if plan.key not in ordered:
-            for base, _ in plan.bases:
-                add(base)
-            ordered[plan.key] = plan
-
-    for plan in context.classes.values():
-        add(plan)
-    return list(ordered.values())
 
 
 def _made_by(record: Record, kind: str, type: str, maker: str, arguments: str = "") -> Datum:
@@ -106,8 +93,10 @@ def _plan_layout(context: Context, record: Record, plan: ClassPlan) -> None:
 
 def _plan_bases(context: Context, record: Record, plan: ClassPlan) -> None:
     """A base that another base already has is left to that one, or Python finds no method order."""
-    bases = [context.api.records[base.key] for base in record.bases if base.key in context.classes]
-    indirect = {each.key for base in bases for each in virtuals.ancestry(context, base)[1:]}
+    bases = [
+        each for each in context.lookup.ancestry(record.key)[1:] if each.key in context.classes
+    ]
+    indirect = {each.key for base in bases for each in context.lookup.ancestry(base.key)[1:]}
     for base in (each for each in bases if each.key not in indirect):
         casts = context.first_viable(
             _made_by(record, "casts", "FerruleCasts", "casts", f", {base.spelling}"),

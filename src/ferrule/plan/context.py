@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from ..model import Api, Declaration, Function
-from ..rules import Instantiate, Rule, Skip
+from ..rules import Instantiate, Rename, Rule, Skip
 from .bindings import (
     Attribute,
     CallbackPlan,
@@ -20,6 +20,7 @@ from .converters.base import Converter
 from .failure import Failure, Unbindable
 from .fragments import Fragment
 from .lookup import Lookup
+from .names import python_name
 from .rulebook import Rulebook
 from .scopes import Scopes
 from .spelling import Speller
@@ -56,10 +57,10 @@ class Context:
         self.overridable: set[str] = set()
         """The classes of which a Python subclass can be an instance."""
         self.callbacks: dict[str, CallbackPlan] = {}
-        self.handles: dict[Rule, HandlePlan] = {}
-        self.statuses: dict[Rule, StatusPlan] = {}
-        self.helpers: dict[str, tuple[Rule, Function]] = {}
-        """The functions that rules call, by the name that the rule gives."""
+        self.handles: dict[str, HandlePlan] = {}
+        self.statuses: dict[str, StatusPlan] = {}
+        self.helpers: dict[str, tuple[Rule, str, Function]] = {}
+        """The functions that rules call, with the name that the rule gives, by signature."""
         self.fragments: dict[str, Fragment] = {}
         self.outcomes: list[Outcome] = []
 
@@ -78,9 +79,20 @@ class Context:
     def hidden_macros(self, *names: str) -> tuple[str, ...]:
         return tuple(name for name in names if name in self.api.shadowed)
 
+    def is_homeless(self, parent: str) -> bool:
+        """Whether `parent` is a class to which this module cannot add a member."""
+        owner = self.classes.get(parent)
+        return parent in self.api.records and (owner is None or owner.imported)
+
+    def method_name(self, method: Function) -> str:
+        """What a Python subclass calls a method that it overrides."""
+        if renames := self.rules.find(Rename, self.lookup.contract_names(method)):
+            return renames[0].rule.name
+        return "__call__" if method.name == "operator()" else python_name(method.name)
+
     def is_left_out(self, kind: str, declaration: Declaration) -> bool:
         """Applies `Skip` rules."""
-        if not self.rules.take(Skip, self.lookup.names(declaration)):
+        if not self.rules.take(Skip, self.lookup.exclusive_names(declaration)):
             return False
         self.skipped(kind, declaration, "a Skip rule leaves it out")
         return True

@@ -30,6 +30,10 @@ def _maker(pending: PendingSignature, parameter: model.Parameter, plan: Paramete
     type = parameter.type
     if isinstance(type, model.Reference) and (type.target.const or type.rvalue):
         type = type.target
+    if type is not parameter.type and isinstance(type, model.RecordType):
+        ancestry = context.lookup.ancestry(type.key)
+        if any(method.virtual for each in ancestry for method in each.methods):
+            raise Unbindable("a copy could lose the default's own class")
     result = value_converter(context, unqualified(type))
     value = f"[]() -> ferrule_default {{ return {parameter.default}; }}()"
     owner = context.api.records.get(function.parent)

@@ -1,5 +1,8 @@
 """The fields of a record, as attributes."""
 
+import struct
+from dataclasses import replace
+
 from .. import model
 from ..model import Field, Record
 from ..rules import Cast, Length, Rename
@@ -7,13 +10,14 @@ from .bindings import ClassPlan, FieldPlan
 from .calls import cast_to
 from .context import Context
 from .converters import pointers
-from .converters.base import Converter
 from .converters.dispatch import value_converter
 from .failure import Unbindable
 from .fragments import Datum, Invoker, slot
 from .names import python_name, symbol, unique
 from .rulebook import did_you_mean
 from .spelling import is_c_string
+
+_INTEGRAL = (model.Bool, model.Integer, model.EnumType)
 
 
 def bind_fields(context: Context, record: Record, plan: ClassPlan) -> None:
@@ -51,11 +55,12 @@ def _field(context: Context, record: Record, field: Field) -> FieldPlan:
         doc=field.doc,
         converter=converter,
         flags={flag for flag, is_set in flags.items() if is_set},
-        bits=field.bits or 0,
+        # An accessor converts what would be misread in place, as it does for a bit-field.
+        bits=field.bits or 8 * _size(context, field.type) * _is_misread(context, field.type, type),
     )
-    if field.bits or is_reference:
+    if planned.bits or is_reference:
         writable = "READ_ONLY" not in planned.flags
-        planned.access = context.require(_accessor(context, record, field, converter, writable))
+        planned.access = context.require(_accessor(context, record, field, type, writable))
     else:
         planned.offset = context.require(_offset(context, record, field))
     return planned
@@ -65,12 +70,39 @@ def _cast_type(context: Context, record: Record, field: Field) -> model.Type:
     for match in context.rules.find(Cast, context.lookup.names(record)):
         if match.rule.member == field.name:
             match.satisfied = True
-            return context.api.named_types[match.rule.type]
+            cast = context.api.named_types[match.rule.type]
+            converts = all(
+                isinstance(each, _INTEGRAL) and _size(context, each) <= 8
+                for each in (field.type, cast)
+            )
+            if _is_misread(context, field.type, cast) and not converts:
+                context.rules.fail(match.rule, f'{match.rule.type} does not fit "{field.name}".')
+            return replace(cast, const=True) if field.type.const else cast
         known = [each.name for each in record.fields]
         match.refuse(
             f'no field "{match.rule.member}".{did_you_mean(str(match.rule.member), known)}'
         )
     return field.type
+
+
+def _is_misread(context: Context, declared: model.Type, cast: model.Type) -> bool:
+    """Whether the bytes of one scalar would mean another value as the other."""
+    sizes = _size(context, declared), _size(context, cast)
+    sorts = (model.Bool, model.Floating)
+    changes_sort = any(isinstance(declared, each) != isinstance(cast, each) for each in sorts)
+    return all(sizes) and (sizes[0] != sizes[1] or changes_sort)
+
+
+def _size(context: Context, type: model.Type) -> int:
+    """Of a scalar, and otherwise 0."""
+    match type:
+        case model.Integer() | model.Floating():
+            return type.size
+        case model.EnumType(key):
+            return context.api.enums[key].underlying.size
+        case model.Pointer():
+            return struct.calcsize("P")
+    return int(isinstance(type, model.Bool))
 
 
 def _offset(context: Context, record: Record, field: Field) -> Datum:
@@ -86,10 +118,12 @@ def _offset(context: Context, record: Record, field: Field) -> Datum:
 
 
 def _accessor(
-    context: Context, record: Record, field: Field, converter: Converter, writable: bool
+    context: Context, record: Record, field: Field, type: model.Type, writable: bool
 ) -> Invoker:
+    converter = value_converter(context, type)
     member = f"(({record.spelling} *){slot(1)}.as_pointer)->{field.name}"
-    bodies = [(1, converter.passing.store(slot(0), member))]
+    read = member if type == field.type else cast_to(context, type, member)
+    bodies = [(1, converter.passing.store(slot(0), read))]
     if writable:
         bodies.append(
             (2, f"{member} = {cast_to(context, field.type, converter.passing.load(slot(2)))};")

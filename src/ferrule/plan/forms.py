@@ -16,7 +16,9 @@ from .converters.base import Converter, sequence_of, union
 
 def finish(function: FunctionPlan) -> None:
     """Puts the overloads in the order that settles ties, and lists the distinct ways to call."""
-    if len(function.overloads) > 1:
+    if function.name in ("__int__", "__float__"):
+        function.overloads.sort(key=_loss)
+    elif len(function.overloads) > 1:
         function.overloads.sort(key=_preference)
     by_arguments: dict[tuple[tuple[str, bool], ...], Form] = {}
     for overload in function.overloads:
@@ -112,6 +114,13 @@ def _preference(signature: SignaturePlan) -> tuple[list[int], list[int]]:
     return passed, objects
 
 
+def _loss(conversion: SignaturePlan) -> tuple[int, bool]:
+    """Of several conversion operators, the widest keeps most of the value."""
+    result = conversion.result
+    value = result.target if "REFERENCE" in result.flags and result.target else result
+    return -value.size if isinstance(value.size, int) else 0, value.kind == "UNSIGNED"
+
+
 def _accepts(parameter: ParameterPlan) -> str:
     converter = parameter.converter
     if parameter.role == "CAPACITY":
@@ -147,7 +156,8 @@ def _output(
     signature: SignaturePlan, parameter: ParameterPlan, value: Converter, never_null: bool
 ) -> str:
     annotation = value.gives if never_null else value.gives_any
-    if parameter.length is None or signature.parameters[parameter.length].role == "OUT_COUNT":
+    counter = None if parameter.length is None else signature.parameters[parameter.length]
+    if not parameter.extent and (counter is None or counter.role in ("OUT", "OUT_COUNT")):
         return annotation
-    is_bytes = value.is_void or "CHAR" in value.flags
+    is_bytes = value.is_void or (value.is_integer and value.size == 1)
     return "builtins.bytes" if is_bytes else f"builtins.list[{annotation}]"

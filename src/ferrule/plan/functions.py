@@ -36,9 +36,7 @@ def bind_refusal(context: Context, declaration: model.Declaration, reason: str) 
     """Makes calling a skipped function say why, where no other overload has taken its name."""
     name = python_name(declaration.name)
     is_constructor = isinstance(declaration, Function) and declaration.kind == "constructor"
-    owner = context.classes.get(declaration.parent)
-    is_homeless = declaration.parent in context.api.records and (owner is None or owner.imported)
-    if name.isidentifier() and not (is_constructor or is_homeless):
+    if name.isidentifier() and not (is_constructor or context.is_homeless(declaration.parent)):
         message = f"{declaration.name} is not bound: {reason}"
         context.scopes.offer(declaration.parent, name, Attribute(kind="SKIPPED", entry=message))
 
@@ -61,8 +59,7 @@ def drop_deleted(context: Context) -> None:
 def _bind(context: Context, function: Function) -> SignaturePlan:
     if function.kind == "constructor":
         return _bind_constructor(context, function)
-    names = context.lookup.names(function)
-    renames = context.rules.find(Rename, names)
+    renames = context.rules.find(Rename, context.lookup.contract_names(function))
     requested = context.instance_names.get(function.requested_as or "")
     chosen = renames[0].rule.name if renames else requested
     if operators.is_operator(context, function) and not chosen:
@@ -115,6 +112,7 @@ def _bind_operator(context: Context, function: Function) -> SignaturePlan:
             continue
         if method.returns_self:
             signature.flags.add("RETURNS_SELF")
+        signature.is_free_operator = function.kind == "function"
         signatures.append(signature)
     return signatures[0]
 
@@ -132,7 +130,7 @@ def _bind_shapes(
         types = [rule.types] if isinstance(rule.types, str) else rule.types
         extra = [model.Parameter("", context.api.named_types[text]) for text in types]
         shaped = with_types(function, [*function.type.parameters, *extra])
-        call = Call(shaped, rule.name or name, f"({', '.join(types)})")
+        call = Call(shaped, rule.name or name, f"({', '.join(types)}){rule.name or ''}")
         try:
             shape = plan_signature(context, call)
             context.scopes.add_overload(function.parent, call.name, shape)

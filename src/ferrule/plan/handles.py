@@ -3,11 +3,12 @@
 from collections.abc import Collection
 
 from .. import model
+from ..model import Function
 from ..rules import Handle, Status
 from .bindings import HandlePlan
-from .calls import has_object
 from .context import Context
-from .helpers import find_helper, helper_symbol
+from .helpers import find_helper, operands, use_helper
+from .lookup import tag_key
 from .names import symbol
 from .pending import PendingSignature
 from .rulebook import listed, matches
@@ -29,28 +30,23 @@ def _plan(context: Context, rule: Handle, names: Collection[str]) -> HandlePlan:
     """A rule with no `destroy` shares that of another rule for its type, such as a parent's."""
     siblings = (match.rule for match in context.rules.find(Handle, names))
     steps = listed(rule.destroy or next((each.destroy for each in siblings if each.destroy), ()))
-    if rule not in context.handles:
-        if rule.create and not steps and not context.is_cpp:
-            context.rules.fail(rule, "C has no `delete`, so `create` needs a `destroy` function.")
-        for step in steps:
-            _check_step(context, rule, step)
-        symbols = tuple(helper_symbol(context, rule, step) for step in steps)
-        name = symbol("handle", f"{rule.type}({', '.join(steps)})")
-        context.handles[rule] = HandlePlan(name, symbols)
-    return context.handles[rule]
+    if rule.create and not steps and not context.is_cpp:
+        context.rules.fail(rule, "C has no `delete`, so `create` needs a `destroy` function.")
+    symbols = []
+    for step in steps:
+        if function := find_helper(context, rule, step, names):
+            _check_step(context, rule, step, function)
+            symbols.append(use_helper(context, rule, step, function))
+    name = symbol("handle", f"{rule.type}({', '.join(symbols)})")
+    return context.handles.setdefault(name, HandlePlan(name, tuple(symbols)))
 
 
-def _check_step(context: Context, rule: Handle, step: str) -> None:
-    function = find_helper(context, rule, step)
-    if function is None:
-        return
+def _check_step(context: Context, rule: Handle, step: str, function: Function) -> None:
+    taken = operands(function)
     needed = [
-        parameter.type
-        for parameter in function.type.parameters
-        if not context.rules.find(Status, context.lookup.type_names(parameter.type))
-    ] or [parameter.type for parameter in function.type.parameters[: 1 - has_object(function)]]
-    takes_pointers = all(isinstance(type, model.Pointer | model.Reference) for type in needed)
-    if len(needed) + has_object(function) != 1 or not takes_pointers:
+        type for type in taken if not context.rules.find(Status, context.lookup.type_names(type))
+    ] or taken[:1]
+    if len(needed) != 1 or not isinstance(needed[0], model.Pointer | model.Reference):
         context.rules.fail(rule, f"{step} must take just a pointer to the object, and any status.")
 
 
@@ -102,8 +98,22 @@ def _mark_created(pending: PendingSignature) -> None:
 def _mark_destroyed(pending: PendingSignature) -> None:
     for match in pending.rules(Handle, "destroy"):
         pending.applied.append(match)
-        if match.pattern == listed(match.rule.destroy)[-1]:
-            for parameter in pending.signature.parameters:
-                if parameter.role in ("ARGUMENT", "SELF") and parameter.converter.lends:
+        if match.pattern != listed(match.rule.destroy)[-1]:
+            continue
+        is_overloaded = len(pending.context.lookup.functions.get(match.pattern, ())) > 1
+        for parameter, type in zip(pending.signature.parameters, pending.types, strict=True):
+            if parameter.role in ("ARGUMENT", "SELF") and parameter.converter.lends:
+                if not is_overloaded or _destroys(pending, match.rule, type):
                     parameter.flags.add("DESTROYED")
-                    break
+                break
+
+
+def _destroys(pending: PendingSignature, rule: Handle, type: model.Type) -> bool:
+    """Whether this overload of `destroy`, which takes `type`, is one for the rule's type."""
+    context = pending.context
+    names = list(context.lookup.type_names(type))
+    if (key := tag_key(type)) and key in context.api.records:
+        names += [n for each in context.lookup.ancestry(key) for n in context.lookup.names(each)]
+    return matches(rule.type, names) or any(
+        pending.signature.symbol in handle.steps for handle in context.handles.values()
+    )

@@ -4,7 +4,8 @@ from collections import defaultdict
 from functools import cached_property
 
 from .. import model
-from ..model import Api, Declaration, Tagged, Type
+from ..model import Api, Declaration, Function, Record, Tagged, Type
+from .spelling import unqualified
 
 
 def tag_key(type: Type) -> str | None:
@@ -19,12 +20,23 @@ def tag_key(type: Type) -> str | None:
     return None
 
 
+def same_slot(first: Function, second: Function) -> bool:
+    """Whether one method would override the other."""
+
+    def identity(method: Function) -> tuple[object, ...]:
+        types = (unqualified(each.type) for each in method.type.parameters)
+        return method.const, method.ref_qualifier, *types
+
+    return first.name == second.name and identity(first) == identity(second)
+
+
 class Lookup:
     def __init__(self, api: Api) -> None:
         self._api = api
         self._inline = {each.qualified_name: each for each in api.namespaces if each.inline}
         self._scopes: dict[str, tuple[str, ...]] = {"": ("",)}
         self._synonyms: dict[str, list[str]] = defaultdict(list)
+        self._ancestries: dict[str, list[Record]] = {}
         self.aliases: dict[str, list[model.Alias]] = defaultdict(list)
         for alias in api.aliases:
             if key := tag_key(alias.type):
@@ -51,6 +63,38 @@ class Lookup:
             found += [name + declaration.template_arguments for name in found]
             found += filter(None, [declaration.requested_as])
         return tuple(dict.fromkeys(found + self._synonyms.get(declaration.qualified_name, [])))
+
+    def exclusive_names(self, declaration: Declaration) -> tuple[str, ...]:
+        """As `names`, but a tag leaves to a function the name that they share."""
+        names = self.names(declaration)
+        if isinstance(declaration, Tagged):
+            return tuple(name for name in names if name not in self.functions)
+        return names
+
+    def contract_names(self, function: Function) -> tuple[str, ...]:
+        """Its own and those of what it overrides, since a caller may reach it through either."""
+        functions = (function, *self.overridden(function))
+        return tuple(dict.fromkeys(name for each in functions for name in self.names(each)))
+
+    def parameter_lists(self, function: Function) -> list[list[str]]:
+        """Its parameters' names, and then those that it has in the methods it overrides."""
+        functions = (function, *self.overridden(function))
+        return [[parameter.name for parameter in each.type.parameters] for each in functions]
+
+    def ancestry(self, key: str) -> list[Record]:
+        """A class and its bases, each before any base of its own."""
+        if key not in self._ancestries:
+            record = self._api.records[key]
+            bases = [each for base in record.bases for each in self.ancestry(base.key)]
+            last_places = {each.key: each for each in reversed([record, *bases])}
+            self._ancestries[key] = list(last_places.values())[::-1]
+        return self._ancestries[key]
+
+    def overridden(self, function: Function) -> list[Function]:
+        if not function.virtual:
+            return []
+        inherited = (each for base in self.ancestry(function.parent)[1:] for each in base.methods)
+        return [each for each in inherited if each.virtual and same_slot(each, function)]
 
     def type_names(self, type: Type) -> tuple[str, ...]:
         """The names of a type, or of what it points to."""

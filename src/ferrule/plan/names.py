@@ -2,7 +2,7 @@
 
 import keyword
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from hashlib import blake2b
 from types import ModuleType
 
@@ -24,9 +24,14 @@ def is_python_name(name: str) -> bool:
     return name.isidentifier() and not keyword.iskeyword(name)
 
 
-def enumerator_name(name: str) -> str:
-    """As `python_name`, and clear of the names that the `enum` module keeps for itself."""
-    return f"{name}_" if _RESERVED_IN_ENUMS.fullmatch(name) else python_name(name)
+def enumerator_names(names: Sequence[str]) -> list[str]:
+    """As `python_name`, clear of each other and of those that the `enum` module keeps."""
+    taken, chosen = set(names), []
+    for name in names:
+        escaped = f"{name}_" if _RESERVED_IN_ENUMS.fullmatch(name) else python_name(name)
+        chosen.append(name if escaped == name else unique(escaped, taken))
+        taken.add(chosen[-1])
+    return chosen
 
 
 def unique(name: str, taken: Container[str]) -> str:

@@ -17,16 +17,27 @@ def apply(pending: PendingSignature) -> None:
     _hide_counts(pending)
     parameters = pending.signature.parameters
     for parameter in parameters:
-        target = parameter.converter.target
-        if parameter.role == "OUT" and parameter.length is None and target and target.is_void:
-            pending.context.rules.fail(
-                Out(pending.function.qualified_name, parameter.name),
-                f'"{parameter.name}" points to void, so it needs a Length rule too.',
-            )
+        if parameter.role == "OUT" and (problem := _output_problem(pending, parameter)):
+            rule = Out(pending.function.qualified_name, parameter.name)
+            pending.context.rules.fail(rule, f'"{parameter.name}" {problem}')
     # C++ supplies only trailing defaults, so those before a hidden parameter become required.
     hidden = [i for i, each in enumerate(parameters) if each.role not in ("ARGUMENT", "SELF")]
     for parameter in parameters[: max(hidden, default=-1) + 1]:
         parameter.optional = False
+
+
+def _output_problem(pending: PendingSignature, output: ParameterPlan) -> str | None:
+    """Ferrule allocates an output, so it has to know the size before the call."""
+    target = output.converter.target
+    if output.length is None:
+        return (
+            "points to void, so it needs a Length rule too." if target and target.is_void else None
+        )
+    counter = pending.signature.parameters[output.length]
+    is_late = counter.role == "OUT_COUNT" and not output.extent
+    if is_late and target and target.kind not in ("POINTER", "STRING"):
+        return f'needs its room before the call, so "{counter.name}" cannot be an output too.'
+    return None
 
 
 def _apply_outs(pending: PendingSignature) -> None:
@@ -37,9 +48,16 @@ def _apply_outs(pending: PendingSignature) -> None:
         parameter = pending.signature.parameters[index]
         if parameter.converter.kind != "POINTER" or "CONST" in parameter.converter.flags:
             pending.refuse(match, f'"{parameter.name}" is not a pointer to writable memory.')
+        elif parameter.role == "SELF" or _points_to_incomplete(pending, index):
+            pending.refuse(match, f'"{parameter.name}" is an object that Ferrule cannot make here.')
         elif parameter.role != "STATUS":
             parameter.role = "OUT"
             pending.applied.append(match)
+
+
+def _points_to_incomplete(pending: PendingSignature, index: int) -> bool:
+    record = pending.context.api.records.get(tag_key(pending.types[index]) or "")
+    return record is not None and not record.complete
 
 
 def _apply_length(pending: PendingSignature, match: Match[Length]) -> None:

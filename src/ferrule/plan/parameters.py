@@ -7,9 +7,13 @@ from .rulebook import Match, did_you_mean
 
 
 def find_parameter(
-    match: Match[Rule], param: Param, declared: Sequence[str], names: Sequence[str]
+    match: Match[Rule], param: Param, lists: Sequence[Sequence[str]], names: Sequence[str]
 ) -> int | None:
-    """Its index in `names`, which may hold the object before the `declared` ones."""
+    """Its index in `names`, which may hold the object before the declared parameters.
+
+    `lists` are the names that each declaration of the function gives to those.
+    """
+    declared = next((each for each in lists if param in each), lists[0])
     first = len(names) - len(declared)
     if isinstance(param, int):
         if -len(declared) <= param < len(declared):

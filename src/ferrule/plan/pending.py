@@ -31,7 +31,7 @@ class PendingSignature:
     def index(self, match: Match[Rule], param: Param, may_be_result: bool = False) -> int | None:
         if may_be_result and param == "return":
             return RESULT
-        declared = [parameter.name for parameter in self.function.type.parameters]
+        declared = self.context.lookup.parameter_lists(self.function)
         names = [parameter.name for parameter in self.signature.parameters]
         return find_parameter(match, param, declared, names)
 

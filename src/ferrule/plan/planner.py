@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 from ..model import Alias, Api, Array, Namespace, Synonym
-from ..rules import Instantiate, Rule
-from . import classes, forms, functions, values
+from ..rules import Extend, Instantiate, Opaque, Rule, Virtual
+from . import classes, forms, functions, hierarchy, lineage, values
 from .bindings import Attribute, Plan
 from .calls import Call
 from .context import Context
@@ -37,18 +37,21 @@ def make_plan(
 ) -> Plan:
     """Decides everything about a module. Raises `BuildError` for rules that do not fit."""
     check_selection(api, only)
+    api = lineage.with_parents_types(api, parents)
     context = Context(api, rules, parents, failures)
     namer = TagNamer(context)
     namer.name_all()
     own = [(api.records[key], plan) for key, plan in context.classes.items() if not plan.imported]
     for record, plan in own:
         classes.plan_structure(context, record, plan)
+    hierarchy.settle_base_order(context)
     for macro in api.macros:
         values.bind_macro(context, macro)
     for record, plan in own:
         classes.bind_members(context, record, plan)
     for function in sorted(api.functions, key=lambda each: each.name == "operator=="):
         functions.bind_function(context, function)
+    hierarchy.inherit_members(context)
     for variable in api.variables:
         values.bind_variable(context, variable)
     for enum in api.enums.values():
@@ -62,6 +65,7 @@ def make_plan(
         _bind_namespace_alias(context, namespace)
     functions.drop_deleted(context)
     _report_omissions(context)
+    values.make_room_for_variables(context)
     _bind_helpers(context)
     _verify_rules(context)
     return _assemble(context, name)
@@ -121,9 +125,9 @@ def _report_omissions(context: Context) -> None:
 def _bind_helpers(context: Context) -> None:
     """Rules need their functions even where Python has no name for them."""
     done: set[str] = set()
-    while remaining := [name for name in context.helpers if name not in done]:
-        for name in remaining:
-            rule, function = context.helpers[name]
+    while remaining := [key for key in context.helpers if key not in done]:
+        for key in remaining:
+            rule, name, function = context.helpers[key]
             try:
                 plan_signature(context, Call(function, python_name(function.name)))
             except Unbindable as reason:
@@ -139,6 +143,10 @@ def _verify_rules(context: Context) -> None:
         for match in context.rules.find(Instantiate, [text]):
             match.satisfied = text in context.bound_instances or text not in skipped
             match.refuse(f"it is not bound: {skipped.get(text)}")
+    for key in (key for key, plan in context.classes.items() if plan.imported):
+        for kind in (Extend, Opaque, Virtual):
+            for shaping in context.rules.find(kind, context.lookup.names(api.records[key])):
+                shaping.refuse("an inherited preset binds this type, so the rule belongs there.")
     context.rules.verify(
         functions=lambda: context.lookup.functions,
         types=lambda: [name for each in types for name in context.lookup.names(each)],
@@ -147,14 +155,6 @@ def _verify_rules(context: Context) -> None:
 
 def _assemble(context: Context, name: str) -> Plan:
     api = context.api
-    inherited = {
-        key: annotation.replace("@", f"{parent.name}:")
-        for parent in context.parents
-        for key, annotation in parent.annotations.items()
-    }
-    own = {key: each.annotation for key, each in context.classes.items()}
-    own |= {key: each.annotation for key, each in context.enums.items()}
-    helpers = {key: function for each in context.parents for key, function in each.helpers.items()}
     guard = context.require(_GUARD) if context.is_cpp else None
     plan = Plan(
         name=name,
@@ -165,16 +165,18 @@ def _assemble(context: Context, name: str) -> Plan:
         guard=guard,
         parents=tuple(parent.name for parent in context.parents),
         rules=context.rules.rules,
-        helpers=helpers | {key: function for key, (_, function) in context.helpers.items()},
-        annotations=inherited | own,
+        helpers=lineage.helpers(context),
+        named_types=api.named_types,
+        rule_tags=lineage.rule_tags(context),
+        annotations=lineage.annotations(context),
         module=context.scopes.module,
         namespaces=list(context.scopes.namespaces.values()),
-        classes=classes.bases_first(context),
+        classes=hierarchy.bases_first(context),
         enums=list(context.enums.values()),
         signatures=list(context.signatures.values()),
         callbacks=list(context.callbacks.values()),
-        handles=list({each.symbol: each for each in context.handles.values()}.values()),
-        statuses=list({each.symbol: each for each in context.statuses.values()}.values()),
+        handles=list(context.handles.values()),
+        statuses=list(context.statuses.values()),
         fragments=list(context.fragments.values()),
         outcomes=context.outcomes,
     )

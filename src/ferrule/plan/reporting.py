@@ -3,13 +3,19 @@
 from .. import model
 from ..rules import Raises, Status
 from .bindings import RESULT, CheckPlan, StatusPlan
-from .calls import has_object, object_type
-from .helpers import find_helper, helper_symbol
+from .context import Context
+from .helpers import find_helper, operands, use_helper
 from .lookup import tag_key
 from .names import symbol
 from .pending import PendingSignature
 from .rulebook import Match, matches
 from .spelling import referent
+
+
+def plan_statuses(context: Context, record: model.Record) -> None:
+    """Even where no function here takes the status, one in an inheriting module may."""
+    for rule in context.rules.take(Status, context.lookup.names(record)):
+        _status(context, rule, model.RecordType(record.key))
 
 
 def apply_status(pending: PendingSignature) -> None:
@@ -24,16 +30,24 @@ def apply_status(pending: PendingSignature) -> None:
             accessors = (rule.create, rule.destroy, rule.code, rule.message)
             if matches(accessors, pending.names) or matches(rule.exclude, pending.names):
                 continue
-            if rule not in context.statuses:
-                create, destroy, code, message = (
-                    helper_symbol(context, rule, a) for a in accessors
-                )
-                name = symbol("status", f"{rule.type}({rule.create}, {rule.code}, {rule.ok})")
-                context.statuses[rule] = StatusPlan(name, create, destroy, code, message, rule.ok)
             parameter.role = "STATUS"
-            pending.signature.status = context.statuses[rule].symbol
+            pending.signature.status = _status(context, rule, type).symbol
             pending.applied.append(match)
             return
+
+
+def _status(context: Context, rule: Status, type: model.Type) -> StatusPlan:
+    symbols = []
+    for name, count in [(rule.create, 0), (rule.destroy, 1), (rule.code, 1), (rule.message, 1)]:
+        function = find_helper(context, rule, name, [tag_key(type)] * count)
+        if function and len(operands(function)) != count:
+            wanted = "just the status" if count else "no arguments"
+            context.rules.fail(rule, f"{name} must take {wanted}.")
+        symbols.append(use_helper(context, rule, name, function) if function else "")
+    create, destroy, code, message = symbols
+    name = symbol("status", f"{rule.type}({', '.join(symbols)}, {rule.ok})")
+    plan = StatusPlan(name, create, destroy, code, message, rule.ok)
+    return context.statuses.setdefault(name, plan)
 
 
 def apply_check(pending: PendingSignature) -> None:
@@ -43,10 +57,11 @@ def apply_check(pending: PendingSignature) -> None:
         return
     rule = fitting[0].rule
     message = argument = None
-    if rule.message and (function := find_helper(pending.context, rule, rule.message)):
+    subjects = map(tag_key, [pending.result_type, *pending.types])
+    if rule.message and (function := find_helper(pending.context, rule, rule.message, subjects)):
         argument, found = _message_argument(pending, function)
         if found:
-            message = helper_symbol(pending.context, rule, rule.message)
+            message = use_helper(pending.context, rule, rule.message, function)
         elif fitting[0].pattern in pending.names:
             problem = f"{rule.message} takes neither the code nor one of the arguments."
             pending.refuse(fitting[0], problem)
@@ -81,9 +96,7 @@ def _message_argument(
     pending: PendingSignature, function: model.Function
 ) -> tuple[int | None, bool]:
     """What to pass to the function that gives the message, and whether there is such a thing."""
-    needed = [parameter.type for parameter in function.type.parameters]
-    if has_object(function):
-        needed.insert(0, object_type(function))
+    needed = operands(function)
     if len(needed) != 1:
         return None, not needed
     if isinstance(referent(needed[0]), model.Integer | model.EnumType):

@@ -43,7 +43,7 @@ def plan_signature(context: Context, call: Call) -> SignaturePlan:
 
 def _from_types(context: Context, call: Call, name: str) -> PendingSignature:
     function = call.function
-    names = context.lookup.names(function)
+    names = context.lookup.contract_names(function)
     if function.type.variadic and call.name not in names:
         names = (call.name, *names)  # so that rules can tell its shapes apart
     declared = list(function.type.parameters)
@@ -134,9 +134,9 @@ def _cast_types(
     for match in context.rules.find(Cast, names):
         index: int | None = -1
         if match.rule.member != "return":
-            own = [parameter.name for parameter in function.type.parameters]
+            own = context.lookup.parameter_lists(function)
             index = find_parameter(match, match.rule.member, own, [each.name for each in declared])
-        if index is not None and match.rule.type in context.api.named_types:
+        if index is not None:
             types[index] = context.api.named_types[match.rule.type]
             applied.append(match)
     return types

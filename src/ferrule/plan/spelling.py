@@ -1,6 +1,6 @@
 """Types written back as C or C++."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
@@ -16,6 +16,21 @@ def unqualified(type: T) -> T:
 
 def referent(type: Type) -> Type:
     return type.target if isinstance(type, model.Reference) else type
+
+
+def parts(type: Type) -> Iterator[Type]:
+    """A type and all that it is made of."""
+    yield type
+    inner: list[Type] = []
+    match type:
+        case model.Pointer(target) | model.Reference(target) | model.Array(target):
+            inner = [target]
+        case model.FunctionType(result, parameters):
+            inner = [result, *(each.type for each in parameters)]
+        case model.Standard(_, arguments):
+            inner = [each for each in arguments if isinstance(each, Type)]
+    for each in inner:
+        yield from parts(each)
 
 
 def is_char(type: Type) -> bool:

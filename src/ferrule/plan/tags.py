@@ -1,15 +1,15 @@
 """Names records and enums, before anything refers to them."""
 
 from collections import defaultdict
-from collections.abc import Collection
 
 from .. import model
 from ..model import Alias, Enum, Record, Tagged
 from ..rules import Rename
-from .bindings import Attribute, ClassPlan, EnumPlan, Plan
+from .bindings import Attribute, ClassPlan, EnumPlan
 from .context import Context
+from .lineage import find_inherited, tag_word
 from .lookup import tag_key
-from .names import enumerator_name, instance_name, python_name, symbol
+from .names import enumerator_names, instance_name, python_name, symbol
 
 
 class TagNamer:
@@ -53,12 +53,11 @@ class TagNamer:
                 self._offer("", name, tagged.key)
 
     def _has_scope(self, key: str) -> bool:
-        owner = self._context.classes.get(key)
-        return key not in self._context.api.records or (owner is not None and not owner.imported)
+        return not self._context.is_homeless(key)
 
     def _offer(self, scope: str, name: str, key: str) -> None:
         context = self._context
-        if context.rules.find(Rename, context.lookup.names(_tagged(context, key))):
+        if context.rules.find(Rename, context.lookup.exclusive_names(_tagged(context, key))):
             return
         if key in context.classes:
             context.scopes.offer(scope, name, Attribute(kind="CLASS", entry=context.classes[key]))
@@ -91,7 +90,7 @@ class TagNamer:
         """The scope and the main name of a type."""
         context = self._context
         parent = tagged.parent if self._has_scope(tagged.parent) else ""
-        if renames := context.rules.take(Rename, context.lookup.names(tagged)):
+        if renames := context.rules.take(Rename, context.lookup.exclusive_names(tagged)):
             return parent, renames[0].name
         if isinstance(tagged, Record) and (requested := self._requested_name(tagged)):
             return parent, requested
@@ -134,43 +133,37 @@ class TagNamer:
         is_free = entry is None or getattr(entry, "key", None) == tagged.key
         if is_free and name not in self._ordinary[tagged.parent]:
             return name
-        return f"{tagged.tag if isinstance(tagged, Record) else 'enum'}_{tagged.name}"
+        return f"{tag_word(tagged)}_{tagged.name}"
 
     def _class(self, record: Record, qualname: str) -> ClassPlan:
-        plan = ClassPlan(
+        parent_key, annotation = self._origin(record, qualname)
+        return ClassPlan(
             symbol=symbol("class", record.key),
             qualname=qualname,
             key=record.key,
-            annotation=f"@{qualname}",
+            annotation=annotation,
             doc=record.doc,
+            parent_key=parent_key,
         )
-        if inherited := _inherited(self._context.parents, record.key):
-            plan.flags.add("IMPORTED")
-            plan.annotation = inherited
-        return plan
 
     def _enum(self, enum: Enum, qualname: str) -> EnumPlan:
-        inherited = _inherited(self._context.parents, enum.key)
+        parent_key, annotation = self._origin(enum, qualname)
+        names = enumerator_names([each.name for each in enum.enumerators])
         return EnumPlan(
             symbol=symbol("enum", enum.key),
             qualname=qualname,
             key=enum.key,
             doc=enum.doc,
-            annotation=inherited or f"@{qualname}",
+            annotation=annotation,
             scoped=enum.scoped,
             signed=enum.underlying.signed,
-            members=tuple((enumerator_name(each.name), each.value) for each in enum.enumerators),
-            imported=inherited is not None,
+            members=tuple(zip(names, (each.value for each in enum.enumerators), strict=True)),
+            parent_key=parent_key,
         )
+
+    def _origin(self, tagged: Tagged, qualname: str) -> tuple[str | None, str]:
+        return find_inherited(self._context.parents, tagged) or (None, f"@{qualname}")
 
 
 def _tagged(context: Context, key: str) -> Tagged:
     return context.api.records.get(key) or context.api.enums[key]
-
-
-def _inherited(parents: Collection[Plan], key: str) -> str | None:
-    """The annotation for a type that an inherited module has bound."""
-    for parent in parents:
-        if annotation := parent.annotations.get(key):
-            return annotation.replace("@", f"{parent.name}:")
-    return None

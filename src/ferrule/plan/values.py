@@ -12,7 +12,7 @@ from .converters.base import Converter
 from .converters.dispatch import converter, value_converter
 from .failure import Unbindable
 from .fragments import Address, Datum
-from .names import python_name, symbol
+from .names import python_name, symbol, unique
 from .spelling import is_char, referent
 
 _CHARACTERS = model.Pointer(model.Integer("char", 1, True, const=True))
@@ -34,10 +34,9 @@ def bind_enumerators(context: Context, enum: Enum) -> None:
     plan = context.enums.get(enum.key)
     if plan and enum.own:
         context.bound("enum", enum)
-    owner = context.classes.get(enum.parent)
-    is_homeless = enum.parent in context.api.records and (owner is None or owner.imported)
-    if enum.scoped or is_homeless:
+    if enum.scoped or context.is_homeless(enum.parent):
         return
+    names = {each.name for each in enum.enumerators}
     for index, enumerator in enumerate(enum.enumerators):
         enumerator = replace(enumerator, parent=enum.parent)
         if context.is_left_out("constant", enumerator):
@@ -46,7 +45,9 @@ def bind_enumerators(context: Context, enum: Enum) -> None:
             attribute = Attribute(kind="ENUMERATOR", entry=plan, index=index)
         else:
             attribute = Attribute(kind="CONSTANT", entry=_literal(context, enumerator))
-        context.scopes.offer(enum.parent, _name(context, enumerator), attribute)
+        name = _name(context, enumerator)
+        name = name if name == enumerator.name else unique(name, names)
+        context.scopes.offer(enum.parent, name, attribute)
 
 
 def bind_variable(context: Context, variable: Variable) -> None:
@@ -54,7 +55,8 @@ def bind_variable(context: Context, variable: Variable) -> None:
         return
     try:
         plan = _variable(context, variable)
-        is_fixed = plan.read_only or plan.converter.kind in ("RECORD", "ARRAY")
+        is_settled = plan.read_only and not referent(variable.type).volatile
+        is_fixed = is_settled or plan.converter.kind in ("RECORD", "ARRAY")
         attribute = Attribute(kind="CONSTANT" if is_fixed else "VARIABLE", entry=plan)
         context.scopes.claim(variable.parent, _name(context, variable), attribute)
     except Unbindable as reason:
@@ -62,6 +64,17 @@ def bind_variable(context: Context, variable: Variable) -> None:
     else:
         context.variables_by_name[variable.qualified_name] = attribute
         context.bound("variable", variable, plan.library_symbol)
+
+
+def make_room_for_variables(context: Context) -> None:
+    """A declaration that is called `variables` gives way to the holder of the live ones."""
+    for scope in [context.scopes.module, *context.scopes.namespaces.values()]:
+        attributes = scope.attributes
+        clash = attributes.get("variables")
+        has_live = any(each.kind == "VARIABLE" for each in attributes.values())
+        if clash and has_live and clash.kind in ("FUNCTION", "CONSTANT", "ENUMERATOR", "SKIPPED"):
+            attributes[unique("variables", attributes)] = clash
+            del attributes["variables"]
 
 
 def _name(context: Context, declaration: Declaration) -> str:
@@ -135,11 +148,9 @@ def _variable(context: Context, variable: Variable) -> VariablePlan:
     elif context.is_cpp:
         expression = f"::{variable.qualified_name}"
     is_scalar = not isinstance(type, model.RecordType | model.Array | model.Standard)
-    is_text = (
-        isinstance(type, model.Array)
-        and _is_text(type)
-        and (type.count is None or variable.constant)
-    )
+    is_text = isinstance(type, model.Array) and _is_text(type) and type.count is None
+    if isinstance(type, model.Array) and _is_text(type) and variable.text_length is not None:
+        is_text, type = True, replace(type, count=variable.text_length + 1)
     # A C++ constant may have no definition, and so no address.
     if is_text or (variable.constant and is_scalar and context.is_cpp):
         return _constant(context, variable, type, expression)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..model import Function, Record
-from ..rules import Rename, Virtual
+from ..rules import Virtual
 from .bindings import ClassPlan, SignaturePlan
 from .calls import Call, call_key, invoker, undispatched_call
 from .context import Context
@@ -13,21 +13,7 @@ from .converters.dispatch import value_converter
 from .converters.passing import Constructed
 from .failure import Unbindable
 from .fragments import Override, Trampoline
-from .names import python_name, symbol
-
-
-def is_virtual(context: Context, key: str) -> bool:
-    record = context.api.records.get(key)
-    return bool(record and context.rules.find(Virtual, context.lookup.names(record)))
-
-
-def ancestry(context: Context, record: Record) -> list[Record]:
-    """A class and its bases, each before any base of its own."""
-    bases = [
-        each for base in record.bases for each in ancestry(context, context.api.records[base.key])
-    ]
-    last_places = {each.key: each for each in reversed([record, *bases])}
-    return list(last_places.values())[::-1]
+from .names import symbol
 
 
 def plan_subclass(context: Context, record: Record, plan: ClassPlan) -> None:
@@ -38,7 +24,7 @@ def plan_subclass(context: Context, record: Record, plan: ClassPlan) -> None:
             match.refuse(f"{record.key} cannot be subclassed: {reason}")
         else:
             match.satisfied = True
-            context.overridable.update(each.key for each in ancestry(context, record))
+            context.overridable.update(each.key for each in context.lookup.ancestry(record.key))
             constructors = [each for each in record.methods if each.kind == "constructor"]
             if constructors and all(c.access != "public" or c.deleted for c in constructors):
                 plan.flags.add("ABSTRACT")
@@ -98,7 +84,7 @@ def _trampoline(context: Context, record: Record) -> Trampoline:
 
 def _overridable(context: Context, record: Record) -> Iterator[Function]:
     seen = set()
-    for method in (each for owner in ancestry(context, record) for each in owner.methods):
+    for method in (each for owner in context.lookup.ancestry(record.key) for each in owner.methods):
         key = call_key(context, replace(method, parent=""))
         if method.virtual and method.kind == "method" and key not in seen:
             seen.add(key)
@@ -109,12 +95,12 @@ def _overridable(context: Context, record: Record) -> Iterator[Function]:
 
 
 def _override(context: Context, record: Record, method: Function) -> Override:
-    names = context.lookup.names(method)
+    names, declared = context.lookup.contract_names(method), context.lookup.parameter_lists(method)
     key = f"{record.key} overrides {call_key(context, method)}"
-    signature = callbacks.python_signature(context, key, method.type, names, value_converter)
-    renames = context.rules.find(Rename, names)
-    default_name = "__call__" if method.name == "operator()" else python_name(method.name)
-    signature.name = renames[0].rule.name if renames else default_name
+    signature = callbacks.python_signature(
+        context, key, method.type, names, value_converter, declared
+    )
+    signature.name = context.method_name(method)
     if method.pure:
         signature.flags.add("PURE")
     context.signatures[signature.symbol] = signature

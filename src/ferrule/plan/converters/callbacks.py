@@ -12,7 +12,7 @@ from ..forms import callable_annotations
 from ..fragments import Invoker, Thunk, slot
 from ..names import parameter_names, symbol
 from ..parameters import find_parameter
-from ..spelling import is_c_string, unqualified
+from ..spelling import is_c_string, parts, unqualified
 from . import pointers
 from .base import Converter
 from .passing import InSlot, Nothing
@@ -51,6 +51,7 @@ def python_signature(
     function: model.FunctionType,
     names: Sequence[str],
     choose: Choose,
+    declared: Sequence[Sequence[str]] = (),
 ) -> SignaturePlan:
     """The signature by which native code calls Python. `names` are what `Length` may call it."""
     types = [parameter.type for parameter in function.parameters]
@@ -65,8 +66,10 @@ def python_signature(
                 pointers.counted_characters(context, type) if is_counted else choose(context, type),
             )
         )
+    # In C only a typedef tells wide text from integers.
+    key += "".join(f" w{i}" for i, t in enumerate(parts(function)) if pointers.is_wide_character(t))
+    declared = declared or [[parameter.name for parameter in function.parameters]]
     for match in context.rules.find(Length, names):
-        declared = [parameter.name for parameter in function.parameters]
         array = find_parameter(match, match.rule.pointer, declared, python_names)
         count = find_parameter(match, match.rule.length, declared, python_names)
         if array is None or count is None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ... import model
 from ..context import Context
 from ..failure import Unbindable
-from ..spelling import is_c_string
+from ..spelling import is_c_string, parts
 from . import callbacks, numbers, pointers, records, standard
 from .base import Converter
 
@@ -16,10 +16,11 @@ def converter(context: Context, type: model.Type, places: tuple[str, ...] = ()) 
     `places` are the names of the parameter or field that has the type, which a rule may use to
     refer to a callback type that has no typedef.
     """
-    target = type.target if isinstance(type, model.Pointer | model.Reference) else type
-    if isinstance(target, model.FunctionType | model.Standard):
+    inside = list(parts(type))
+    if any(isinstance(each, model.FunctionType | model.Standard) for each in inside):
         return _choose(context, type, places)
-    key = (type, numbers.is_size_t(target), target.aliases[:1])
+    # Equal types may differ in their typedefs, and in C only those tell `wchar_t` from `int`.
+    key = (type, *(each.aliases for each in inside))
     if key not in context.converters:
         context.converters[key] = _choose(context, type, places)
     return context.converters[key]
