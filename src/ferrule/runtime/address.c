@@ -201,7 +201,9 @@ static int pass_pointer(Call *call, const FerruleType *type, Item *item, Pointer
         return refuse(call, type, item, (PyObject *)given);
     }
     if (!given->at) {
-        if (is_reference(type) || (call->flags & FERRULE_NONNULL))
+        bool unmade = !((PointerClass *)Py_TYPE(given))->bound && given->item->record &&
+                      !given->item->opaque && !given->address;
+        if (unmade || is_reference(type) || (call->flags & FERRULE_NONNULL))
             return call_fail(call, PyExc_ValueError, "is a null %s%s", name,
                              ((PointerClass *)Py_TYPE(given))->bound
                                  ? ""

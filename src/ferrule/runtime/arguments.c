@@ -189,22 +189,26 @@ static int check_room(Call *call, int index, Py_ssize_t count) {
                                        "has %zd elements, but %zd are needed", count, needed);
 }
 
-static bool is_standard(const FerruleType *type) {
-    return (type->kind == FERRULE_POINTER ? type->target : type)->kind == FERRULE_STANDARD;
+/* Converting to a smart pointer moves ownership, and a unique_ptr closes its handle for good. So
+ * those wait until the rest have succeeded, and follow any of their kind that is sure to fail. */
+static int round_of(const FerruleType *type, PyObject *object) {
+    const FerruleType *value = type->kind == FERRULE_POINTER ? type->target : type;
+    if (value->kind != FERRULE_STANDARD) return 0;
+    if (!object || !has_only_owner(value)) return 1;
+    bool closed = is_pointer(object) && is_closed((Pointer *)object);
+    return closed || value_rank(type, object, true) >= RANK_FAILS ? 1 : 2;
 }
 
 int arguments_convert(Call *call, int passed, Py_ssize_t *counts) {
     const FerruleParameter *parameters = call->prepared->signature->parameters;
-    /* Converting to a unique_ptr closes a handle, so it waits until the rest have succeeded. */
-    bool postponed = false;
-    for (int round = 0; round <= postponed; round++) {
+    int rounds[passed + 1];
+    for (int round = 0, last = 0; round <= last; round++) {
         for (int i = 0; i < passed; i++) {
             FerruleRole role = parameters[i].role;
             if (role > FERRULE_SELF && role != FERRULE_CAPACITY) continue;
-            if (is_standard(parameters[i].type) != round) {
-                postponed = true;
-                continue;
-            }
+            if (round == 0) rounds[i] = round_of(parameters[i].type, call->objects[i]);
+            last = Py_MAX(last, rounds[i]);
+            if (rounds[i] != round) continue;
             if (convert(call, i) < 0) return -1;
             counts[i] = call->count;
         }

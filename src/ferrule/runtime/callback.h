@@ -23,6 +23,7 @@ PyObject *function_receive(const FerruleType *type, void *address);
 PyObject *native_function_new(const FerruleType *type, void *callee, PyObject *owner);
 /* The callee of such a callable if it suits `type` (any type when NULL), or else NULL. */
 void *native_function_callee(PyObject *object, const FerruleType *type);
+int native_function_require_open(PyObject *object); /* for such a callable: ReferenceError */
 int function_pointers_ready(PyObject *module);
 
 /* ---- upcall.c ---- */

@@ -72,7 +72,7 @@ PyObject *pointer_from_buffer(PyTypeObject *type, PyObject *object) {
     if (!buffer) return NULL;
     const Py_buffer *view = PyMemoryView_GET_BUFFER(buffer);
     Pointer *root = NULL, *self = NULL;
-    if (!PyBuffer_IsContiguous(view, 'C') || strcmp(view->format, "O") == 0)
+    if (!PyBuffer_IsContiguous(view, 'C') || holds_objects(view->format))
         PyErr_Format(PyExc_TypeError, "from_buffer needs a C-contiguous buffer of plain data");
     else root = pointer_foreign(void_item, view->buf, (char *)view->buf + view->len);
     if (root && root_details(root)) {

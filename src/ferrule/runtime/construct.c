@@ -166,7 +166,7 @@ static int fill_fields(Pointer *self, Class *record, PyObject *const *args, Py_s
                                  : field_named(record, PyTuple_GET_ITEM(names, i - count), count);
         if (!field || field_assign(self, field, args[i]) < 0) return -1;
     }
-    return 0;
+    return fields_require_agreement(self, record);
 }
 
 static Pointer *construct_aggregate(Class *record, Pointer *target, PyObject *const *args,
@@ -192,6 +192,8 @@ static Pointer *construct_aggregate(Class *record, Pointer *target, PyObject *co
     int result = tail     ? root_allocate(self, 1, tail, true)
                  : target ? subclass_allocate(self, true)
                           : 0;
+    if (result == 0 && self->storage == STORAGE_NEW && record->item.trivial)
+        memset(self->at, 0, record->item.size);
     if (result == 0 && (self->flags & ROOT_SUBCLASS) && root_layout(self)->construct)
         result = record_operate(record, root_layout(self)->construct, self->at, NULL);
     else if (result == 0 && (self->flags & ROOT_SUBCLASS))

@@ -156,6 +156,8 @@ PyObject *pointer_moved(Pointer *self, Py_ssize_t count) {
     } else if (count > 0) {
         if (!(address = locate(self, count, 0))) return NULL;
         if (end == UNBOUNDED) end = root_end(self->root, self->at);
+        /* Of known memory the address alone tells whether it is the start. */
+        if (root_bytes(self->root) < 0 && address != self->root->address) flags |= POINTER_INTERIOR;
     }
     return (PyObject *)pointer_view(self, self->item, address, end, flags);
 }

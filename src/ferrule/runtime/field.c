@@ -62,6 +62,7 @@ static PyObject *load(Pointer *self, const FerruleField *field, char *object) {
         char *end = pin && pin->stored == text ? pin->stored_end : UNBOUNDED;
         return text ? c_string_receive(type, text, count, end) : Py_NewRef(Py_None);
     }
+    if (type->kind == FERRULE_STANDARD) return standard_field_load(type, address, &origin);
     PyObject *value = type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING
                           ? stored_pointer_load(self, type, address)
                           : value_load(type, address, &origin);
@@ -111,6 +112,44 @@ static int assign_referent(Pointer *self, Field *field, char *object, PyObject *
     return value_store(self, type->target, values[0].as_pointer, value, subject_of(field), NULL);
 }
 
+/* How many elements Python stored in a pointer field, or -1. */
+static Py_ssize_t stored_count(Pointer *self, const FerruleField *field, char *object) {
+    const FerruleType *type = field->type;
+    if (type->kind != FERRULE_POINTER && type->kind != FERRULE_STRING) return -1;
+    char *address = object + *field->offset, *value;
+    memcpy(&value, address, sizeof value);
+    Pin *pin = value ? pin_first(pin_holder(self), address) : NULL;
+    if (!pin || pin->stored != value || pin->stored_end == UNBOUNDED) return -1;
+    return (pin->stored_end - value) / item_pointed_at(type)->size;
+}
+
+/* Arrays that share a length are assigned one at a time, so meanwhile it is the shortest one's. */
+static Py_ssize_t shared_count(Pointer *self, Field *field, char *object, Py_ssize_t count) {
+    const FerruleClass *description = field->record->description;
+    for (int i = 0; i < description->field_count; i++) {
+        const FerruleField *other = &description->fields[i];
+        if (other == field->description || other->length != field->description->length) continue;
+        Py_ssize_t theirs = stored_count(self, other, object);
+        if (theirs >= 0 && (count < 0 || theirs < count)) count = theirs;
+    }
+    return Py_MAX(count, 0);
+}
+
+int fields_require_agreement(Pointer *self, Class *record) {
+    for (int i = 0; i < record->description->field_count; i++) {
+        Field *field = &record->fields[i];
+        const FerruleField *length = field->description->length;
+        Py_ssize_t count = length ? stored_count(self, field->description, self->at) : -1;
+        Py_ssize_t shortest = count < 0 ? count : shared_count(self, field, self->at, count);
+        if (shortest == count) continue;
+        PyErr_Format(PyExc_ValueError,
+                     "%s has %zd elements, but must have %zd like the other arrays that %s counts",
+                     subject_of(field), count, shortest, length->name);
+        return -1;
+    }
+    return 0;
+}
+
 static int assign_counted(Pointer *self, Field *field, char *object, PyObject *value) {
     const FerruleField *description = field->description, *length = description->length;
     char *address = object + field->offset;
@@ -131,6 +170,7 @@ static int assign_counted(Pointer *self, Field *field, char *object, PyObject *v
         return -1;
     }
     if (count < 0) return 0;
+    count = shared_count(self, field, object, value == Py_None ? -1 : count);
     bool fits = integer_fits(length->type, length->bits, (FerruleValue){.as_int = count}, false);
     write_number(length, object, (FerruleValue){.as_int = fits ? count : 0});
     if (!fits)

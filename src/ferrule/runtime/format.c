@@ -74,13 +74,20 @@ static int holds_records(const Py_buffer *view, Item *item) {
     return result > 0 && !item->accepted ? -1 : result;
 }
 
+/* Field names stand between colons. */
+bool holds_objects(const char *format) {
+    for (bool in_name = false; *format; in_name ^= *format++ == ':')
+        if (*format == 'O' && !in_name) return true;
+    return false;
+}
+
 int buffer_holds(const Py_buffer *view, Item *item) {
     const char *format = view->format ? view->format : "B";
     const FerruleType *type = item->type;
     while (type->kind == FERRULE_ARRAY) type = type->target;
     if (type->kind == FERRULE_RECORD)
         return view->format ? holds_records(view, &class_of(type)->item) : 0;
-    if (type->kind == FERRULE_VOID) return strcmp(format, "O") != 0;
+    if (type->kind == FERRULE_VOID) return !holds_objects(format);
     /* C libraries spell a complex number as an array of two reals. */
     if (item->type->kind == FERRULE_ARRAY && type->kind == FERRULE_FLOAT && *format == 'Z')
         return view->itemsize == item->size && item->size == 2 * value_size(type);

@@ -15,6 +15,14 @@ static FerruleSignature *signature_of(const FerruleType *type) {
     return ((FerruleCallbackType *)type->detail)->signature;
 }
 
+int native_function_require_open(PyObject *object) {
+    Pointer *owner = (Pointer *)((NativeFunction *)object)->owner;
+    if (!owner || !is_closed(owner)) return 0;
+    PyErr_SetString(PyExc_ReferenceError,
+                    "this std::function is closed: its source was given away or invalidated");
+    return -1;
+}
+
 static PyObject *call(PyObject *object, PyObject *const *args, size_t flags, PyObject *names) {
     NativeFunction *self = (NativeFunction *)object;
     FerruleSignature *signature = signature_of(self->type);
@@ -24,9 +32,12 @@ static PyObject *call(PyObject *object, PyObject *const *args, size_t flags, PyO
     if (!signature->invoke)
         return PyErr_Format(PyExc_TypeError, "Python cannot call a `%s`", self->type->name);
     Prepared *prepared = prepare(signature);
-    return prepared ? call_with(prepared, NULL, args, PyVectorcall_NARGS(flags), names, NULL,
-                                self->callee)
-                    : NULL;
+    if (!prepared || native_function_require_open(object) < 0) return NULL;
+    if (self->owner) root_enter((Pointer *)self->owner);
+    PyObject *result =
+        call_with(prepared, NULL, args, PyVectorcall_NARGS(flags), names, NULL, self->callee);
+    if (self->owner) root_leave((Pointer *)self->owner);
+    return result;
 }
 
 PyObject *native_function_new(const FerruleType *type, void *callee, PyObject *owner) {

@@ -43,6 +43,11 @@ static bool is_taken_over(const FerruleParameter *parameter, const Pointer *root
             root->item == &class_of(parameter->type)->item);
 }
 
+static int take_over(Pointer *holder, Pointer *root, bool by_value) {
+    bool alike = by_value && root != holder && root->item == holder->item && root->item->trivial;
+    return alike ? pins_carry_over(holder, root) : pins_take_over(holder, root);
+}
+
 int call_pin_output(Call *call, Pointer *output, bool by_value) {
     if (!call->prepared) return 0;
     const FerruleSignature *signature = call->prepared->signature;
@@ -69,7 +74,7 @@ int call_pin_output(Call *call, Pointer *output, bool by_value) {
         if (!target && PyErr_Occurred()) return -1;
         int result = !target ? 0
                      : root && is_taken_over(parameter, root, output, by_value)
-                         ? pins_take_over(holder, root)
+                         ? take_over(holder, root, by_value)
                          : pin_add(holder, target);
         Py_XDECREF(target);
         if (result < 0) return -1;

@@ -124,5 +124,6 @@ PyObject *pointer_with_deallocator(Pointer *self, PyObject *args, PyObject *keyw
     if (result < 0) return NULL;
     if (was_owner) return Py_NewRef(self);
     root_unkeep(self);
+    if (pins_claim(self) < 0) return NULL;
     return announce((Pointer *)Py_NewRef(self));
 }

@@ -3,6 +3,22 @@
 
 PyTypeObject *PointerType;
 
+static destructor call_del; /* what Python makes the finalizer of a class that defines __del__ */
+
+/* In a cycle the root must still be released before the collector clears what that will call. */
+static void finalize_after_del(PyObject *self) {
+    bool in_cycle = Py_REFCNT(self) > 1;
+    call_del(self);
+    if (in_cycle) pointer_finalize(self);
+}
+
+static void chain_finalizers(PyTypeObject *type) {
+    destructor own = type->tp_finalize;
+    if (!own || own == pointer_finalize || own == finalize_after_del) return;
+    if (!call_del) call_del = own;
+    if (own == call_del) type->tp_finalize = finalize_after_del;
+}
+
 static int meta_setattr(PyObject *type, PyObject *name, PyObject *value) {
     PyObject *found = PyUnicode_Check(name) ? _PyType_Lookup((PyTypeObject *)type, name) : NULL;
     if (found && Py_IS_TYPE(found, &VariableType))
@@ -12,15 +28,18 @@ static int meta_setattr(PyObject *type, PyObject *name, PyObject *value) {
     *flags &= ~immutable; /* see class_create() */
     int result = PyType_Type.tp_setattro(type, name, value);
     *flags |= immutable;
+    chain_finalizers((PyTypeObject *)type);
     return result;
 }
 
 /* is_pointer() goes by the metaclass alone. */
 static int meta_init(PyObject *type, PyObject *args, PyObject *keywords) {
-    if (PyType_IsSubtype((PyTypeObject *)type, PointerType))
-        return PyType_Type.tp_init(type, args, keywords);
-    PyErr_SetString(PyExc_TypeError, "only subclasses of Pointer can have its metaclass");
-    return -1;
+    if (!PyType_IsSubtype((PyTypeObject *)type, PointerType)) {
+        PyErr_SetString(PyExc_TypeError, "only subclasses of Pointer can have its metaclass");
+        return -1;
+    }
+    chain_finalizers((PyTypeObject *)type);
+    return PyType_Type.tp_init(type, args, keywords);
 }
 
 PyTypeObject PointerMeta = {

@@ -128,6 +128,7 @@ int pointer_require_writable(Pointer *self) {
 Py_ssize_t pointer_reach(const Pointer *self) {
     if (!self->end) return 0;
     char *end = self->end == UNBOUNDED ? root_end(self->root, self->at) : self->end;
+    if (end == UNBOUNDED && self->root->details) end = pinned_end(self->root, self->at);
     return end == UNBOUNDED ? -1 : end - self->at;
 }
 
@@ -259,7 +260,7 @@ void pointer_finalize(PyObject *object) {
 int pointer_clear(PyObject *object) {
     Pointer *self = (Pointer *)object;
     if (self->root != self) pointer_close_view(self);
-    else root_collect(self); /* a subclass's __del__ took the place of the finalizer */
+    else root_collect(self); /* it came back to life after its one finalizer had run */
     return 0;
 }
 

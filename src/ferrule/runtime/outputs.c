@@ -189,6 +189,7 @@ static int fill(Call *call, Held held) {
     pins_drop(pins_detach_all(self));
     pointer_close_view(self);
     self->generation++;
+    if (self->details) self->details->bytes = -1;
     self->flags &= ~(POINTER_CLOSED | POINTER_CONST | POINTER_INTERIOR);
     self->flags |=
         held.type->kind == FERRULE_STRING || (held.type->flags & FERRULE_CONST) ? POINTER_CONST : 0;

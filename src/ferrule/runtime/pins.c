@@ -16,7 +16,9 @@ int pins_ready(void) {
 }
 
 Pointer *pin_holder(Pointer *self) {
-    return self && root_is_known(self->root) ? self->root : unknown_memory;
+    /* A Python buffer outlives the root that stands for it. */
+    bool owns = self && root_is_known(self->root) && self->root->storage != STORAGE_BUFFER;
+    return owns ? self->root : unknown_memory;
 }
 
 static Pin **bucket_of(const Root *details, const void *key) {
@@ -204,6 +206,13 @@ static bool note(Pin **link, void *context) {
     return false;
 }
 
+static void copy_description(Pin *pin, const Pin *old) {
+    pin->constant = old->constant;
+    pin->stored = old->stored;
+    pin->stored_end = old->stored_end;
+    pin->stored_item = old->stored_item;
+}
+
 int pins_copy(Pointer *holder, char *to, Pointer *source, const char *from, Py_ssize_t size,
               Pin **replaced) {
     Snapshot snapshot = {0};
@@ -219,14 +228,88 @@ int pins_copy(Pointer *holder, char *to, Pointer *source, const char *from, Py_s
         char *key = old->in_field ? to + ((const char *)old->key - from) : to;
         Pin *pin = pin_add_keyed(holder, key, old->target ? old->target : (PyObject *)root, true);
         if ((snapshot.failed = !pin)) break;
-        pin->constant = old->constant;
-        pin->stored = old->stored;
-        pin->stored_end = old->stored_end;
-        pin->stored_item = old->stored_item;
+        copy_description(pin, old);
     }
     PyMem_Free(snapshot.pins);
     if (snapshot.failed) PyErr_NoMemory();
     return snapshot.failed ? -1 : 0;
+}
+
+/* Whether the same field of `result`, and nothing else in it, points at what `pin` holds. */
+static bool stays_in_field(const Pin *pin, const Pointer *result, size_t offset) {
+    enum { LARGEST_SEARCHED = 1024 };
+    if (!pin->in_field || !pin->stored || result->item->size > LARGEST_SEARCHED) return false;
+    const Pointer *root = pin->previous_link ? (Pointer *)pin->target : NULL;
+    /* Another field might point at something that `root` keeps alive in its turn. */
+    if (root && (root->details->pin_count || root->details->handle || !root->item->trivial))
+        return false;
+    char *first = root ? root->address : pin->stored,
+         *last = root ? root_end(root, pin->stored) : pin->stored_end;
+    if (last == UNBOUNDED) return false;
+    bool stays = false;
+    for (size_t at = 0; at + sizeof(char *) <= (size_t)result->item->size; at++) {
+        char *value;
+        memcpy(&value, result->address + at, sizeof value);
+        if (value < first || value > last) continue;
+        if (at != offset) return false;
+        stays = true;
+    }
+    return stays;
+}
+
+/* Such a pin stays the field's, or `x = step(x); x.name = ...` would gather every name. */
+int pins_carry_over(Pointer *result, Pointer *source) {
+    for (Pin *old = pins_next_of(source, NULL); old; old = pins_next_of(source, old)) {
+        size_t offset = (uintptr_t)old->key - (uintptr_t)source->address;
+        if (!old->target) continue;
+        if (!stays_in_field(old, result, offset)) {
+            if (pin_add(result, old->target) < 0) return -1;
+            continue;
+        }
+        Pin *pin = pin_add_keyed(result, result->address + offset, old->target, true);
+        if (!pin) return -1;
+        copy_description(pin, old);
+    }
+    return 0;
+}
+
+char *pinned_end(Pointer *root, const char *address) {
+    enum { MOST_SEARCHED = 16 }; /* indexing stays quick however much a root pins */
+    if (root_is_known(root) || root->details->pin_count > MOST_SEARCHED) return UNBOUNDED;
+    for (Pin *pin = pins_next_of(root, NULL); pin; pin = pins_next_of(root, pin)) {
+        char *end = pin->previous_link ? root_end((Pointer *)pin->target, address) : UNBOUNDED;
+        if (end != UNBOUNDED && address < end) return end;
+        if (!pin->target || !PyMemoryView_Check(pin->target)) continue;
+        const Py_buffer *view = PyMemoryView_GET_BUFFER(pin->target);
+        if ((uintptr_t)address - (uintptr_t)view->buf < (size_t)view->len)
+            return (char *)view->buf + view->len;
+    }
+    return UNBOUNDED;
+}
+
+static Py_ssize_t known_extent(const Pointer *self) {
+    return self->stop && self->stop != UNBOUNDED ? self->stop - self->address : self->item->size;
+}
+
+Pin *pins_detach_unknown(const Pointer *self, const char *address) {
+    return pins_detach(unknown_memory, address, known_extent(self), true);
+}
+
+int pins_claim(Pointer *root) {
+    Pin *list = pins_detach_unknown(root, root->address);
+    for (Pin *old = list; old; old = old->next) {
+        Pin *pin = pin_add_keyed(root, old->key, old->target, true);
+        if (!pin) { /* they stay for good, rather than dangle */
+            for (Pin *next; list; list = next) {
+                next = list->next;
+                insert(unknown_memory->details, list);
+            }
+            return -1;
+        }
+        copy_description(pin, old);
+    }
+    pins_drop(list);
+    return 0;
 }
 
 PyObject *pin_object(Pointer *self) {

@@ -33,6 +33,7 @@ enum {
     ROOT_VISITED = 1 << 12,    /* only during a walk over pins */
     ROOT_TRACED = 1 << 13,     /* tracemalloc knows its storage */
     ROOT_ANCHOR = 1 << 14,     /* pins on behalf of native code, so nothing can orphan it */
+    ROOT_LENDS_PARTS = 1 << 15, /* a view may point at what one of its unique_ptrs owns */
 };
 
 /* Who gave a root its memory. */
@@ -194,4 +195,5 @@ PyObject *pointer_as_buffer(Pointer *self, PyObject *unused);
 PyObject *pointer_as_byte_buffer(Pointer *self, PyObject *unused);
 PyObject *pointer_as_array(Pointer *self, PyObject *args, PyObject *keywords);
 const char *item_format(Item *item);
+bool holds_objects(const char *format);
 int buffer_holds(const Py_buffer *view, Item *item); /* 1 when its items are `item`s */

@@ -20,7 +20,8 @@ int origin_apply(const Origin *origin, Pointer *output, bool by_value) {
     if (by_value && origin->handle && origin->handle->count &&
         root_own_handle(output, origin->handle, output->address, record) < 0)
         return -1;
-    Pointer *parent = origin->parent;
+    Pointer *parent = origin->stored ? stored_root_at(origin->stored, output->at) : NULL;
+    if (!parent) parent = origin->parent;
     if (parent && by_value && record && (record->description->flags & FERRULE_HOLDS_POINTERS) &&
         pin_or_take_over(output, parent->root) < 0)
         return -1;

@@ -105,6 +105,7 @@ Pointer *pin_holder(Pointer *self);
 int pin_add(Pointer *holder, PyObject *target);
 Pin *pin_add_keyed(Pointer *holder, const void *key, PyObject *target, bool in_field);
 int pins_take_over(Pointer *holder, Pointer *source); /* copies every pin of `source` */
+int pins_carry_over(Pointer *result, Pointer *source); /* the same, for a value of its type */
 int pin_or_take_over(Pointer *holder,
                      Pointer *root); /* as befits a root with or without an owner */
 Pin *pin_first(Pointer *holder, const void *key);
@@ -117,6 +118,12 @@ void pins_drop(Pin *list);
 /* For `size` bytes of `source` that were copied to `to`, inside `holder`. Gives what to drop. */
 int pins_copy(Pointer *holder, char *to, Pointer *source, const char *from, Py_ssize_t size,
               Pin **replaced);
+/* For a result that lies inside an argument, which `root` pins: where that ends, or UNBOUNDED. */
+char *pinned_end(Pointer *root, const char *address);
+/* For memory of unknown owner: what was stored in `self`'s fields, detached. */
+Pin *pins_detach_unknown(const Pointer *self, const char *address);
+/* The same pins, moved to `root` now that it owns that memory. */
+int pins_claim(Pointer *root);
 /* A new object that keeps `self`'s memory valid for as long as it lives. */
 PyObject *pin_object(Pointer *self);
 int pins_ready(void);

@@ -41,12 +41,31 @@ PyObject *standard_load(const FerruleType *type, void *address, const Origin *or
     return converters[standard_of(type)->shape]->load(type, address, origin);
 }
 
+/* The module of a class inside `type`, if that module has a live callback. */
+static Module *calling_module(const FerruleType *type) {
+    Module *module = type->kind == FERRULE_RECORD && !class_of(type)->item.trivial
+                         ? class_of(type)->module
+                     : has_shape(type, FERRULE_CALLABLE) ? owner_module(type)
+                                                         : NULL;
+    if (module) return module->live_callbacks ? module : NULL;
+    for (long long i = 0; type->kind == FERRULE_STANDARD && !module && i < type->count; i++)
+        module = calling_module(type->arguments[i]);
+    return module;
+}
+
+bool standard_may_wait(const FerruleType *type) {
+    return calling_module(type) != NULL;
+}
+
 void standard_destruct(const FerruleType *type, void *address) {
     const FerruleStandard *standard = standard_of(type);
     if (!standard->destruct) return;
     if (LIKELY(!standard->keep)) {
         FerruleValue object = {.as_pointer = address};
-        standard->destruct(&object, 0);
+        bool plain = standard->shape == FERRULE_TEXT || (standard->flags & FERRULE_BULK);
+        Module *module = plain ? NULL : calling_module(type);
+        if (UNLIKELY(module)) owner_end(standard, module, standard->destruct, address);
+        else standard->destruct(&object, 0);
         return;
     }
     if (standard->shape == FERRULE_UNIQUE) unique_end_loan(type, address);

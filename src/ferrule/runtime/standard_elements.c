@@ -76,6 +76,12 @@ Pointer *container_owner(const Origin *origin) {
     return NULL;
 }
 
+Pointer *part_lender(const Origin *origin) {
+    Pointer *owner = container_owner(origin);
+    if (owner) owner->root->flags |= ROOT_LENDS_PARTS;
+    return owner;
+}
+
 PyObject *element_load(const FerruleType *type, void *address, const Origin *origin) {
     if (is_number(type)) return number_load(type, address);
     Origin inner = *origin;
@@ -85,7 +91,7 @@ PyObject *element_load(const FerruleType *type, void *address, const Origin *ori
 
     if (inner.loading == LOAD_COPY && !can_copy(type)) {
         inner.loading = LOAD_VIEW;
-        inner.parent = container_owner(origin);
+        inner.parent = part_lender(origin);
     }
     PyObject *element = value_load(type, address, &inner);
     /* A change to a field's copy would be lost without a word. */

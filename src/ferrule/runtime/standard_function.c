@@ -25,6 +25,7 @@ static int callable_construct(Call *call, const FerruleType *type, PyObject *obj
     if (!object || object == Py_None) return standard_make(type, address, NULL, 0);
     const FerruleType *function = type->arguments[0];
     void *native = native_function_callee(object, function);
+    if (native && native_function_require_open(object) < 0) return -1;
     if (native) return standard_run(type, standard_of(type)->keep, address, native, 0);
     FerruleCallback *callback = callback_hold(call, function, object);
     return callback ? standard_make(type, address, callback, 0) : -1;

@@ -72,10 +72,9 @@ int element_construct(Call *call, const FerruleType *type, PyObject *object, voi
 static inline void *element_source(const FerruleType *type, void *address) {
     return type->flags & FERRULE_REFERENCE ? *(void **)address : address;
 }
-/* Whether it is, or holds, something that cannot be copied out: such parts load as views. */
-bool has_only_owner(const FerruleType *type);
 /* What those views borrow from: the field's object, or else the call's first. May be NULL. */
 Pointer *container_owner(const Origin *origin);
+Pointer *part_lender(const Origin *origin); /* the same, for a view that is about to be made */
 PyObject *element_load(const FerruleType *type, void *address, const Origin *origin);
 PyObject *key_load(const FerruleType *type, void *address, const Origin *origin); /* hashable */
 /* The worst rank among what iterating `items` gives. */

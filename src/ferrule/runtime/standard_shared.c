@@ -150,6 +150,8 @@ static int shared_construct(Call *call, const FerruleType *type, PyObject *objec
                                          : target_refuse(call, pointer, object);
     Pointer *self = (Pointer *)object;
     void *target = NULL;
+    if ((self->flags & (ROOT_SUBCLASS | ROOT_OWNED | ROOT_DEAD)) == ROOT_SUBCLASS)
+        return call_fail(call, PyExc_ValueError, "was given to C++, so a shared_ptr cannot own it");
     int mark = call->held_count;
     if (pointer_require_open(self) < 0 ||
         (self->at && target_pass(call, pointer, object, &target) < 0))

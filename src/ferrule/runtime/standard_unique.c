@@ -113,7 +113,7 @@ static PyObject *unique_load(const FerruleType *type, void *address, const Origi
     if (pointer->target->kind == FERRULE_STANDARD)
         return element_load(pointer->target, target, origin);
     if (origin->loading != LOAD_MOVE)
-        return address_receive(pointer, target, &(Origin){.parent = container_owner(origin)});
+        return address_receive(pointer, target, &(Origin){.parent = part_lender(origin)});
     if (!(standard->flags & FERRULE_DELETES) || !class_deletes(pointer->target))
         return holder_load(type, address, target, origin);
     standard->detach(address);

@@ -86,23 +86,6 @@ static int store_record(Call *call, Pointer *owner, Class *record, char *address
     return result;
 }
 
-static int store_standard(Call *call, Pointer *owner, const FerruleType *type, char *address,
-                          PyObject *object) {
-    void *value = call_allocate(call, value_size(type), value_alignment(type));
-    if (!value || standard_construct(call, type, object, value) < 0) return -1;
-    int result = check_owner(owner) < 0 ? -1 : standard_assign(type, address, value);
-    standard_destruct(type, value);
-    if (result < 0) return -1;
-    Pointer *holder = pin_holder(owner);
-    Pin *replaced = pins_detach(holder, address, 1, true);
-    result = pin_held(call, holder, address, NULL);
-    for (int i = 0; result == 0 && i < call->held_count; i++)
-        if (call->held[i].kind == HELD_SURRENDERED)
-            result = pins_take_over(holder, (Pointer *)call->held[i].object);
-    pins_drop(replaced);
-    return result;
-}
-
 static Py_ssize_t store_text(Pointer *array, PyObject *object, const char *subject) {
     Call call;
     call_begin(&call, subject);
@@ -147,7 +130,8 @@ static int store(Call *call, Pointer *owner, const FerruleType *type, char *addr
     }
     if (type->kind == FERRULE_RECORD)
         return store_record(call, owner, class_of(type), address, object);
-    if (type->kind == FERRULE_STANDARD) return store_standard(call, owner, type, address, object);
+    if (type->kind == FERRULE_STANDARD)
+        return standard_field_store(call, owner, type, address, object);
     if (type->kind != FERRULE_ARRAY) return store_address(call, owner, type, address, object);
     PyObject *array = value_load(type, address, &(Origin){LOAD_VIEW, .parent = owner});
     call->count = array ? array_store((Pointer *)array, object, call->subject) : -1;

@@ -32,7 +32,7 @@ Pointer *allocation_of(Pointer *self) {
     if (root_is_known(root) && is_whole(self, root)) return root;
     Pointer *registered = root_at(self->at);
     if (registered) return registered;
-    if (lies_inside(root, self->at)) return NULL;
+    if (self->at != root->address && (self == root || lies_inside(root, self->at))) return NULL;
     /* A result that points into one of its call's arguments pins that argument. */
     for (Pin *pin = root_is_known(root) ? NULL : pins_next_of(root, NULL); pin;
          pin = pins_next_of(root, pin)) {
@@ -262,7 +262,10 @@ void transfers_end(Call *call, bool failed) {
             invalidate(transfer); /* again, for what callbacks borrowed meanwhile */
         } else if (!failed || (transfer->flags & FERRULE_CONSUMED_ON_FAILURE)) {
             if (!(root->flags & ROOT_SUBCLASS)) root_orphan_holders(root, false);
+            bool forgets = (transfer->flags & FERRULE_DESTROYED) && !root_is_known(root);
+            Pin *stored = forgets ? pins_detach_unknown(root, root->at) : NULL;
             give_up(root, transfer->takes_storage);
+            pins_drop(stored);
             if (!(root->flags & ROOT_SUBCLASS) && transfer->argument != root)
                 pointer_close_view(transfer->argument);
             transfer->done = !(transfer->flags & FERRULE_DESTROYED);

@@ -24,6 +24,7 @@ typedef struct Origin {
     Pointer *parent; /* pointers borrow from it; may be NULL */
     Call *call; /* the value is an output of this call, and pins as its rules say; may be NULL */
     const FerruleHandle *handle; /* pointers are owned, and freed so; may be NULL */
+    const struct Stored *stored; /* what Python put in this container; may be NULL */
 } Origin;
 
 /* ---- value.c: values in memory, of every kind ---- */
@@ -179,4 +180,5 @@ int fields_create(Class *record);
 Field *field_find(Class *record, const char *name); /* in its bases too; NULL without raising */
 PyObject *field_get(PyObject *self, void *field);
 int field_assign(Pointer *self, Field *field, PyObject *value); /* const members too */
+int fields_require_agreement(Pointer *self, Class *record); /* of arrays that share a length */
 void field_read_count(const FerruleField *field, char *object, Py_ssize_t *count);

@@ -15,6 +15,7 @@ typedef struct __attribute__((aligned(64))) Aligned { int value; } Aligned;
 typedef struct Grid { int cells[2][3]; } Grid;
 typedef struct Link { struct Link *next; const char *name; int *values; void *user; char own[4]; } Link;
 typedef struct Span { int *items; uint8_t count; } Span;
+typedef struct Columns { const int *left, *right; int count; } Columns;
 typedef struct Packet { int size; int data[]; } Packet;
 typedef struct Fixed { const int id; unsigned bits : 3; } Fixed;
 typedef enum Colour { RED, GREEN, BLUE = 700, name } Colour;
@@ -63,6 +64,7 @@ static inline double imaginary(double (*numbers)[2]) { return numbers[1][1]; }
 static inline void skip_two(const char **text) { *text += 2; }
 static inline void link_advance(Link **link) { *link = *link ? (*link)->next : NULL; }
 static inline Link link_after(Link link) { return link; }
+static inline Link link_aliased(Link link) { return link.user = (void *)link.values, link; }
 static inline int link_first(const Link *link) { return link->values[0]; }
 static inline Link *link_global(void) { static Link link; return &link; }
 static inline void *block_new(size_t size) { return malloc(size); }

@@ -40,6 +40,8 @@ preset = Preset(
         Length("count_up", "out", "count"),
         Out("count_up", "out"),
         Length("Span", "items", "count"),
+        Length("Columns", "left", "count"),
+        Length("Columns", "right", "count"),
         Length("Packet", "data", "size"),
         Length("Receiver", "values", "count"),
     ],

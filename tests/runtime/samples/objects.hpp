@@ -3,6 +3,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <thread>
 #include <vector>
 
 struct Counted {
@@ -29,6 +30,7 @@ struct Shelf {
     auto begin() { return items.begin(); }
     auto end() { return items.end(); }
     void clear() { items.clear(); }
+    std::function<int()> sizer() { return [this] { return int(items.size()); }; }
 };
 
 struct Slice {
@@ -67,3 +69,21 @@ inline const char *width(long) { return "long"; }
 inline const char *narrow(unsigned char) { return "byte"; }
 inline const char *narrow(short) { return "short"; }
 inline const char *narrow(double) { return "double"; }
+
+struct Worker {
+    std::function<void()> on_end;
+    ~Worker() { if (on_end) std::thread(on_end).join(); }
+};
+struct Owner {
+    int cells[2] = {};
+    std::unique_ptr<Counted> one, other;
+    std::vector<std::unique_ptr<Counted>> many;
+    std::vector<Counted *> seen;
+    std::shared_ptr<Listener> shared;
+    std::unique_ptr<Worker> worker;
+    std::vector<std::unique_ptr<Worker>> workers;
+};
+inline void take_both(std::unique_ptr<Counted>, std::unique_ptr<Counted>, const std::string &) {}
+inline int call_sizer(const std::function<int()> &sizer) { return sizer(); }
+
+struct Large { const int id; int cells[60]; };
