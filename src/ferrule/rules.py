@@ -7,7 +7,7 @@ the build.
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, fields
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args, get_origin
 
 __all__ = [
     "Borrows",
@@ -41,6 +41,17 @@ Param: TypeAlias = str | int
 """A parameter's name, or its position from 0."""
 
 
+def _fits(value: object, annotation: object) -> bool:
+    if isinstance(annotation, type):
+        return isinstance(value, annotation)
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Literal:
+        return isinstance(value, str)
+    if origin is Sequence:
+        return isinstance(value, Sequence) and all(_fits(each, arguments[0]) for each in value)
+    return any(_fits(value, each) for each in arguments)
+
+
 @dataclass(frozen=True, repr=False)
 class Rule:
     """The base of every rule."""
@@ -50,6 +61,8 @@ class Rule:
         for field in fields(self):
             if isinstance(value := getattr(self, field.name), list):
                 object.__setattr__(self, field.name, tuple(value))
+            if not _fits(value, field.type):
+                raise TypeError(f"{type(self).__name__} cannot take {value!r} as `{field.name}`")
 
     def __repr__(self) -> str:
         shown = []

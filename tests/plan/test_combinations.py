@@ -1,5 +1,7 @@
 """Rules in combination with overloads, overrides and inherited presets."""
 
+import inspect
+
 import pytest
 
 import ferrule
@@ -19,7 +21,8 @@ from ferrule.rules import (
 from support import bind, check_stub, stub_of, write_header
 
 CPP = """
-#include <ostream>
+#include <memory>
+#include <string>
 inline int freed;
 struct Pen { int ink = 1; };
 struct Cup { int tea = 20; };
@@ -75,6 +78,29 @@ struct Mixed {
     static int make(int n) { return n; }
     int make() { return 9; }
 };
+inline std::string joined(std::string a = std::string("p") // a comment
+                              + R"(q
+r)", const char *b = "é\\xff", int last = 0) { return a + b; }
+inline int rate() { return 1; }
+struct Last final {
+    static int rate() { return 2; }
+    int rated(int n = rate(), int more = 0) { return n; }
+    int sized(std::string text = std::string("a b"), Item item = Item(), int more = 0) {
+        return text.size() + item.id + more;
+    }
+};
+struct Tally {
+    int assign = 3;
+    Tally &operator=(const Tally &) = default;
+    Tally &operator++() { return *this; }
+    int increment() { return 9; }
+    static Tally *get_new() { return new Tally; }
+    static Tally &get_shared() { static Tally shared; return shared; }
+};
+inline int wholes;
+struct Whole { Item item; Whole() { wholes++; } ~Whole() { wholes--; } };
+inline std::shared_ptr<Whole> make_whole() { return std::make_shared<Whole>(); }
+inline Item *item_of(std::shared_ptr<Whole> whole) { return &whole->item; }
 inline void fill(int (&out)[3]) { out[0] = 1, out[1] = 2, out[2] = 3; }
 """
 
@@ -90,6 +116,7 @@ def cpp():
         Virtual("Rack"),
         Skip("Middle"),
         Out("fill", "out"),
+        Handle("Tally", create="Tally::get_*"),
     ]
     return bind(CPP, ".hpp", name="combined", rules=rules)
 
@@ -154,6 +181,32 @@ def test_a_skipped_default_is_never_sliced(cpp):
         cpp.rated(more=10)
 
 
+def test_a_skipped_default_means_what_the_header_wrote(cpp):
+    assert cpp.joined(last=1) == cpp.joined() == "pq\nré\udcff"
+    assert inspect.signature(cpp.joined).parameters["b"].default == "é\udcff"
+    assert (cpp.Last().rated(), cpp.Last().sized(more=100)) == (2, 110)
+    with pytest.raises(TypeError, match="'n'"):
+        cpp.Last().rated(more=1)
+
+
+def test_the_name_of_an_operator_gives_way_to_a_member(cpp):
+    tally = cpp.Tally()
+    assert (tally.assign, tally.increment()) == (3, 9)
+    assert tally.increment_() is tally
+
+
+def test_a_glob_in_create_passes_over_references(cpp):
+    assert cpp.Tally.get_new().reference_count == 0
+    assert cpp.Tally.get_shared().reference_count is None
+
+
+def test_a_result_keeps_a_shared_pointer_that_was_passed_by_value(cpp):
+    item = cpp.item_of(cpp.make_whole())
+    assert (cpp.variables.wholes, item.id) == (1, 7)
+    del item
+    assert cpp.variables.wholes == 0
+
+
 def test_static_and_plain_methods_share_a_name(cpp):
     assert (cpp.Mixed.make(4), cpp.Mixed().make(), cpp.Mixed().make(5)) == (4, 9, 5)
 
@@ -207,6 +260,10 @@ static const char magic[4] = {'R', 'I', 'F', 'F'};
 static const char padded[8] = "abc";
 static const char full[4] = "0123";
 static const char odd[] = "a\\0\\"\\\\é";
+static inline int lambda(void) { return 1; }
+static inline int lambda_(void) { return 2; }
+struct clash { int from, from_; };
+int module(void);
 static int ticks_now;
 extern const volatile int ticks __attribute__((alias("ticks_now")));
 static inline void tick(void) { ticks_now++; }
@@ -263,6 +320,15 @@ def test_wide_text_is_told_from_the_integers_that_it_is_made_of(c):
 
 def test_an_escaped_enumerator_gives_way_to_one_with_that_name(c):
     assert (c.answer.None_, c.answer.None__, c.None_, c.None__) == (1, 0, 1, 0)
+
+
+def test_an_escaped_function_or_field_gives_way_likewise(c):
+    assert (c.lambda__(), c.lambda_(), c.clash(1, 2).from_) == (1, 2, 2)
+
+
+def test_a_static_namesake_does_not_stand_for_an_absent_function(c):
+    with pytest.raises(ferrule.MissingSymbolError):
+        c.module()
 
 
 def test_a_constant_array_of_characters_need_not_fit_its_text(c):

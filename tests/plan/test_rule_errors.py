@@ -17,6 +17,8 @@ void engine_free(engine *self);
 void engine_tune(engine *self, const int *levels, int count, double gain);
 int engine_log(const char *format, va_list arguments);
 void engine_read(void *into);
+int engine_size(engine *self);
+extern int engine_count;
 void engine_name(char *name, int *size);
 """
 
@@ -57,6 +59,8 @@ def api():
         (rules.Variadic("engine_new", []), "is not variadic"),
         (rules.Rename("engine_new", "not a name"), "is not a Python name"),
         (rules.Virtual("span"), "only C++"),
+        (rules.Raises("engine_size", message="engine_size"), "must give a C string"),
+        (rules.Rename("engine_count", "engine_new"), 'the name "engine_new" is taken'),
         (rules.Out("engine_free", "self"), "an object that Ferrule cannot make"),
         (rules.Cast("span", "count", "void *"), 'void * does not fit "count"'),
         (
@@ -87,6 +91,13 @@ def test_an_output_needs_its_size_before_the_call(api):
 def test_a_type_is_shaped_by_the_preset_that_binds_it(api):
     with pytest.raises(BuildError, match="an inherited preset binds this type"):
         make_plan(api, name="m", rules=[rules.Opaque("span")], parents=[make_plan(api, name="p")])
+
+
+def test_a_rule_refuses_a_value_of_the_wrong_type():
+    with pytest.raises(TypeError, match="Length cannot take None as `length`"):
+        rules.Length("f", "items", None)
+    with pytest.raises(TypeError, match="`ok`"):
+        rules.Raises("f", ok=[0, "1"])
 
 
 def test_every_misfit_is_listed_at_once(api):

@@ -69,7 +69,7 @@ def link_module(
     absent = linux.unresolved_symbols(output, folders, checked) | refused
     if failures := _dependents(absent, compilation.code, fragments):
         return Linked(absent, failures)
-    hidden = linux.hidden_symbols(output, checked)
+    hidden = linux.hidden_symbols(output, checked - absent)
     if hidden or portable:
         entry_point = f"PyInit_{built.name.rpartition('.')[2]}"
         if (result := link(linux.marker_flags(hidden, entry_point), strip=portable)).status:

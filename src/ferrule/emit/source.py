@@ -53,7 +53,7 @@ def _shard(plan: Plan, index: int, fragments: list[Fragment]) -> Source:
     spans = []
     for fragment in fragments:
         first_line = len(lines) + 2
-        lines += ["", *render(fragment)]
+        lines += ["", *"\n".join(render(fragment)).split("\n")]
         spans.append(FragmentSpan(fragment.name, first_line, len(lines), fragment.symbol))
     name = f"code{index}.{'cpp' if is_cpp else 'c'}"
     return Source(name, plan.language, "\n".join(lines) + "\n", tuple(spans))

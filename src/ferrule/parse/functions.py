@@ -191,7 +191,8 @@ def _with_default(context: Context, parameter: Parameter, cursor: Cursor) -> Par
         return parameter
     written = re.split(r"(?<![=!<>])=(?!=)", decode(context.files.source(cursor)), maxsplit=1)
     text = written[1] if len(written) == 2 else cursor.printed().partition(" = ")[2]
-    text = " ".join(line.strip() for line in text.strip().splitlines()) or "{}"
+    # The lines stay apart, since one may end in a comment or inside a raw string.
+    text = re.sub(r"\r\n?", "\n", text.strip()) or "{}"
     return replace(parameter, default=text, default_literal=_literal(parameter.type, cursor, text))
 
 
@@ -200,14 +201,16 @@ def _literal(type: Type, cursor: Cursor, text: str) -> str | None:
         type = type.target
     if isinstance(type, Standard):
         if type.template.startswith("basic_string") and (match := _PLAIN_STRING.fullmatch(text)):
-            return repr(match[1])
+            return ascii(match[1])
         return "None" if text in ("nullptr", "std::nullopt") else None
     if isinstance(type, Pointer) and _NULL.fullmatch(cursor.printed().partition(" = ")[2]):
         return "None"
     value = cursor.evaluate()
     if isinstance(value, bytes):
         target = type.target if isinstance(type, Pointer) else None
-        return repr(decode(value)) if isinstance(target, Integer) and target.size == 1 else None
+        is_text = isinstance(target, Integer) and target.size == 1
+        # `inspect` reads only ASCII in a signature.
+        return ascii(value.decode(errors="surrogateescape")) if is_text else None
     if value is None or not math.isfinite(value):
         return None
     if isinstance(type, Bool):

@@ -1,5 +1,6 @@
 """Default arguments that a keyword call may skip over. C++ itself supplies only trailing ones."""
 
+import re
 from contextlib import suppress
 
 from .. import model
@@ -10,6 +11,8 @@ from .fragments import Invoker, slot
 from .names import split_qualified, symbol
 from .pending import PendingSignature
 from .spelling import unqualified
+
+_BARE_NAME = re.compile(r"""(?:"(?:\\.|[^"\\])*")|(?<![\w:.])([A-Za-z_]\w*)(?![\w:])""")
 
 
 def add_makers(pending: PendingSignature) -> None:
@@ -35,18 +38,23 @@ def _maker(pending: PendingSignature, parameter: model.Parameter, plan: Paramete
         if any(method.virtual for each in ancestry for method in each.methods):
             raise Unbindable("a copy could lose the default's own class")
     result = value_converter(context, unqualified(type))
-    value = f"[]() -> ferrule_default {{ return {parameter.default}; }}()"
+    # The text may end in a comment.
+    value = f"[]() -> ferrule_default {{ return {parameter.default}\n; }}()"
     owner = context.api.records.get(function.parent)
+    is_sealed = owner is not None and (owner.tag == "union" or owner.final)
+    names = set(filter(None, _BARE_NAME.findall(parameter.default or "")))
+    if is_sealed and names - {context.spell.prose(unqualified(type))}:
+        raise Unbindable("outside its class, a name in the default could mean something else")
     key = f"{pending.signature.symbol}({plan.name})"
     fragment = Invoker(
         name=symbol("default", key),
         location=function.location,
-        bodies=((0, result.passing.store(slot(0), " ".join(value.split("\n")))),),
+        bodies=((0, result.passing.store(slot(0), value)),),
         setup=(
             *(f"using namespace ::{name};" for name in _namespaces(pending)),
             f"using ferrule_default = {context.spell.code(unqualified(type))};",
         ),
-        inside=owner.spelling if owner and owner.tag != "union" and not owner.final else None,
+        inside=owner.spelling if owner and not is_sealed else None,
     )
     signature = SignaturePlan(
         symbol=symbol("signature", key),

@@ -30,7 +30,9 @@ def bind_fields(context: Context, record: Record, plan: ClassPlan) -> None:
         except Unbindable as reason:
             context.skipped("field", field, str(reason))
             continue
-        planned.name = unique(planned.name, [each.name for each in plan.fields])
+        if planned.name != field.name:
+            others = [*(each.name for each in plan.fields), *(each.name for each in record.fields)]
+            planned.name = unique(planned.name, others)
         plan.fields.append(planned)
         bound[field.name] = field, planned
         context.bound("field", field)

@@ -11,7 +11,7 @@ from .calls import Call, with_types
 from .context import Context
 from .failure import Unbindable
 from .lifetimes import has_unowned_result
-from .names import instance_name, python_name, symbol
+from .names import instance_name, python_name, symbol, unique
 from .signatures import plan_signature
 
 
@@ -64,7 +64,7 @@ def _bind(context: Context, function: Function) -> SignaturePlan:
     chosen = renames[0].rule.name if renames else requested
     if operators.is_operator(context, function) and not chosen:
         return _bind_operator(context, function)
-    name = chosen or python_name(function.name)
+    name = chosen or _plain_name(context, function)
     if not name.isidentifier():
         raise Unbindable("Python has no form for this operator")
     signature = plan_signature(context, Call(function, name))
@@ -84,6 +84,25 @@ def _bind(context: Context, function: Function) -> SignaturePlan:
     return signature
 
 
+def _plain_name(context: Context, function: Function) -> str:
+    """`lambda` must not become an overload of a function that is really called `lambda_`."""
+    name = python_name(function.name)
+    while name != function.name and (
+        replace(function, name=name).qualified_name in context.lookup.functions
+    ):
+        name += "_"
+    return name
+
+
+def _operator_name(context: Context, owner: str, name: str) -> str:
+    """A name such as `increment` gives way to a member. `assign` means the same either way."""
+    record = context.api.records.get(owner)
+    if record is None or name.startswith("__"):
+        return name
+    methods = () if name == "assign" else record.methods
+    return unique(name, {each.name for each in (*record.fields, *record.variables, *methods)})
+
+
 def _bind_constructor(context: Context, function: Function) -> SignaturePlan:
     owner = context.classes[function.parent]
     if "ABSTRACT" in owner.flags and not owner.subclass:
@@ -99,7 +118,7 @@ def _bind_constructor(context: Context, function: Function) -> SignaturePlan:
 def _bind_operator(context: Context, function: Function) -> SignaturePlan:
     signatures = []
     for method in operators.methods(context, function):
-        call = method.call
+        call = replace(method.call, name=_operator_name(context, method.owner, method.call.name))
         if method.returns_self:
             call = replace(call, function=with_types(call.function, result=model.Void()))
         try:

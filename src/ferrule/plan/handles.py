@@ -11,7 +11,7 @@ from .helpers import find_helper, operands, use_helper
 from .lookup import tag_key
 from .names import symbol
 from .pending import PendingSignature
-from .rulebook import listed, matches
+from .rulebook import is_glob, listed, matches
 
 
 def handle_for_type(context: Context, names: Collection[str]) -> str | None:
@@ -76,7 +76,8 @@ def _mark_created(pending: PendingSignature) -> None:
     for match in pending.rules(Handle, "create"):
         rule, found = match.rule, False
         names = context.lookup.type_names(pending.result_type)
-        if matches(rule.type, names):
+        is_lent = isinstance(pending.result_type, model.Reference) and is_glob(match.pattern)
+        if matches(rule.type, names) and not is_lent:
             signature.result_handle, found = _plan(context, rule, names).symbol, True
         for parameter, type in zip(signature.parameters, pending.types, strict=True):
             if not isinstance(type, model.Pointer | model.Reference):

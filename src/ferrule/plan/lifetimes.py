@@ -94,6 +94,9 @@ def _apply_defaults(signature: SignaturePlan) -> None:
             parameter.flags.add("BORROWED")
         if holds_pointers or (points and not signature.is_method):
             parameter.flags.add("PINNED")
+    for parameter in signature.parameters:
+        if parameter.converter.shares and points and not signature.is_method:
+            parameter.flags.add("PINNED")
 
 
 def _lends(parameter: ParameterPlan) -> bool:

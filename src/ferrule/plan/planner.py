@@ -155,14 +155,14 @@ def _verify_rules(context: Context) -> None:
 
 def _assemble(context: Context, name: str) -> Plan:
     api = context.api
-    guard = context.require(_GUARD) if context.is_cpp else None
+    guards = [_GUARD] * context.is_cpp
     plan = Plan(
         name=name,
         language=api.language,
         prelude=api.prelude,
         single_shard=api.defines_symbols,
         has_static_state=api.has_static_state,
-        guard=guard,
+        guard=_GUARD.name if guards else None,
         parents=tuple(parent.name for parent in context.parents),
         rules=context.rules.rules,
         helpers=lineage.helpers(context),
@@ -177,7 +177,7 @@ def _assemble(context: Context, name: str) -> Plan:
         callbacks=list(context.callbacks.values()),
         handles=list(context.handles.values()),
         statuses=list(context.statuses.values()),
-        fragments=list(context.fragments.values()),
+        fragments=[*guards, *context.fragments.values()],
         outcomes=context.outcomes,
     )
     for function in plan.functions:

@@ -43,11 +43,21 @@ def _status(context: Context, rule: Status, type: model.Type) -> StatusPlan:
         if function and len(operands(function)) != count:
             wanted = "just the status" if count else "no arguments"
             context.rules.fail(rule, f"{name} must take {wanted}.")
+        if function and name == rule.message:
+            _check_message(context, rule, function)
         symbols.append(use_helper(context, rule, name, function) if function else "")
     create, destroy, code, message = symbols
     name = symbol("status", f"{rule.type}({', '.join(symbols)}, {rule.ok})")
     plan = StatusPlan(name, create, destroy, code, message, rule.ok)
     return context.statuses.setdefault(name, plan)
+
+
+def _check_message(context: Context, rule: Raises | Status, function: model.Function) -> None:
+    match function.type.result:
+        case model.Pointer(model.Integer(size=1)):
+            return
+    advice = "Write a function that does in the preset's `code`."
+    context.rules.fail(rule, f"{rule.message} must give a C string. {advice}")
 
 
 def apply_check(pending: PendingSignature) -> None:
@@ -61,6 +71,7 @@ def apply_check(pending: PendingSignature) -> None:
     if rule.message and (function := find_helper(pending.context, rule, rule.message, subjects)):
         argument, found = _message_argument(pending, function)
         if found:
+            _check_message(pending.context, rule, function)
             message = use_helper(pending.context, rule, rule.message, function)
         elif fitting[0].pattern in pending.names:
             problem = f"{rule.message} takes neither the code nor one of the arguments."

@@ -77,7 +77,8 @@ class TagNamer:
             return
         parent, name = self._place(tagged)
         scope = context.scopes.of(parent)
-        while name in scope.attributes or name in self._ordinary[parent]:
+        is_renamed = context.rules.find(Rename, context.lookup.exclusive_names(tagged))
+        while name in scope.attributes or (name in self._ordinary[parent] and not is_renamed):
             name += "_"
         if isinstance(tagged, Enum):
             entry = context.enums[tagged.key] = self._enum(tagged, scope.qualify(name))

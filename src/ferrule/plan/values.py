@@ -23,7 +23,7 @@ def bind_macro(context: Context, macro: Macro) -> None:
         return
     try:
         plan = _constant(context, macro, macro.type, macro.name)
-        context.scopes.claim("", _name(context, macro), Attribute(kind="CONSTANT", entry=plan))
+        _claim(context, macro, Attribute(kind="CONSTANT", entry=plan))
     except Unbindable as reason:
         context.skipped("constant", macro, str(reason))
     else:
@@ -58,7 +58,7 @@ def bind_variable(context: Context, variable: Variable) -> None:
         is_settled = plan.read_only and not referent(variable.type).volatile
         is_fixed = is_settled or plan.converter.kind in ("RECORD", "ARRAY")
         attribute = Attribute(kind="CONSTANT" if is_fixed else "VARIABLE", entry=plan)
-        context.scopes.claim(variable.parent, _name(context, variable), attribute)
+        _claim(context, variable, attribute)
     except Unbindable as reason:
         context.skipped("variable", variable, str(reason))
     else:
@@ -75,6 +75,14 @@ def make_room_for_variables(context: Context) -> None:
         if clash and has_live and clash.kind in ("FUNCTION", "CONSTANT", "ENUMERATOR", "SKIPPED"):
             attributes[unique("variables", attributes)] = clash
             del attributes["variables"]
+
+
+def _claim(context: Context, declaration: Declaration, attribute: Attribute) -> None:
+    renames = context.rules.find(Rename, context.lookup.names(declaration))
+    name = renames[0].rule.name if renames else python_name(declaration.name)
+    context.scopes.claim(declaration.parent, name, attribute)
+    for match in renames:
+        match.satisfied = True
 
 
 def _name(context: Context, declaration: Declaration) -> str:

@@ -64,6 +64,8 @@ class Converter:
     """What Python gets is a value of its own, with pointers inside."""
     lends: bool = False
     """As an argument, it gives the callee memory that a result could refer to."""
+    shares: bool = False
+    """As `lends`, but a result that holds it can keep it alive without help."""
 
     @property
     def is_void(self) -> bool:

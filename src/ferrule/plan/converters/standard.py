@@ -46,13 +46,15 @@ def standard(context: Context, type: model.Standard, held: Sequence[Converter]) 
         detail=context.require(operations),
         count=len(held),
         arguments=tuple(held),
-        passing=Constructed(type.spelling, temporary=True),
+        # The runtime's own share stays with it, so that a result can pin it.
+        passing=Constructed(type.spelling, temporary=type.template != "shared_ptr"),
         accepts=accepts,
         gives=gives,
         preference=Preference.STD_STRING if is_string else Preference.OBJECT,
         nullable=is_smart or type.template == "function",
         points=not is_smart and any(each.points for each in held),
         holds_pointers=any(each.holds_pointers for each in held),
+        shares=type.template == "shared_ptr",
         lends=type.template in _VIEWS or (not is_smart and any(each.lends for each in held)),
     )
 
