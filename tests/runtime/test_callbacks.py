@@ -104,6 +104,12 @@ def test_a_closed_callback_returns_zero_and_reaches_no_other(lib, unraisable):
         lib.store_step(callback)
 
 
+def test_wide_text_arrives_as_a_str(lib):
+    received = []
+    lib.send_wide(received.append)
+    assert received == ["wide"]
+
+
 def test_native_function_pointers(lib):
     step = lib.native_step()
     assert step(4) == lib.apply(step, 4) == 8 and lib.address_of(step) == int(step)

@@ -94,7 +94,7 @@ typedef struct Quick {
     Item *item;
     const struct FerruleStandard *text;
     short length; /* the QUICK_COUNT of its elements, or FERRULE_NONE */
-    bool takes_bytes, takes_none, takes_buffer;
+    bool takes_bytes, takes_none, takes_buffer, gives_text;
 } Quick;
 
 enum { QUICK_PARAMETERS = 8, QUICK_TEXT_SIZE = 48 };

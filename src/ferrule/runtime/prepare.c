@@ -17,6 +17,7 @@ static void describe_pointer(Quick *quick, const FerruleParameter *parameter) {
     if (!item || (reference && !item->record)) return;
     quick->kind = type->kind == FERRULE_STRING ? QUICK_STRING : QUICK_POINTER;
     quick->item = item;
+    quick->gives_text = gives_text(type);
     quick->python = type->kind == FERRULE_STRING ? NULL : item->python; /* its NUL is checked */
     quick->refused = constant ? 0 : POINTER_CONST;
     quick->takes_none = !reference && !(parameter->flags & FERRULE_NONNULL);

@@ -86,7 +86,7 @@ ALWAYS_INLINE PyObject *receive(Prepared *prepared, int index, FerruleValue *val
         return int_from(value.as_int);
     if (quick->kind == QUICK_DOUBLE) return PyFloat_FromDouble(value.as_double);
     if (quick->kind != QUICK_POINTER || quick->item->record || quick->length != FERRULE_NONE ||
-        !value.as_pointer)
+        quick->gives_text || !value.as_pointer)
         return receive_argument(prepared, index, values);
     Pointer *pointer = pointer_allocate(quick->python, quick->item, 0);
     if (UNLIKELY(!pointer)) return NULL;

@@ -168,6 +168,7 @@ static inline double mixed(double (*f)(int, double, Point, float, long, long, lo
 }
 static inline double point_from(Point (*f)(void)) { Point point = f(); return point.x + point.y; }
 static inline size_t length_from(const char *(*f)(void)) { const char *text = f(); return strlen(text); }
+static inline void send_wide(void (*f)(const wchar_t *)) { f(L"wide"); }
 typedef void (*Receiver)(const int *values, int count);
 static inline void send_three(Receiver receiver) { receiver((int[]){1, 2, 3}, 3); }
 static inline void *call_forever(void *unused) {

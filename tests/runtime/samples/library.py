@@ -31,7 +31,7 @@ preset = Preset(
         Raises(["tree_try_burn", "tree_open"]),
         ReleaseGIL("tree_wait"),
         Transient(["apply_now", "tree_visit", "step_on_thread"], "step"),
-        Transient(["mixed", "point_from", "length_from"], "f"),
+        Transient(["mixed", "point_from", "length_from", "send_wide"], "f"),
         Transient("send_three", "receiver"),
         Length("sum", "values", "count"),
         Length("points_sum", "points", "count"),
