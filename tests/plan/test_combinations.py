@@ -97,6 +97,7 @@ struct Tally {
     static Tally *get_new() { return new Tally; }
     static Tally &get_shared() { static Tally shared; return shared; }
 };
+enum class Side { left, right };
 inline int wholes;
 struct Whole { Item item; Whole() { wholes++; } ~Whole() { wholes--; } };
 inline std::shared_ptr<Whole> make_whole() { return std::make_shared<Whole>(); }
@@ -113,6 +114,7 @@ def cpp():
         Consumes("Shelf::adopt", "item"),
         Length("Shelf::sum", "values", "count"),
         Rename("Shelf::kind", "sort"),
+        Rename("Side::left", "port"),
         Virtual("Rack"),
         Skip("Middle"),
         Out("fill", "out"),
@@ -205,6 +207,10 @@ def test_a_result_keeps_a_shared_pointer_that_was_passed_by_value(cpp):
     assert (cpp.variables.wholes, item.id) == (1, 7)
     del item
     assert cpp.variables.wholes == 0
+
+
+def test_a_member_of_an_enum_class_is_renamed(cpp):
+    assert [each.name for each in cpp.Side] == ["port", "right"]
 
 
 def test_static_and_plain_methods_share_a_name(cpp):

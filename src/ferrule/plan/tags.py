@@ -1,6 +1,7 @@
 """Names records and enums, before anything refers to them."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from .. import model
 from ..model import Alias, Enum, Record, Tagged
@@ -149,7 +150,7 @@ class TagNamer:
 
     def _enum(self, enum: Enum, qualname: str) -> EnumPlan:
         parent_key, annotation = self._origin(enum, qualname)
-        names = enumerator_names([each.name for each in enum.enumerators])
+        names = enumerator_names([self._member_name(enum, each) for each in enum.enumerators])
         return EnumPlan(
             symbol=symbol("enum", enum.key),
             qualname=qualname,
@@ -161,6 +162,11 @@ class TagNamer:
             members=tuple(zip(names, (each.value for each in enum.enumerators), strict=True)),
             parent_key=parent_key,
         )
+
+    def _member_name(self, enum: Enum, enumerator: model.Enumerator) -> str:
+        placed = replace(enumerator, parent=enum.key if enum.scoped else enum.parent)
+        renames = self._context.rules.take(Rename, self._context.lookup.names(placed))
+        return renames[0].name if renames else enumerator.name
 
     def _origin(self, tagged: Tagged, qualname: str) -> tuple[str | None, str]:
         return find_inherited(self._context.parents, tagged) or (None, f"@{qualname}")
