@@ -36,6 +36,11 @@ public:
     int crack(int guess = code(), int last = 0) { return guess + last; }
 };
 inline int total(const int (&values)[3]) { return values[0] + values[1] + values[2]; }
+struct Ref {
+    explicit Ref(const int &to) : to(to) {}
+    int get() const { return to; }
+    const int &to;
+};
 class Job {
 public:
     virtual ~Job() = default;
@@ -103,6 +108,11 @@ def test_a_reference_to_an_array_checks_its_length(kit):
     for wrong in ([1], None):
         with pytest.raises((TypeError, ValueError, IndexError)):
             kit.total(wrong)
+
+
+def test_an_object_keeps_the_number_that_it_refers_to(kit):
+    first, second = kit.Ref(12345), kit.Ref(678)
+    assert (first.get(), second.get()) == (12345, 678)
 
 
 def test_a_subclass_reaches_protected_members(kit):

@@ -121,7 +121,6 @@ def reference(context: Context, type: model.Reference, target: Converter) -> Con
         nullable=False,
         points=is_object or target.points,
         holds_pointers=not is_object and target.holds_pointers,
-        lends=target.kind not in _NUMBER_KINDS or not takes_value,
     )
 
 
