@@ -51,9 +51,9 @@ class ColdBuild:
 
 
 def measure(rounds: int = ROUNDS) -> Results:
-    small, large = (
+    small, large, huge = (
         ColdBuild(LOAD_GENERATED, generated.FIRST_CALL, *generated.library(count))
-        for count in (1_000, 10_000)
+        for count in (1_000, 10_000, 20_000)
     )
     sqlite = {
         "ours": ColdBuild(SQLITE, SQLITE_WORKS),
@@ -62,15 +62,18 @@ def measure(rounds: int = ROUNDS) -> Results:
     take_turns(sqlite, 1)  # Both tools' own Python code gets its bytecode.
     real = take_turns(sqlite, rounds)
     nanobind = partial(_nanobind_build, 1_000, tools.nanobind_arguments())
-    many = take_turns({"small": small, "nanobind": nanobind, "large": large}, rounds)
+    many = take_turns({"small": small, "nanobind": nanobind, "large": large, "huge": huge}, rounds)
     thousand, more = "Cold build, 1,000 functions", "Cold build, 10,000 functions"
-    peak = round(large.peak_bytes / 1e6)
+    most = "Cold build, 20,000 functions"
+    peak, huge_peak = (round(each.peak_bytes / 1e6) for each in (large, huge))
     return Results(
         [
             compare(thousand, many["small"], "nanobind", many["nanobind"], at_most=0.3),
             compare("Cold build, `sqlite3.h`", real["ours"], "cffi", real["cffi"], at_most=1.5),
             compare(more, many["large"], "1,000 functions", many["small"], at_most=11),
             Row("Largest compiler process, 10,000 functions", peak, unit=" MB", at_most=1000),
+            compare(most, many["huge"], "10,000 functions", many["large"], at_most=2.2),
+            Row("Largest compiler process, 20,000 functions", huge_peak, unit=" MB", at_most=1000),
         ]
     )
 

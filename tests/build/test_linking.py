@@ -171,3 +171,12 @@ def test_an_object_with_more_sections_than_its_header_can_count(tmp_path):
     with elf.ElfFile(tmp_path / "many.o") as file:
         homes = {each.section for each in file.symbols(elf.SYMBOLS) if each.binding == elf.GLOBAL}
         assert len(homes) == count and max(homes) < len(file.sections)
+
+
+def test_libraries_of_one_name_in_two_folders_stay_apart(tmp_path):
+    modules = []
+    for number in (1, 2):
+        folder = tmp_path / str(number)
+        make_library(folder / "libtwin.so", f"int twin(void) {{ return {number}; }}")
+        modules.append(bind("int twin(void);", libraries=["twin"], library_dirs=[folder]))
+    assert [module.twin() for module in modules] == [1, 2]

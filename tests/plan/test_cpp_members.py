@@ -36,6 +36,7 @@ public:
     int crack(int guess = code(), int last = 0) { return guess + last; }
 };
 inline int total(const int (&values)[3]) { return values[0] + values[1] + values[2]; }
+struct Labelled : Key { int label; };
 struct Ref {
     explicit Ref(const int &to) : to(to) {}
     int get() const { return to; }
@@ -110,6 +111,13 @@ def test_a_reference_to_an_array_checks_its_length(kit):
             kit.total(wrong)
 
 
+def test_a_derived_aggregate_takes_its_fields_by_name(kit):
+    made = kit.Labelled(id=1, label=2)
+    assert (made.id, made.label) == (1, 2)
+    with pytest.raises(TypeError, match="name each field"):
+        kit.Labelled(1)
+
+
 def test_an_object_keeps_the_number_that_it_refers_to(kit):
     first, second = kit.Ref(12345), kit.Ref(678)
     assert (first.get(), second.get()) == (12345, 678)
@@ -134,5 +142,6 @@ def test_the_stub_has_these_members(module):
 
         assert_type(kit.Mode.read | kit.Mode.write, kit.Mode)
         assert_type(kit.Grid()[0, 1], int)
+        kit.Labelled(id=1, label=2)
         """,
     )

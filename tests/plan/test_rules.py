@@ -337,3 +337,9 @@ def test_an_inheriting_module_shares_classes_and_rules(m, preset):
 def test_extend_adds_a_mixins_methods():
     module = bind("struct bag { int n; };", rules=[Extend("bag", f"{__name__}:Totals")])
     assert module.bag().total() == 42
+
+
+@pytest.mark.parametrize("path", ["nowhere:Totals", f"{__name__}:Nothing"])
+def test_a_mixin_that_cannot_be_imported_is_explained(path):
+    with pytest.raises(ferrule.BuildError, match=f'Extend."bag", "{path}".'):
+        bind("struct bag { int n; };", rules=[Extend("bag", path)])

@@ -44,7 +44,7 @@ def link_module(
         each for each in folders if os.path.realpath(each) not in settings.system_library_dirs
     ]
 
-    def link(flags: Sequence[str] = (), *, strip: bool = False) -> Result:
+    def link(flags: Sequence[str] = (), *, final: bool = False) -> Result:
         return linux.link(
             [*compilation.linker.command, *settings.compiler_flags],
             [*compilation.code, *compilation.tables],
@@ -56,7 +56,7 @@ def link_module(
                 *flags,
             ],
             run_paths=relative_run_paths(folders, built.name) if portable else folders,
-            strip=strip,
+            portable=portable and final,
         )
 
     result = link()
@@ -72,7 +72,7 @@ def link_module(
     hidden = linux.hidden_symbols(output, checked - absent)
     if hidden or portable:
         entry_point = f"PyInit_{built.name.rpartition('.')[2]}"
-        if (result := link(linux.marker_flags(hidden, entry_point), strip=portable)).status:
+        if (result := link(linux.marker_flags(hidden, entry_point), final=True)).status:
             raise linux.link_error(result)
     # Where a wheel is installed, its library may be older and lack more.
     linux.settle_symbols(output, absent | checked, libraries)

@@ -102,7 +102,7 @@ def link(
     *,
     flags: Sequence[str],
     run_paths: Sequence[str],
-    strip: bool,
+    portable: bool,
 ) -> Result:
     options = [
         f"-soname={output.name}",
@@ -113,7 +113,7 @@ def link(
         # The older kind of run path also serves the libraries that these libraries need.
         "--disable-new-dtags",
         *(f"-rpath={folder}" for folder in run_paths),
-        *(["--strip-all"] if strip else []),
+        *(["--strip-all"] if portable else []),
         # The linker sees no use for a stand-in, nor for a library that only another one needs.
         "--no-as-needed",
     ]
@@ -121,19 +121,22 @@ def link(
     command += [word for option in options for word in ("-Xlinker", option)]
     command += [*flags, "-Wl,--start-group"]
     for library in libraries:
-        command += _link_arguments(driver, library, objects[0].parent)
+        command += _link_arguments(driver, library, objects[0].parent, portable)
     return run([*command, "-Wl,--end-group", "-lm"])
 
 
-def _link_arguments(driver: Sequence[str], library: Library, scratch: Path) -> list[str]:
+def _link_arguments(
+    driver: Sequence[str], library: Library, scratch: Path, portable: bool
+) -> list[str]:
     if library.is_shared and os.path.getsize(library.path) > _HUGE_BYTES:
         stand_in = scratch / f"{os.path.basename(library.needed_name)}.empty"
         if not stand_in.exists():
             soname = ["-Xlinker", f"-soname={library.needed_name}"]
             run([*driver, "-shared", "-nostdlib", "-xc", os.devnull, *soname, "-o", str(stand_in)])
         return [str(stand_in)]
-    if library.is_shared and not library.soname:
-        # Given its path, the linker would record the whole of that.
+    # With no SONAME the linker records the path that it is given, which tells namesakes apart in
+    # one process but must stay out of a wheel.
+    if library.is_shared and not library.soname and portable:
         return [f"-L{os.path.dirname(library.path)}", f"-l:{os.path.basename(library.path)}"]
     return [library.path]
 

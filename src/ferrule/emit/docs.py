@@ -32,4 +32,4 @@ def _parameters(forms: list[Form]) -> str:
         each.name if each.default is None else f"{each.name}={each.default}"
         for each in forms[0].arguments
     )
-    return "".join(f", {text}" for text in listed)
+    return ", *" * forms[0].keywords_only + "".join(f", {text}" for text in listed)

@@ -162,6 +162,8 @@ class _Writer:
             " = ".join(filter(None, [f"{each.name}: {self._type(each.annotation)}", each.default]))
             for each in form.arguments
         ]
+        if form.keywords_only:
+            parameters.insert(0, "*")
         if is_method:
             parameters.insert(0, unique("self", [each.name for each in form.arguments]))
         if name == "__init__" and not form.arguments:

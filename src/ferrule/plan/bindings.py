@@ -109,6 +109,7 @@ class Form:
     arguments: tuple[Argument, ...]
     returns: str
     doc: str = field(default="", compare=False)
+    keywords_only: bool = False
 
 
 @dataclass

@@ -67,12 +67,17 @@ def field_annotations(field: FieldPlan) -> tuple[str, str | None]:
 def constructor_forms(plan: ClassPlan) -> list[Form]:
     if plan.constructors and plan.constructors.forms:
         return [replace(each, returns="None") for each in plan.constructors.forms]
-    fields = plan.fields if "AGGREGATE" in plan.flags else []
+    fields = [*_all_fields(plan).values()] if "AGGREGATE" in plan.flags else []
     arguments = (
         Argument(field.name, field_annotations(field)[1] or field.converter.accepts_any, "...")
         for field in fields
     )
-    return [Form(tuple(arguments), "None")]
+    return [Form(tuple(arguments), "None", keywords_only=bool(plan.bases and fields))]
+
+
+def _all_fields(plan: ClassPlan) -> dict[str, FieldPlan]:
+    inherited = [field for base, _ in plan.bases for field in _all_fields(base).values()]
+    return {field.name: field for field in (*inherited, *plan.fields)}
 
 
 def element_forms(plan: ClassPlan) -> dict[str, list[Form]]:

@@ -180,6 +180,10 @@ static Pointer *construct_aggregate(Class *record, Pointer *target, PyObject *co
         if (!(description->flags & FERRULE_AGGREGATE))
             return (Pointer *)PyErr_Format(PyExc_TypeError,
                                            "%s has no constructor that takes arguments", name);
+        /* C++ would give the first values to the bases. */
+        if (count && description->base_count)
+            return (Pointer *)PyErr_Format(PyExc_TypeError,
+                                           "%s has a base class, so name each field", name);
         if (count > most)
             return (Pointer *)PyErr_Format(PyExc_TypeError, "%s takes at most %zd fields, not %zd",
                                            name, most, count);

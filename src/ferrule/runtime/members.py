@@ -2,6 +2,8 @@
 
 from importlib import import_module
 
+from ..errors import BuildError
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -27,9 +29,13 @@ _NOT_MIXED_IN = {
 def mix_in(target: type, path: str) -> None:
     """Add the members of the class at `path` (`"package.module:Class"`) to a bound class."""
     module, _, qualname = path.partition(":") if ":" in path else path.rpartition(".")
-    mixin: Any = import_module(module)
-    for part in qualname.split("."):
-        mixin = getattr(mixin, part)
+    try:
+        mixin: Any = import_module(module)
+        for part in qualname.split("."):
+            mixin = getattr(mixin, part)
+    except (ImportError, AttributeError, ValueError) as error:
+        hint = 'Name a class that can be imported, as "package.module:Class".'
+        raise BuildError(f'Extend("{target.__name__}", "{path}"): {error}', hint=hint) from error
     for base in reversed(mixin.__mro__):
         if base in target.__mro__ or base.__module__ == "typing":
             continue
