@@ -90,8 +90,8 @@ class Frontend:
         extra += arguments.forced_includes(self._request)
         options |= Option.MACROS | Option.AS_PREFIX
         self.unit = self._open(path, flags + extra, options)
-        if self.unit.failed:
-            # clang does not know every processor that gcc does.
+        if self.unit.failed or any("option '-m" in d.message for d in self.unit.diagnostics()):
+            # clang does not know every processor that gcc does. For Arm it says so, and goes on.
             flags = [flag for flag in flags if not flag.startswith("-m")]
             self.unit = self._open(path, flags + extra, options)
         if self.unit.failed:
