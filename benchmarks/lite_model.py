@@ -9,7 +9,7 @@ import os
 
 import numpy as np
 
-from .saved_model import compare, per_call
+from .saved_model import compare, per_call, print_rows
 
 
 def convert(tensorflow, function, shape):
@@ -66,9 +66,4 @@ def measure():
 
 
 if __name__ == "__main__":
-    for row in measure():
-        target = f", target {row['target']}x" if row["target"] else ""
-        print(
-            f"{row['name']}: {row['ratio']:.2f}x (spread {row['spread']:.2f}{target}); "
-            f"{row['ferrule_seconds']:.3g} s against {row['other_seconds']:.3g} s"
-        )
+    print_rows(measure())

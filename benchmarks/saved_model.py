@@ -102,10 +102,14 @@ def measure():
     return results
 
 
-if __name__ == "__main__":
-    for row in measure():
+def print_rows(rows):
+    for row in rows:
         target = f", target {row['target']}x" if row["target"] else ""
         print(
-            f"{row['name']}: {row['ratio']:.1f}x (spread {row['spread']:.1f}{target}); "
+            f"{row['name']}: {row['ratio']:.2f}x (spread {row['spread']:.2f}{target}); "
             f"{row['ferrule_seconds']:.3g} s against {row['other_seconds']:.3g} s"
         )
+
+
+if __name__ == "__main__":
+    print_rows(measure())

@@ -10,7 +10,6 @@ _FLAG_RULES = {
     Consumes: "CONSUMED",
     Invalidates: "INVALIDATED",
     NonNull: "NONNULL",
-    Nullable: "NONNULL",
     Transient: "TRANSIENT",
 }
 

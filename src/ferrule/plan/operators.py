@@ -10,7 +10,7 @@ from .context import Context
 from .failure import Unbindable
 from .lookup import tag_key
 from .names import instance_name
-from .spelling import is_c_string, referent, unqualified
+from .spelling import is_c_string, is_std_string, referent, unqualified
 
 _ARITHMETIC = {
     **{"+": "add", "-": "sub", "*": "mul", "/": "truediv", "%": "mod"},
@@ -263,9 +263,7 @@ def _conversion(context: Context, function: Function) -> Call:
 
 def _conversion_name(context: Context, function: Function) -> str:
     target = referent(function.type.result)
-    if is_c_string(target) or (
-        isinstance(target, model.Standard) and target.template.startswith("basic_string")
-    ):
+    if is_c_string(target) or is_std_string(target):
         return "__str__"
     if isinstance(target, model.Complex) or (
         isinstance(target, model.Standard) and target.template == "complex"

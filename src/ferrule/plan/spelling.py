@@ -41,6 +41,11 @@ def is_c_string(type: Type) -> bool:
     return isinstance(type, model.Pointer) and type.target.const and is_char(type.target)
 
 
+def is_std_string(type: Type) -> bool:
+    """A string or a string view, of any character."""
+    return isinstance(type, model.Standard) and type.template.startswith("basic_string")
+
+
 class Speller:
     def __init__(self, api: Api) -> None:
         self._api = api

@@ -3,7 +3,7 @@
 from ... import model
 from ..context import Context
 from ..failure import Unbindable
-from ..spelling import is_c_string, referent
+from ..spelling import is_c_string, is_std_string, referent
 from .base import Converter, union
 from .numbers import by_address
 
@@ -56,8 +56,6 @@ def _converted_from(context: Context, declaration: model.Record) -> list[str]:
             annotations.append(number)
         elif isinstance(source, model.RecordType) and source.key in context.classes:
             annotations.append(context.classes[source.key].annotation)
-        elif is_c_string(source) or (
-            isinstance(source, model.Standard) and source.template.startswith("basic_string")
-        ):
+        elif is_c_string(source) or is_std_string(source):
             annotations += ["builtins.str", "builtins.bytes"]
     return annotations

@@ -6,6 +6,7 @@ from ... import model
 from ..context import Context
 from ..fragments import Datum
 from ..names import symbol
+from ..spelling import is_std_string
 from .base import Converter, Preference, sequence_of, union
 from .passing import Constructed
 from .pointers import BUFFER, TEXT
@@ -38,7 +39,6 @@ def standard(context: Context, type: model.Standard, held: Sequence[Converter]) 
         includes=("ferrule/standard.hpp",),
     )
     accepts, gives = _annotations(type.template, held)
-    is_string = type.template.startswith("basic_string")
     is_smart = type.template in _SMART_POINTERS
     return Converter(
         kind="STANDARD",
@@ -50,7 +50,7 @@ def standard(context: Context, type: model.Standard, held: Sequence[Converter]) 
         passing=Constructed(type.spelling, temporary=type.template != "shared_ptr"),
         accepts=accepts,
         gives=gives,
-        preference=Preference.STD_STRING if is_string else Preference.OBJECT,
+        preference=Preference.STD_STRING if is_std_string(type) else Preference.OBJECT,
         nullable=is_smart or type.template == "function",
         points=not is_smart and any(each.points for each in held),
         holds_pointers=any(each.holds_pointers for each in held),
