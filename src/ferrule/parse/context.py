@@ -3,12 +3,12 @@
 from typing import Literal, TypedDict
 
 from ..model import Declaration, Location, Omission
-from .frontend import Frontend
-from .index import Index
-from .libclang import Cursor
-from .naming import Names
+from .clang.frontend import Frontend
+from .clang.libclang import Cursor
 from .request import ParseRequest
-from .types import Types
+from .select.index import Index
+from .types.conversion import Types
+from .types.naming import Names
 
 OmissionKind = Literal["function", "method", "macro", "template", "type", "variable"]
 

@@ -20,28 +20,28 @@ from ..model import (
     Type,
     Variable,
 )
-from .attributes import restore_gcc_attributes
-from .closure import ASKED, NAMED, USED, Closure
+from .clang.frontend import Frontend
+from .clang.kinds import ALIASES, RECORDS, TAGS, TEMPLATES, Kind, TypeKind
+from .clang.libclang import Cursor
 from .context import Context
-from .expressions import evaluate_expressions
-from .field_macros import add_field_macros
-from .frontend import Frontend
-from .functions import implied_equality, import_function
-from .index import Entry, is_standard
-from .kinds import ALIASES, RECORDS, TAGS, TEMPLATES, Kind, TypeKind
-from .libclang import Cursor
-from .linkage import defines_symbols, has_static_state
-from .macros import MacroTable, import_macros
-from .members import is_implicit
-from .named_types import named_types
-from .naming import innermost, join
-from .records import Contents, signature_of
+from .declarations.attributes import restore_gcc_attributes
+from .declarations.functions import implied_equality, import_function
+from .declarations.linkage import defines_symbols, has_static_state
+from .declarations.records import Contents, signature_of
+from .declarations.variables import import_variable
+from .macros.fields import add_field_macros
+from .macros.importer import MacroTable, import_macros
 from .request import ParseRequest
-from .screening import screen_large_instances
-from .selection import Selection, is_reserved
-from .templates import Templates, omit_template
-from .types import tag_keys
-from .variables import import_variable
+from .select.index import Entry, is_standard
+from .select.needed_types import ASKED, NAMED, USED, Closure
+from .select.selection import Selection, is_reserved
+from .templates.expression_results import evaluate_expressions
+from .templates.failing_methods import screen_large_instances
+from .templates.instances import Templates, omit_template
+from .templates.members import is_implicit
+from .types.conversion import tag_keys
+from .types.in_rules import named_types
+from .types.naming import innermost, join
 
 
 def read(request: ParseRequest) -> Api:

@@ -1,0 +1,1 @@
+"""Macros as constants, functions, fields and other names."""

@@ -1,0 +1,1 @@
+"""Which of everything that the headers declare gets bound."""

@@ -1,0 +1,260 @@
+"""Brings in the records and enums that are needed, and bounds how far that goes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+from ...model import Base, Enum, Function, Record, RecordType, Type
+from ..clang.kinds import METHODS, RECORDS, Kind
+from ..clang.libclang import Cursor
+from ..clang.tokens import words
+from ..context import Context
+from ..declarations.enums import import_enum
+from ..declarations.linkage import is_instantiated
+from ..declarations.records import Contents, import_bare, import_record
+from ..templates.members import Bodies, pattern_of
+from ..types.conversion import tag_keys
+from ..types.naming import enclosing, join
+from .index import is_standard
+
+# How far a record is from what was asked for. Instances of templates get their members only
+# while they are near, because expression templates lead to new instances without end.
+ASKED = 0
+NAMED = 1
+"""By a typedef of the library's."""
+USED = 2
+"""In the signature of something that is not an instance."""
+BARE = 5
+
+LARGE = 150
+"""An instance with more methods than this passes no members on to the instances that it uses."""
+SMALL = 40
+"""A template whose instances have no more members than this is cheap to bind."""
+MAX_MEMBERS = 4000
+"""How many members the instances that no rule asks for may have, all together."""
+
+# These have no Python equivalent to be copied into, and mean nothing without their members.
+_STANDARD_CLASSES = words("""
+    weak_ptr reference_wrapper atomic bitset multimap multiset unordered_multimap
+    unordered_multiset forward_list queue stack priority_queue
+""")
+
+
+def _builds_expression(method: Function, key: str) -> bool:
+    """Whether it is arithmetic whose result has the record itself as a template argument."""
+    result = method.type.result
+    is_arithmetic = re.fullmatch(r"operator[-+*/%&|^~]", method.name) is not None
+    return is_arithmetic and isinstance(result, RecordType) and key in result.key[1:]
+
+
+class Closure:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self.bodies = Bodies(context)
+        self.contents: dict[str, Contents] = {}
+        self.enums: dict[str, Enum] = {}
+        self.with_members: set[str] = set()
+        self.method_filters: dict[str, Callable[[str], bool]] = {}
+        self._distance: dict[str, int] = {}
+        self._large: dict[str, bool] = {}
+        self._own: set[str] = set()
+        self._bases: set[str] = set()
+        self._pending: dict[str, None] = {}
+        self._budget = MAX_MEMBERS
+
+    def ask(self, cursor: Cursor, distance: int = ASKED) -> str:
+        """Bind a record or an enum as one of the library's own."""
+        key = self._context.types.register(cursor)
+        self._own.add(key)
+        self._want(key, distance)
+        return key
+
+    def use(self, type: Type, distance: int = USED) -> None:
+        for key in tag_keys(type):
+            self._want(key, distance)
+
+    def has(self, key: str) -> bool:
+        return key in self._distance
+
+    def is_named(self, key: str) -> bool:
+        return self._distance[key] <= NAMED
+
+    def _want(self, key: str, distance: int) -> None:
+        if distance < self._distance.get(key, BARE + 1):
+            self._distance[key] = distance
+            self._pending[key] = None
+
+    def advance(self) -> list[Contents] | None:
+        """Import the nearest pending types. Return the records that got members, if any was due."""
+        if not self._pending:
+            return None
+        nearest = min(map(self._distance.__getitem__, self._pending))
+        due = [key for key in self._pending if self._distance[key] == nearest]
+        tags = self._context.types.tags
+        full = dict.fromkeys(k for k in due if tags[k].kind != Kind.ENUM and self._gets_members(k))
+        for key in self._too_many(full, nearest == NAMED) if nearest != ASKED else ():
+            del full[key]
+        for key in due:
+            del self._pending[key]
+            cursor = tags[key]
+            self._want_parent(cursor)
+            if cursor.kind == Kind.ENUM:
+                self.enums[key] = import_enum(self._context, cursor, self._is_own(key))
+            elif key not in full and key not in self.contents:
+                self.contents[key] = Contents(import_bare(self._context, cursor, self._is_own(key)))
+        self.bodies.explore(tags[key] for key in full)
+        return list(filter(None, map(self._import, full)))
+
+    def _too_many(self, keys: Iterable[str], are_named: bool) -> list[str]:
+        """The instances that exceed the budget. Those of one template stand or fall together."""
+        context, tags = self._context, self._context.types.tags
+        families: dict[str, list[str]] = defaultdict(list)
+        for key in keys:
+            if key not in self.with_members and self._is_instance(key):
+                tag = context.names.tag(tags[key])
+                families[join(tag.parent, tag.name)].append(key)
+        self.bodies.explore(tags[family[0]] for family in families.values())
+        costs = {
+            name: len(family) * (1 + sum(1 for _ in self.bodies.all_members(tags[family[0]])))
+            for name, family in families.items()
+        }
+        # So many mean a library of templates, whose user picks the few that are wanted.
+        ceiling = SMALL if sum(costs.values()) > self._budget else self._budget
+        refused = []
+        for name in sorted(costs, key=costs.__getitem__):
+            is_large = costs[name] > 2 * LARGE * len(families[name])
+            if costs[name] <= min(ceiling, self._budget) and (are_named or not is_large):
+                self._budget -= costs[name]
+            else:
+                refused += families[name]
+        for key in refused:
+            tag = context.names.tag(tags[key])
+            reason = f'only the type is bound, of many instances; add Instantiate("{key}")'
+            context.omit(tags[key], "(members)", key, "template", reason)
+        return refused
+
+    def _is_instance(self, key: str) -> bool:
+        return self._context.is_cpp and is_instantiated(self._context.types.tags[key])
+
+    def _want_parent(self, cursor: Cursor) -> None:
+        if self._context.is_cpp and (scope := enclosing(cursor)).kind in RECORDS:
+            self._want(self._context.types.register(scope), BARE)
+
+    def _is_own(self, key: str) -> bool:
+        cursor = self._context.types.tags[key]
+        if key in self._own:
+            return True
+        return not self._is_instance(key) and self._context.files.of(cursor).own
+
+    def _gets_members(self, key: str) -> bool:
+        context, distance = self._context, self._distance[key]
+        cursor = context.types.tags[key]
+        if not self._is_instance(key):
+            if not context.is_cpp or key in self._bases or self._is_own(key):
+                return True
+            is_c_struct = cursor.type().is_plain_data() and not is_standard(key)
+            return is_c_struct and not any(child.kind in METHODS for child in cursor.children())
+        if distance == ASKED:
+            return True
+        if is_standard(key):
+            return distance <= USED and cursor.name() in _STANDARD_CLASSES
+        if distance >= BARE:
+            return False
+        source = pattern_of(cursor) or cursor
+        return distance == NAMED or context.files.of(source).own or self._in_asked(cursor)
+
+    def _in_asked(self, cursor: Cursor) -> bool:
+        scope = enclosing(cursor)
+        return scope.kind in RECORDS and self._context.names.tag(scope).key in self.with_members
+
+    def _import(self, key: str) -> Contents | None:
+        context = self._context
+        is_new = key not in self.with_members
+        if is_new:
+            self.with_members.add(key)
+            wanted = self.method_filters.get(key)
+            self.contents[key] = import_record(context, self.bodies, key, self._is_own(key), wanted)
+        contents = self.contents[key]
+        record = contents.record
+        self.enums.update((enum.key, enum) for enum in contents.constants)
+        for base in contents.bases:
+            base_key = context.types.register(base)
+            if base_key not in self._bases:
+                self._bases.add(base_key)
+                self._distance.setdefault(base_key, USED)
+                self._pending[base_key] = None
+        onward = self.onward(key)
+        for nested in contents.nested:
+            nested_key = context.types.register(nested)
+            if nested.kind == Kind.ENUM:
+                # Only this unit is sure to have instantiated the enumerators.
+                context.types.tags[nested_key] = nested.definition() or nested
+                self._pending[nested_key] = None
+            if record.own:
+                self._own.add(nested_key)
+            self._want(nested_key, onward)
+        for type in (*(f.type for f in record.fields), *(v.type for v in record.variables)):
+            self.use(type, onward)
+        for method in record.methods:
+            is_far = method.access != "public" or _builds_expression(method, key)
+            self.use(method.type, BARE if is_far else onward)
+        for alias in contents.aliases if record.own and not self._is_instance(key) else ():
+            self.use(alias.type)
+        return contents if is_new else None
+
+    def onward(self, key: str) -> int:
+        """The distance of the types that this record's members use."""
+        if self.is_large(key) or (is_standard(key) and self._is_instance(key)):
+            return BARE
+        if not self._is_instance(key):
+            return USED
+        return min(max(self._distance[key], USED) + 1, BARE)
+
+    def is_large(self, key: str) -> bool:
+        """Whether a record has a great many methods that come from templates."""
+        if key not in self._large:
+            methods = self.contents[key].methods.values()
+            self._large[key] = len(methods) > LARGE and sum(map(is_instantiated, methods)) > LARGE
+        return self._large[key]
+
+    def sweep(self, used: Iterable[Type]) -> None:
+        """Forget the distant records that nothing mentions any more, apart from `used`."""
+        types = list(used)
+        kept = {enum.parent for enum in self.enums.values()}
+        for record in (contents.record for contents in self.contents.values()):
+            kept.add(record.parent)
+            types += [member.type for member in record.fields]
+            types += [member.type for member in record.variables]
+            types += [member.type for member in record.methods]
+            types += filter(None, [record.element])
+        kept.update(key for type in types for key in tag_keys(type))
+        for key in self.contents.keys() - kept - self.with_members:
+            if self._distance[key] == BARE:
+                del self.contents[key], self._distance[key]
+
+    def records(self) -> dict[str, Record]:
+        """In the order in which they were met, with their bases."""
+        found = {}
+        for key in self._distance:
+            if contents := self.contents.get(key):
+                bases = tuple(dict.fromkeys(self._nearest_bases(key, False)))
+                found[key] = replace(contents.record, bases=bases, own=self._is_own(key))
+        return found
+
+    def _nearest_bases(self, key: str, virtual: bool) -> Iterator[Base]:
+        for base, is_virtual in self._direct_bases(key):
+            base_key = self._context.types.register(base)
+            if base_key in self.contents:
+                yield Base(base_key, virtual or is_virtual)
+            else:
+                yield from self._nearest_bases(base_key, virtual or is_virtual)
+
+    def _direct_bases(self, key: str) -> Iterable[tuple[Cursor, bool]]:
+        if body := self.bodies.get(key):
+            return body.bases
+        return [
+            (child.type().canonical().declaration(), child.has("isVirtualBase"))
+            for child in self._context.types.tags[key].children()
+            if child.kind == Kind.BASE and child.access() == "public"
+        ]

@@ -1,0 +1,1 @@
+"""Instances of templates, which libclang shows only in answer to probes."""

@@ -1,0 +1,1 @@
+"""clang's types as the model's, and their names in generated code."""
