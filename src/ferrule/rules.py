@@ -5,9 +5,12 @@ method, `"self"` names the object; `"return"` names a result. A rule that matche
 the build.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
-from typing import Literal, TypeAlias, get_args, get_origin
+from enum import Flag, auto
+from typing import Annotated, Literal, TypeAlias, get_args, get_origin
+
+from .patterns import listed
 
 __all__ = [
     "Borrows",
@@ -41,10 +44,31 @@ Param: TypeAlias = str | int
 """A parameter's name, or its position from 0."""
 
 
+class Use(Flag):
+    """What the text in a rule's field stands for. The parser and the planner go by this."""
+
+    FUNCTION = auto()
+    """It must name a function, or with `TYPE` any declaration, that the rule fits."""
+    TYPE = auto()
+    NEEDED = auto()
+    """It is read even from another library's header, and when `only` leaves it out."""
+    SPELLED = auto()
+    """A type as C or C++ writes it, which the parser resolves."""
+
+
+_Functions: TypeAlias = Annotated[Names, Use.FUNCTION]
+_Type: TypeAlias = Annotated[str, Use.TYPE]
+_Declaration: TypeAlias = Annotated[str, Use.FUNCTION | Use.TYPE]
+_Declarations: TypeAlias = Annotated[Names, Use.FUNCTION | Use.TYPE]
+_Helper: TypeAlias = Annotated[str, Use.NEEDED]
+
+
 def _fits(value: object, annotation: object) -> bool:
     if isinstance(annotation, type):
         return isinstance(value, annotation)
     origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return _fits(value, arguments[0])
     if origin is Literal:
         return isinstance(value, str)
     if origin is Sequence:
@@ -64,6 +88,13 @@ class Rule:
             if not _fits(value, field.type):
                 raise TypeError(f"{type(self).__name__} cannot take {value!r} as `{field.name}`")
 
+    def references(self, wanted: Use) -> Iterator[tuple[str, str, Use]]:
+        """Each text that has one of the `wanted` uses, with its field's name and all its uses."""
+        for field in fields(self):
+            for use in getattr(field.type, "__metadata__", ()):
+                if use & wanted and (value := getattr(self, field.name)) is not None:
+                    yield from ((field.name, text, use) for text in listed(value))
+
     def __repr__(self) -> str:
         shown = []
         for field in fields(self):
@@ -81,16 +112,16 @@ class Handle(Rule):
     `destroy` is a function, or several that run in order. In C++ it defaults to `delete`.
     """
 
-    type: str
-    destroy: Names = ()
-    create: Names = ()
+    type: _Type
+    destroy: Annotated[Names, Use.FUNCTION | Use.NEEDED] = ()
+    create: _Functions = ()
 
 
 @dataclass(frozen=True, repr=False)
 class Keeps(Rule):
     """The result, or the parameter `by`, pins this argument; with `replace`, not the last."""
 
-    function: Names
+    function: _Functions
     param: Param
     by: Param = "return"
     replace: bool = False
@@ -100,7 +131,7 @@ class Keeps(Rule):
 class Transient(Rule):
     """The library does not use this callback after the call returns."""
 
-    function: Names
+    function: _Functions
     param: Param
 
 
@@ -108,7 +139,7 @@ class Transient(Rule):
 class Borrows(Rule):
     """The result, and any `Out` value, points into this argument."""
 
-    function: Names
+    function: _Functions
     param: Param
 
 
@@ -116,7 +147,7 @@ class Borrows(Rule):
 class Consumes(Rule):
     """The callee takes ownership and the handle closes; with `on_failure`, even if it raises."""
 
-    function: Names
+    function: _Functions
     param: Param
     on_failure: bool = True
 
@@ -125,7 +156,7 @@ class Consumes(Rule):
 class Invalidates(Rule):
     """Everything borrowed from this argument dies."""
 
-    function: Names
+    function: _Functions
     param: Param
 
 
@@ -137,7 +168,7 @@ class Length(Rule):
     may be a field of another parameter, written `"parameter.field"`.
     """
 
-    target: Names
+    target: _Declarations
     pointer: Param
     length: Param
     none: int = 0
@@ -147,7 +178,7 @@ class Length(Rule):
 class Out(Rule):
     """The parameter leaves the signature and is returned; with a `Length`, as a list."""
 
-    function: Names
+    function: _Functions
     param: Param
 
 
@@ -159,12 +190,12 @@ class Status(Rule):
     the functions in `exclude`, keep the parameter.
     """
 
-    type: str
+    type: _Type
     _: KW_ONLY
-    create: str
-    destroy: str
-    code: str
-    message: str
+    create: _Helper
+    destroy: _Helper
+    code: _Helper
+    message: _Helper
     ok: int = 0
     exclude: Names = ()
 
@@ -179,9 +210,9 @@ class Raises(Rule):
     text are the C library's.
     """
 
-    function: Names
+    function: _Functions
     ok: int | Sequence[int] | Literal["nonnegative", "nonzero"] = 0
-    message: str | None = None
+    message: Annotated[str | None, Use.NEEDED] = None
     errno: bool = False
 
 
@@ -189,7 +220,7 @@ class Raises(Rule):
 class Nullable(Rule):
     """This parameter accepts `None`."""
 
-    function: Names
+    function: _Functions
     param: Param
 
 
@@ -197,7 +228,7 @@ class Nullable(Rule):
 class NonNull(Rule):
     """This parameter refuses `None` and null pointers."""
 
-    function: Names
+    function: _Functions
     param: Param
 
 
@@ -205,14 +236,14 @@ class NonNull(Rule):
 class ReleaseGIL(Rule):
     """Other Python threads run during the call."""
 
-    function: Names
+    function: _Functions
 
 
 @dataclass(frozen=True, repr=False)
 class Instantiate(Rule):
     """Bind an instance of a class, function or member template, such as `"geo::Box<float>"`."""
 
-    template: str
+    template: _Declaration
     name: str | None = None
 
 
@@ -220,15 +251,15 @@ class Instantiate(Rule):
 class Virtual(Rule):
     """Python subclasses of this class override its virtual methods."""
 
-    type: Names
+    type: Annotated[Names, Use.TYPE | Use.NEEDED]
 
 
 @dataclass(frozen=True, repr=False)
 class Variadic(Rule):
     """Bind a variadic function with these types for `...`. Shapes of one name are overloads."""
 
-    function: str
-    types: Sequence[str]
+    function: Annotated[str, Use.FUNCTION | Use.NEEDED]
+    types: Annotated[Sequence[str], Use.SPELLED]
     name: str | None = None
 
 
@@ -236,7 +267,7 @@ class Variadic(Rule):
 class Extend(Rule):
     """Add the methods of the class at the import path `mixin` (`"package.module:Class"`)."""
 
-    type: str
+    type: _Type
     mixin: str
 
 
@@ -244,7 +275,7 @@ class Extend(Rule):
 class Rename(Rule):
     """Give a declaration another name in Python."""
 
-    target: str
+    target: _Declaration
     name: str
 
 
@@ -252,20 +283,20 @@ class Rename(Rule):
 class Skip(Rule):
     """Leave declarations out."""
 
-    target: Names
+    target: _Declarations
 
 
 @dataclass(frozen=True, repr=False)
 class Opaque(Rule):
     """Hide a type's fields."""
 
-    type: Names
+    type: Annotated[Names, Use.TYPE]
 
 
 @dataclass(frozen=True, repr=False)
 class Cast(Rule):
     """Treat a parameter, a result (`"return"`) or a field as the native type `type`."""
 
-    target: Names
+    target: _Declarations
     member: Param
-    type: str
+    type: Annotated[str, Use.SPELLED]

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from .. import model
 from ..model import Function
+from ..patterns import is_glob, listed, matches
 from ..rules import Handle, Status
 from .bindings import HandlePlan
 from .context import Context
@@ -11,7 +12,6 @@ from .helpers import find_helper, operands, use_helper
 from .lookup import tag_key
 from .names import symbol
 from .pending import PendingSignature
-from .rulebook import is_glob, listed, matches
 
 
 def handle_for_type(context: Context, names: Collection[str]) -> str | None:

@@ -1,6 +1,7 @@
 """The `Status` and `Raises` rules: how a library's failures become exceptions."""
 
 from .. import model
+from ..patterns import matches
 from ..rules import Raises, Status
 from .bindings import RESULT, CheckPlan, StatusPlan
 from .context import Context
@@ -8,7 +9,7 @@ from .helpers import find_helper, operands, use_helper
 from .lookup import tag_key
 from .names import symbol
 from .pending import PendingSignature
-from .rulebook import Match, matches
+from .rulebook import Match
 from .spelling import referent
 
 

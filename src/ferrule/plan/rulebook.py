@@ -1,42 +1,21 @@
 """Finds the rules that name a declaration, and the rules that name nothing."""
 
 import difflib
-import fnmatch
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, fields
 from typing import Generic, TypeAlias, TypeVar, cast
 
-from .. import rules
 from ..errors import BuildError
-from ..rules import Names, Rule
+from ..patterns import is_glob, listed, matcher
+from ..rules import Rule, Use
 from .names import is_python_name
 
 R = TypeVar("R", bound=Rule, covariant=True)
 KnownNames: TypeAlias = Callable[[], Collection[str]]
 
-_NAMING_TYPES = (rules.Status, rules.Virtual, rules.Extend, rules.Opaque)
-_NAMING_FUNCTIONS = (
-    *(rules.Keeps, rules.Transient, rules.Borrows, rules.Consumes, rules.Invalidates),
-    *(rules.Out, rules.Raises, rules.Nullable, rules.NonNull, rules.ReleaseGIL, rules.Variadic),
-)
-
-
-def listed(names: Names) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(names)
-
-
-def is_glob(pattern: str) -> bool:
-    """Operators and template arguments hold the same marks, and are meant literally."""
-    return bool(re.search(r"[*?\[]", re.sub(r"operator\W+$|<.*>", "", pattern)))
-
-
-def matches(patterns: Names, names: Collection[str]) -> bool:
-    return any(
-        pattern in names or (is_glob(pattern) and fnmatch.filter(names, pattern))
-        for pattern in listed(patterns)
-    )
+_NOUNS = {Use.FUNCTION: "function", Use.TYPE: "type", Use.FUNCTION | Use.TYPE: "declaration"}
 
 
 def did_you_mean(name: str, known: Collection[str]) -> str:
@@ -66,23 +45,26 @@ class Rulebook:
         self._exact: dict[tuple[type, str, str], list[Match[Rule]]] = defaultdict(list)
         self._globs: dict[tuple[type, str], list[tuple[re.Pattern[str], Match[Rule]]]] = {}
         self._errors: list[str] = []
-        self._used = {type(rule) for rule in self.rules}
+        self._parts: set[tuple[type[Rule], str]] = set()
         required = set(own)
         for rule in self.rules:
             if (name := getattr(rule, "name", None)) and not is_python_name(name):
                 self.fail(rule, f'"{name}" is not a Python name.')
-            for part, noun, pattern in _patterns(rule):
+            for part, pattern, use in rule.references(Use.FUNCTION | Use.TYPE):
+                part = "" if part == fields(rule)[0].name else part
+                self._parts.add((type(rule), part))
+                noun = _NOUNS[use & (Use.FUNCTION | Use.TYPE)]
                 match = Match(rule, pattern, noun, satisfied=rule not in required)
                 self._all.append(match)
                 if is_glob(pattern):
-                    glob = re.compile(fnmatch.translate(pattern))
+                    glob = matcher([pattern])
                     self._globs.setdefault((type(rule), part), []).append((glob, match))
                 else:
                     self._exact[type(rule), part, pattern].append(match)
 
     def find(self, kind: type[R], names: Collection[str], part: str = "") -> list[Match[R]]:
         """`part` is the rule's field that holds the name, when that is not its first."""
-        if kind not in self._used:
+        if (kind, part) not in self._parts:
             return []
         found = [match for name in names for match in self._exact.get((kind, part, name), ())]
         for glob, match in self._globs.get((kind, part), ()):
@@ -99,10 +81,9 @@ class Rulebook:
 
     def refuse_all(self, names: Collection[str], problem: str) -> None:
         """Tells every rule that names a declaration why it was not bound."""
-        for kind in self._used:
-            for part in ("", "create", "destroy"):
-                for match in self.find(kind, names, part):
-                    match.refuse(problem)
+        for kind, part in self._parts:
+            for match in self.find(kind, names, part):
+                match.refuse(problem)
 
     def fail(self, rule: Rule, problem: str, pattern: str | None = None) -> None:
         """Of the names in a rule's list, the error shows the `pattern` at fault."""
@@ -125,19 +106,6 @@ class Rulebook:
                 "\n".join(dict.fromkeys(self._errors)),
                 hint="Correct the rule or remove it. `ferrule report` lists what the headers hold.",
             )
-
-
-def _patterns(rule: Rule) -> Iterator[tuple[str, str, str]]:
-    """Each name in a rule, with the field that holds it and the sort of thing that it names."""
-    noun = "declaration"
-    if isinstance(rule, _NAMING_FUNCTIONS):
-        noun = "function"
-    elif isinstance(rule, (*_NAMING_TYPES, rules.Handle)):
-        noun = "type"
-    yield from (("", noun, name) for name in _targets(rule))
-    if isinstance(rule, rules.Handle):
-        yield from (("create", "function", name) for name in listed(rule.create))
-        yield from (("destroy", "function", name) for name in listed(rule.destroy))
 
 
 def _targets(rule: Rule) -> tuple[str, ...]:

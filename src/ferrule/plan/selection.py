@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..errors import BuildError
 from ..model import Api
-from .rulebook import is_glob
+from ..patterns import is_glob
 
 
 def check_selection(api: Api, only: Sequence[str]) -> None:
