@@ -1,9 +1,9 @@
-# demo, test and bench set themselves up in .venv, and need no root.
+# demo, test, expected and bench set themselves up in .venv, and need no root.
 
 VENV := .venv
 PYTHON ?= $(if $(wildcard $(VENV)/bin/python),$(VENV)/bin/python,python3)
 
-.PHONY: demo test bench runtime clean
+.PHONY: demo test expected bench runtime clean
 
 demo: $(VENV)/with-tensorflow,tflite venv-runtime
 	$(VENV)/bin/python examples/demo.py
@@ -13,6 +13,10 @@ test: $(VENV)/with-tensorflow,tflite,test venv-runtime
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
 	$(VENV)/bin/pytest --numprocesses=auto --dist=loadfile
+
+# Rewrites tests/expected/*/*.expected with what Ferrule generates now.
+expected: $(VENV)/with-tensorflow,tflite,test venv-runtime
+	PYTHONPATH=tests $(VENV)/bin/python tests/expected/test_expected.py
 
 bench: $(VENV)/with-tensorflow,tflite,bench venv-runtime
 	$(VENV)/bin/python -m benchmarks

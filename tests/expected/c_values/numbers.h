@@ -1,0 +1,10 @@
+typedef unsigned long size_t;
+_Bool truth(_Bool value);
+char letters(char plain, signed char tiny, unsigned char byte);
+long signed_sum(short a, int b, long c, long long d);
+size_t unsigned_sum(unsigned short a, unsigned b, unsigned long c, unsigned long long d, size_t e);
+__int128 widest(unsigned __int128 value);
+double real(float narrow, double wide);
+long double extended(long double value);
+double _Complex rotate(float _Complex by);
+void nothing(void);

@@ -1,0 +1,10 @@
+struct point { int x, y; };
+extern int counter;
+extern const double gravity;
+extern const char *greeting;
+extern const char version[];
+extern int table[4];
+extern struct point cursor;
+extern void (*hook)(int);
+extern _Thread_local int per_thread;
+static const int limit = 10;

@@ -1,0 +1,12 @@
+struct Point { int x; };
+enum Mode { fast };
+void put(bool);
+void put(int);
+void put(unsigned);
+void put(long);
+void put(double);
+void put(const char *);
+void put(const Point &);
+void put(Point &);
+void put(Mode);
+int defaults(int a, int b = 2, const char *c = "c", Point *d = nullptr, Mode e = fast, Point f = {1});

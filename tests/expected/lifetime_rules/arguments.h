@@ -1,0 +1,10 @@
+typedef struct list list;
+list *list_new(const void *storage);
+void list_free(list *self);
+void list_watch(list *self, void (*changed)(int));
+void list_each(list *self, void (*visit)(int));
+int *list_at(list *self, int index);
+int list_merge(list *self, list *other);
+void list_absorb(list *self, list *other);
+void list_clear(list *self);
+void list_sort(list *self, int *scratch);

@@ -1,0 +1,3 @@
+#include "parent.hpp"
+struct Square : core::Shape { double area() const override; };
+core::Level rank(const core::Shape &shape);

@@ -1,0 +1,4 @@
+from ferrule import Preset
+
+preset = Preset()
+code_files = 3

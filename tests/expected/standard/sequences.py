@@ -1,0 +1,3 @@
+from ferrule import Preset
+
+preset = Preset(std="c++20")
