@@ -14,8 +14,8 @@ ALLOWED = {
     "parse": {"model", "rules"},
     "plan": {"model", "rules"},
     "emit": {"model", "plan"},
-    "build": STAGES,
-    "cli": {"build", "preset"},
+    "driver": STAGES,
+    "cli": {"driver", "preset"},
     "presets": {"rules", "memory"},
 }
 LAYERS = {*STAGES, *ALLOWED}
@@ -37,6 +37,6 @@ def imported_layers(path):
 def test_a_layer_imports_only_those_before_it(layer):
     files = list((SOURCE / "ferrule" / layer).rglob("*.py"))
     assert files
-    # The top of `presets` is itself public API, which joins them to the build.
+    # The top of `presets` is itself public API, which joins them to the driver.
     for path in set(files) - {SOURCE / "ferrule" / "presets" / "__init__.py"}:
         assert set(imported_layers(path)) & LAYERS <= {layer, *ALLOWED[layer]}, path

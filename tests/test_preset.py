@@ -5,7 +5,7 @@ import pytest
 
 import ferrule
 from ferrule import Preset
-from ferrule.build.presets import make_preset, module_name
+from ferrule.driver.anchoring import make_preset, module_name
 from ferrule.rules import Skip
 from support import run_python
 

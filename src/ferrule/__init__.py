@@ -58,10 +58,10 @@ __all__ = [
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from . import memory, rules
-    from .build import load
+    from .driver import load
     from .preset import Preset
 else:
-    _HOMES = {"load": ".build", "Preset": ".preset", "memory": None, "rules": None}
+    _HOMES = {"load": ".driver", "Preset": ".preset", "memory": None, "rules": None}
 
     def __getattr__(name):
         if name not in _HOMES:

@@ -9,9 +9,9 @@ import shutil
 import pytest
 
 import ferrule
-from ferrule.build.pipeline import read_api
-from ferrule.build.presets import read_preset_file
 from ferrule.cli import main
+from ferrule.driver.pipeline import read_api
+from ferrule.driver.preset_files import read_preset_file
 from ferrule.plan import make_plan
 from ferrule.rules import Handle
 from support import require_header

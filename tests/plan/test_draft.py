@@ -2,8 +2,8 @@
 
 import pytest
 
-from ferrule.build.pipeline import read_api
-from ferrule.build.presets import make_preset
+from ferrule.driver.anchoring import make_preset
+from ferrule.driver.pipeline import read_api
 from ferrule.plan import make_plan
 from ferrule.plan.draft import draft_rules
 from ferrule.rules import Consumes, Handle, Keeps, Length, Out, Status

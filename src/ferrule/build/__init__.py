@@ -1,8 +1,5 @@
-"""Runs the stages: toolchain, parse, plan, emit, compile, link, cache and wheel.
+"""The names that version 0.1.0 had here. New code uses `ferrule.driver`."""
 
-Loading a cached module needs only `loader`, `presets` and `cache`, which import none of the rest.
-"""
-
-from .loader import build, load, load_as
+from ..driver import build, load, load_as
 
 __all__ = ["build", "load", "load_as"]

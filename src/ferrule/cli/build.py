@@ -2,7 +2,7 @@
 
 import argparse
 
-from ..build import build
+from ..driver import build
 from .target import add_target_arguments, preset_from
 
 

@@ -4,7 +4,7 @@ import argparse
 import time
 from pathlib import Path
 
-from ..build.cache import Manifest, cache_dir
+from ..driver.cache import Manifest, cache_dir
 from ..errors import Error
 
 
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ..build import store
+    from ..driver.cache import store
 
     if options.action == "dir":
         print(cache_dir())

@@ -6,7 +6,7 @@ import shlex
 import sys
 from dataclasses import fields, replace
 
-from ..build.presets import module_name
+from ..driver.anchoring import module_name
 from ..errors import BuildError
 from ..preset import Preset
 from .target import add_target_arguments, preset_from
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ..build.describing import draft_preset
+    from ..driver.describing import draft_preset
 
     preset = preset_from(options)
     if preset.parents or preset.own_rules:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from ..build import build
+from ..driver import build
 from .target import add_target_arguments, preset_from
 
 
@@ -12,6 +12,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ..build.describing import describe
+    from ..driver.describing import describe
 
     print(describe(build(preset_from(options)), as_json=options.json), end="")

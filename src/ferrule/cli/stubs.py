@@ -6,9 +6,9 @@ import shutil
 import sys
 from pathlib import Path
 
-from ..build import build
-from ..build.cache import Build, Manifest
-from ..build.presets import built_in_dir, built_in_names, is_built_in
+from ..driver import build
+from ..driver.built_in import built_in_dir, built_in_names, is_built_in
+from ..driver.cache import Build, Manifest
 from ..preset import Preset
 from .target import add_target_arguments, preset_from
 
@@ -49,7 +49,7 @@ def run(options: argparse.Namespace) -> None:
 
 def _last_loaded(targets: list[str]) -> Build | None:
     """The newest build of the module with this name, however `load` was called."""
-    from ..build.store import entries
+    from ..driver.cache.store import entries
 
     name = targets[0]
     if len(targets) > 1 or os.path.isfile(name) or name in built_in_names():

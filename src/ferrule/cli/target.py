@@ -5,13 +5,9 @@ import os
 from dataclasses import replace
 from typing import Any
 
-from ..build.presets import (
-    built_in_names,
-    is_preset_file,
-    make_preset,
-    read_built_in,
-    read_preset_file,
-)
+from ..driver.anchoring import is_preset_file, make_preset
+from ..driver.built_in import built_in_names, read_built_in
+from ..driver.preset_files import read_preset_file
 from ..errors import BuildError
 from ..preset import Preset
 

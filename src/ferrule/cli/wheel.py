@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ..build.wheels import build_wheels
+    from ..driver.ship.wheels import build_wheels
 
     for path in build_wheels(preset_from(options), options.output, options.version):
         print(path)

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
 
-from ..build import load_as
+from ..driver import load_as
 from ..errors import BuildError
 from ..preset import Preset
 

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from ..errors import BuildError
 from ..model import Api
 from ..parse import ParseRequest, parse
-from .presets import PACKAGE_DIR
+from .cache import PACKAGE_DIR
 from .process import Limits, run
 
 # The child lives for one parse and keeps nearly all that it makes, so collecting is waste.
@@ -23,7 +23,7 @@ exchange, parent, home, *path = sys.argv[1:]
 sys.path.insert(0, home)
 import ferrule
 sys.path[:] = sys.path[1:] + path
-from ferrule.build.parsing import serve
+from ferrule.driver.parser_process import serve
 serve(exchange, int(parent))"""
 
 

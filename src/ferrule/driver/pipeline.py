@@ -11,10 +11,10 @@ from ..parse import ParseRequest
 from ..preset import Preset
 from .cache import Build
 from .linux import check_platform
-from .parsing import parse_in_child
+from .parser_process import parse_in_child
 from .progress import Progress
-from .settings import Settings, resolve
-from .toolchain import Compiler
+from .toolchain.compilers import Compiler
+from .toolchain.settings import Settings, resolve
 
 
 @dataclass(frozen=True)

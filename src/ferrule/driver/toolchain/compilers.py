@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeAlias
 
-from ..errors import BuildError
-from .process import run
+from ...errors import BuildError
+from ..process import run
 
 Language: TypeAlias = Literal["c", "c++"]
 

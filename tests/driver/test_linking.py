@@ -4,7 +4,7 @@ import pytest
 
 import ferrule
 from ferrule import MissingSymbolError
-from ferrule.build import elf
+from ferrule.driver.linux import elf
 from support import bind, make_library, report_of, require_program, run_python
 
 

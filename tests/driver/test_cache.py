@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import ferrule
-from ferrule.build import build, pipeline
-from ferrule.build.cache import Manifest, cache_dir, entry_dir
-from ferrule.build.presets import make_preset
+from ferrule.driver import build, pipeline
+from ferrule.driver.anchoring import make_preset
+from ferrule.driver.cache import Manifest, cache_dir, entry_dir
 from ferrule.rules import Skip
 from support import make_library, run_python
 

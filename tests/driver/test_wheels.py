@@ -69,7 +69,7 @@ def install(wheels, site):
     for wheel in wheels:
         shutil.unpack_archive(wheel, site, "zip")
     # Without the generator's packages, nothing could be made on the side.
-    generator = shutil.ignore_patterns("build", "parse", "plan", "emit", "*.h*", "presets")
+    generator = shutil.ignore_patterns("driver", "parse", "plan", "emit", "*.h*", "presets")
     shutil.copytree(Path(ferrule.__file__).parent, site / "ferrule", ignore=generator)
 
 

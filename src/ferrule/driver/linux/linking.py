@@ -5,16 +5,26 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..emit import FragmentSpan
-from ..errors import BuildError
-from ..plan import Failure
-from . import linux
-from .cache import Build
-from .compiling import Compilation
-from .portable import relative_run_paths
-from .presets import is_built_in
-from .process import Result
+from ...emit import FragmentSpan
+from ...errors import BuildError
+from ...plan import Failure
+from ..built_in import is_built_in
+from ..cache import Build
+from ..process import Result
+from ..ship.portable import relative_run_paths
+from ..toolchain.compiling import Compilation
+from .libraries import Library
+from .linker import link_error, refused_symbols, run_linker
 from .reach import ReferenceGraph
+from .symbols import (
+    demangle,
+    demangle_all,
+    hidden_symbols,
+    marker_flags,
+    settle_symbols,
+    unresolved_symbols,
+    weaken_references,
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +47,7 @@ def link_module(
     # Parents come first, so that what their sources and archives define exists once.
     # A built-in preset is made anew where a wheel is installed, so a wheel cannot link to it.
     linked = [parent for parent in parents if not (portable and is_built_in(parent.name))]
-    libraries = [*(linux.Library.at(parent.module_file) for parent in linked), *settings.libraries]
+    libraries = [*(Library.at(parent.module_file) for parent in linked), *settings.libraries]
     folders = [os.path.dirname(each.path) for each in libraries if each.is_shared]
     folders = list(dict.fromkeys([*folders, *settings.library_dirs]))
     folders = [
@@ -45,7 +55,7 @@ def link_module(
     ]
 
     def link(flags: Sequence[str] = (), *, final: bool = False) -> Result:
-        return linux.link(
+        return run_linker(
             [*compilation.linker.command, *settings.compiler_flags],
             [*compilation.code, *compilation.tables],
             libraries,
@@ -60,22 +70,22 @@ def link_module(
         )
 
     result = link()
-    if refused := linux.refused_symbols(result):
-        linux.weaken_references(compilation.code, refused)
+    if refused := refused_symbols(result):
+        weaken_references(compilation.code, refused)
         result = link()
     if result.status:
-        raise linux.link_error(result)
+        raise link_error(result)
     checked = {span.symbol for span in fragments if span.symbol}
-    absent = linux.unresolved_symbols(output, folders, checked) | refused
+    absent = unresolved_symbols(output, folders, checked) | refused
     if failures := _dependents(absent, compilation.code, fragments):
         return Linked(absent, failures)
-    hidden = linux.hidden_symbols(output, checked - absent)
+    hidden = hidden_symbols(output, checked - absent)
     if hidden or portable:
         entry_point = f"PyInit_{built.name.rpartition('.')[2]}"
-        if (result := link(linux.marker_flags(hidden, entry_point), final=True)).status:
-            raise linux.link_error(result)
+        if (result := link(marker_flags(hidden, entry_point), final=True)).status:
+            raise link_error(result)
     # Where a wheel is installed, its library may be older and lack more.
-    linux.settle_symbols(output, absent | checked, libraries)
+    settle_symbols(output, absent | checked, libraries)
     return Linked(absent)
 
 
@@ -90,10 +100,10 @@ def _dependents(
     graph = ReferenceGraph(objects)
     hint = "Add the library that defines it to libraries=, or its source file to sources=."
     if symbol := graph.needed_at_load(absent):
-        cause = f"a static object needs {linux.demangle(symbol)}, which nothing defines"
+        cause = f"a static object needs {demangle(symbol)}, which nothing defines"
         raise BuildError(cause, hint=hint)
     if symbol := min((each for each in absent if not graph.is_used(each)), default=None):
-        cause = f"a static library needs {linux.demangle(symbol)}, which nothing defines"
+        cause = f"a static library needs {demangle(symbol)}, which nothing defines"
         raise BuildError(cause, hint=hint)
     causes = graph.dependents(absent)
     lost = {
@@ -101,7 +111,7 @@ def _dependents(
         for span in fragments
         if span.name in causes and span.symbol not in absent
     }
-    spelled = linux.demangle_all(set(lost.values()))
+    spelled = demangle_all(set(lost.values()))
     return {
         name: Failure(f"it needs {spelled[symbol]}, which no library defines", symbol)
         for name, symbol in lost.items()

@@ -10,10 +10,11 @@ import shutil
 from collections.abc import Iterable
 from hashlib import blake2b
 
-from .. import __version__
-from ..preset import Preset
-from .presets import PACKAGE_DIR, module_name
+from ... import __version__
+from ...preset import Preset
+from ..anchoring import module_name
 
+PACKAGE_DIR = os.path.abspath(os.path.join(__file__, "..", "..", ".."))
 MANIFEST = "manifest"
 
 _TOOLCHAIN_VARIABLES = (

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from ..errors import BuildError
-from ..preset import Preset
-from .cache import MANIFEST, Build, Manifest, cache_dir
-from .presets import PACKAGE_DIR, module_name
+from ...errors import BuildError
+from ...preset import Preset
+from ..anchoring import module_name
+from . import MANIFEST, PACKAGE_DIR, Build, Manifest, cache_dir
 
 _ENTRY_NAME = re.compile(r"(([\w.]+)-[0-9a-f]{16})(?:\.lock)?")
 
@@ -38,7 +38,7 @@ def rebuild(entry: str, preset: Preset, parents: Sequence[Build]) -> Manifest:
 
 
 def _build_into(entry: Path, preset: Preset, parents: Sequence[Build]) -> Manifest:
-    from .pipeline import generate
+    from ..pipeline import generate
 
     started = time.time_ns()
     built = Build(str(entry / secrets.token_hex(4)), module_name(preset))
@@ -60,7 +60,7 @@ def _build_into(entry: Path, preset: Preset, parents: Sequence[Build]) -> Manife
 
 def _own_files() -> Iterator[str]:
     """The parts of Ferrule that shape a module. An editable install changes under one version."""
-    for part in ("build", "emit", "model", "parse", "plan"):
+    for part in ("driver", "emit", "model", "parse", "plan"):
         yield from map(str, Path(PACKAGE_DIR, part).rglob("*.py"))
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from ..errors import BuildError
-from ..preset import Preset
-from .linux import Library, find_library
-from .toolchain import Compiler, Language, ask_pkg_config, find_compiler
+from ...errors import BuildError
+from ...preset import Preset
+from ..linux.libraries import Library, find_library
+from .compilers import Compiler, Language, ask_pkg_config, find_compiler
 
 _TAKES_A_VALUE = {"-D", "-U", "-I", "-L", "-l", "-isystem", "-iquote", "-idirafter", "-include"}
 _TAKES_A_VALUE |= {"-Xlinker", "-isysroot"}

@@ -13,8 +13,8 @@ from types import ModuleType
 from ..errors import BuildError
 from ..preset import Preset, StrPath
 from ..shipped import open_module
+from .anchoring import make_preset
 from .cache import Build, Manifest, entry_dir
-from .presets import make_preset, prebuilt_name
 
 TYPE_CHECKING = False  # See preset.py.
 if TYPE_CHECKING:
@@ -48,6 +48,11 @@ def load_as(alias: str, preset: Preset) -> ModuleType:
     return module
 
 
+def prebuilt_name(module: str) -> str:
+    """The package, from `ferrule wheel`, that spares a built-in preset its build."""
+    return f"_{module.replace('.', '_')}"
+
+
 def build(preset: Preset) -> Build:
     """Bring the cached module of a preset from `make_preset` up to date, without importing it."""
     entry = entry_dir(preset)
@@ -55,7 +60,7 @@ def build(preset: Preset) -> Build:
     if not (manifest and manifest.is_fresh()):
         manifest = Manifest.read(entry)
         if not (manifest and manifest.is_fresh()):
-            from .store import rebuild
+            from .cache.store import rebuild
 
             manifest = rebuild(entry, preset, [build(parent) for parent in preset.parents])
         _manifests[entry] = manifest

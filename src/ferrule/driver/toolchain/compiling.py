@@ -8,15 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from ..emit import FragmentSpan, Source
-from ..errors import BuildError
-from ..plan import Failure
+from ...emit import FragmentSpan, Source
+from ...errors import BuildError
+from ...plan import Failure
+from ..cache import PACKAGE_DIR
+from ..process import Result, job_count, run
+from ..progress import Progress
+from .compilers import Compiler, Language, find_compiler
 from .diagnostics import Diagnostic, read_diagnostics
-from .presets import PACKAGE_DIR
-from .process import Result, job_count, run
-from .progress import Progress
 from .settings import Settings
-from .toolchain import Compiler, Language, find_compiler
 
 INCLUDE_DIR = os.path.join(PACKAGE_DIR, "runtime", "include")
 

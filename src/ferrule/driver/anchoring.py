@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, replace
-from importlib import import_module
-from types import ModuleType
 
 from ..errors import BuildError
 from ..preset import Preset
@@ -16,8 +13,6 @@ TYPE_CHECKING = False  # See preset.py.
 if TYPE_CHECKING:
     from typing import Any
 
-PACKAGE_DIR = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-_BUILT_IN_DIR = os.path.join(PACKAGE_DIR, "presets")
 _PATH_FLAGS = ("-I", "-L", "-isystem", "-iquote", "-idirafter")
 
 
@@ -25,6 +20,8 @@ def make_preset(source: Any, given: Mapping[str, Any]) -> Preset:
     """The preset for the arguments of `load`. `given` replaces fields of a preset."""
     _check_field_names(given)
     if isinstance(source, str | os.PathLike) and is_preset_file(os.fsdecode(source)):
+        from .preset_files import read_preset_file
+
         source = read_preset_file(os.fsdecode(source))
     if isinstance(source, Preset):
         preset = replace(source, **given) if given else source
@@ -102,68 +99,3 @@ def module_name(preset: Preset) -> str:
 
 def is_preset_file(path: str) -> bool:
     return path.lower().endswith(".py")
-
-
-def read_preset_file(path: str) -> Preset:
-    """Run a Python file that defines `preset`. Its folder becomes importable, for its mixins."""
-    import runpy
-    import traceback
-
-    path = os.path.abspath(path)
-    if not os.path.isfile(path):
-        raise BuildError("no such preset file", path, hint="`ferrule init HEADER` drafts one.")
-    folder = os.path.dirname(path)
-    if folder not in sys.path:
-        # After the standard library, which a preset named zlib.py must not hide, and before
-        # installed packages, among which may be an earlier wheel of these same mixins.
-        installed = (n for n, entry in enumerate(sys.path) if is_site_dir(str(entry)))
-        sys.path.insert(next(installed, len(sys.path)), folder)
-    try:
-        preset = runpy.run_path(path).get("preset")
-    except BuildError:
-        raise
-    except SyntaxError as error:
-        where = error.filename or path
-        raise BuildError(f"SyntaxError: {error.msg}", where, error.lineno) from error
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        line = next((frame.lineno for frame in reversed(frames) if frame.filename == path), None)
-        raise BuildError(f"{type(error).__name__}: {error}", path, line) from error
-    if not isinstance(preset, Preset):
-        hint = "A preset file says: preset = ferrule.Preset(headers=[...], ...)"
-        raise BuildError("this file does not define a Preset named `preset`", path, hint=hint)
-    return anchor(preset, folder)
-
-
-def is_site_dir(folder: str) -> bool:
-    return os.path.basename(folder) in ("site-packages", "dist-packages")
-
-
-def built_in_names() -> list[str]:
-    return sorted(
-        name
-        for name in os.listdir(_BUILT_IN_DIR)
-        if os.path.isfile(os.path.join(_BUILT_IN_DIR, name, "preset.py"))
-    )
-
-
-def built_in_dir(name: str) -> str:
-    return os.path.join(_BUILT_IN_DIR, name)
-
-
-def is_built_in(module: str) -> bool:
-    return module.startswith("ferrule.presets.")
-
-
-def prebuilt_name(module: str) -> str:
-    """The package, from `ferrule wheel`, that spares a built-in preset its build."""
-    return f"_{module.replace('.', '_')}"
-
-
-def read_built_in(name: str) -> Preset:
-    """A built-in preset, read without running its package, which would build and load it."""
-    stand_in = ModuleType(f"ferrule.presets._{name}_definition")
-    stand_in.__path__ = [built_in_dir(name)]
-    sys.modules.setdefault(stand_in.__name__, stand_in)
-    preset: Preset = import_module(f"{stand_in.__name__}.preset").preset
-    return preset

@@ -8,11 +8,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..model import Api
-from .cache import Build
+from ...model import Api
+from ..built_in import is_built_in
+from ..cache import PACKAGE_DIR, Build
+from ..toolchain.settings import Settings
 from .companions import installed_as
-from .presets import PACKAGE_DIR, is_built_in
-from .settings import Settings
 
 
 def path_hiding_flags(settings: Settings, api: Api, built: Build) -> list[str]:

@@ -10,7 +10,8 @@ import pytest
 
 import ferrule
 from ferrule import BuildError
-from ferrule.build import compiling, rounds
+from ferrule.driver import rounds
+from ferrule.driver.toolchain import compiling
 from ferrule.rules import ReleaseGIL
 from support import bind, report_of, require_program, run_python, write_header
 
@@ -127,8 +128,8 @@ def test_a_header_as_users_save_it(tmp_path):
 
 def test_progress_shows_on_a_terminal_and_nowhere_else():
     code = """if True:
-        import sys, ferrule, ferrule.build.progress
-        ferrule.build.progress._QUIET_SECONDS = 0
+        import sys, ferrule, ferrule.driver.progress
+        ferrule.driver.progress._QUIET_SECONDS = 0
         ferrule.load(sys.argv[1], name=sys.argv[2])
     """
     header = write_header("int shown(void);")

@@ -12,12 +12,12 @@ from ..model import Api
 from ..plan import Failure, make_plan
 from ..preset import Preset
 from .cache import Build
-from .compiling import Compilation
-from .linking import link_module
-from .portable import path_hiding_flags, without_folders
+from .linux.linking import link_module
 from .process import job_count, log
 from .progress import Progress
-from .settings import Settings
+from .ship.portable import path_hiding_flags, without_folders
+from .toolchain.compiling import Compilation
+from .toolchain.settings import Settings
 
 _SHARD_SIZES = {"c": (200, 2500), "c++": (150, 1000)}
 """In declarations: the fewest that repay reading the headers again, and the most that keep a

@@ -8,10 +8,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import BuildError
-from ..preset import Preset
-from ..rules import Extend
-from .presets import is_site_dir, module_name
+from ...errors import BuildError
+from ...preset import Preset
+from ...rules import Extend
+from ..anchoring import module_name
+from ..preset_files import is_site_dir
 
 
 class Installed(NamedTuple):

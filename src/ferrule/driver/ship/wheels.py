@@ -8,16 +8,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .. import __version__
-from ..errors import BuildError
-from ..preset import Preset
-from .cache import Build
+from ... import __version__
+from ...errors import BuildError
+from ...preset import Preset
+from ..anchoring import module_name
+from ..built_in import is_built_in
+from ..cache import Build
+from ..linux import wheel_platform_tag
+from ..loader import prebuilt_name
+from ..pipeline import generate
+from ..process import log
+from ..toolchain.settings import Settings
 from .companions import copy_python_layer, installed_as
-from .linux import wheel_platform_tag
-from .pipeline import generate
-from .presets import is_built_in, module_name, prebuilt_name
-from .process import log
-from .settings import Settings
 
 _MODULE_FILE = "native.module.abi3.so"
 """With a dot in its stem, tools do not take the file for a submodule."""

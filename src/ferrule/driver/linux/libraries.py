@@ -1,0 +1,71 @@
+"""Finds a library by its name."""
+
+import os
+import re
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...errors import BuildError
+from . import elf
+
+_LOADER_DIRS = ("/usr/local/lib", "/usr/local/lib64")
+
+
+@dataclass(frozen=True)
+class Library:
+    """A shared library, a static archive, an object file or a linker script."""
+
+    path: str
+    is_shared: bool
+    soname: str | None
+
+    @classmethod
+    def at(cls, path: str) -> "Library":
+        if not elf.is_shared_object(path):
+            return cls(path, False, None)
+        try:
+            with elf.ElfFile(path) as file:
+                return cls(path, True, file.soname())
+        except (struct.error, IndexError):
+            raise BuildError("the library is damaged", path, hint="Install it again.") from None
+
+    @property
+    def needed_name(self) -> str:
+        """The file that the dynamic loader will look for."""
+        return self.soname or os.path.basename(self.path)
+
+
+def find_library(
+    name: str, own_dirs: Sequence[str], system_dirs: Sequence[str]
+) -> tuple[Library, list[str]]:
+    """The library, and the absent files that would have been chosen before it."""
+    if os.path.isabs(name):
+        if not os.path.isfile(name):
+            raise BuildError("no such library", name, hint="Check the path in libraries=.")
+        return Library.at(name), []
+    is_file_name = name.startswith(":") or re.search(r"\.(a|so(\.\d+)*)$", name)
+    names = [name.removeprefix(":")] if is_file_name else [f"lib{name}.so", f"lib{name}.a"]
+    loader_dirs = [path for path in os.environ.get("LD_LIBRARY_PATH", "").split(":") if path]
+    folders = [*own_dirs, *system_dirs, *map(os.path.abspath, loader_dirs), *_LOADER_DIRS]
+    candidates = [os.path.join(folder, each) for folder in folders for each in names]
+    # Wheels, and systems without the development package, have only the versioned file.
+    versioned = (sorted(Path(folder).glob(f"lib{name}.so.*"), key=_version) for folder in folders)
+    for index, path in enumerate(candidates):
+        if os.path.isfile(path):
+            return Library.at(path), candidates[:index]
+    if newest := next(filter(None, versioned), None):
+        return Library.at(str(newest[-1])), candidates
+    advice = (
+        f'Leave out "lib": "{name[3:]}". ' if name.startswith("lib") and not is_file_name else ""
+    )
+    raise BuildError(
+        f"the library {name} was not found: there is no {' or '.join(names)} in "
+        + ", ".join(dict.fromkeys(filter(os.path.isdir, folders))),
+        hint=f"{advice}Install its development package, or say where it is with library_dirs=.",
+    )
+
+
+def _version(path: Path) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", path.name.partition(".so.")[2])]

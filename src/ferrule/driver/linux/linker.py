@@ -1,0 +1,74 @@
+"""Runs the linker, and reads its messages."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...errors import BuildError
+from ..process import Result, run
+from .libraries import Library
+
+_HUGE_BYTES = 32 << 20
+"""The linker reads every symbol of a library, which takes seconds for one of this size."""
+
+
+def run_linker(
+    driver: Sequence[str],
+    objects: Sequence[Path],
+    libraries: Sequence[Library],
+    output: Path,
+    *,
+    flags: Sequence[str],
+    run_paths: Sequence[str],
+    portable: bool,
+) -> Result:
+    options = [
+        f"-soname={output.name}",
+        "--gc-sections",
+        "--no-demangle",
+        # The module's own functions win over namesakes that the process has already loaded.
+        "-Bsymbolic-functions",
+        # The older kind of run path also serves the libraries that these libraries need.
+        "--disable-new-dtags",
+        *(f"-rpath={folder}" for folder in run_paths),
+        *(["--strip-all"] if portable else []),
+        # The linker sees no use for a stand-in, nor for a library that only another one needs.
+        "--no-as-needed",
+    ]
+    command = [*driver, "-shared", "-o", str(output), *map(str, objects)]
+    command += [word for option in options for word in ("-Xlinker", option)]
+    command += [*flags, "-Wl,--start-group"]
+    for library in libraries:
+        command += _link_arguments(driver, library, objects[0].parent, portable)
+    return run([*command, "-Wl,--end-group", "-lm"])
+
+
+def _link_arguments(
+    driver: Sequence[str], library: Library, scratch: Path, portable: bool
+) -> list[str]:
+    if library.is_shared and os.path.getsize(library.path) > _HUGE_BYTES:
+        stand_in = scratch / f"{os.path.basename(library.needed_name)}.empty"
+        if not stand_in.exists():
+            soname = ["-Xlinker", f"-soname={library.needed_name}"]
+            run([*driver, "-shared", "-nostdlib", "-xc", os.devnull, *soname, "-o", str(stand_in)])
+        return [str(stand_in)]
+    # With no SONAME the linker records the path that it is given, which tells namesakes apart in
+    # one process but must stay out of a wheel.
+    if library.is_shared and not library.soname and portable:
+        return [f"-L{os.path.dirname(library.path)}", f"-l:{os.path.basename(library.path)}"]
+    return [library.path]
+
+
+def refused_symbols(result: Result) -> set[str]:
+    """The absent symbols that stopped a link, as hidden ones do."""
+    pattern = r"undefined (?:reference to [`']|hidden symbol: )([^'\s]+)"
+    return set(re.findall(pattern, result.errors))
+
+
+def link_error(result: Result) -> BuildError:
+    lines = [line for line in result.errors.strip().splitlines() if "exit" not in line]
+    hint = "Check libraries=, sources= and flags=."
+    if "-fPIC" in result.errors:
+        hint = "A static library must be compiled with -fPIC. Use the shared one, or rebuild it."
+    return BuildError("linking failed:\n" + "\n".join(lines[:10]), hint=hint)

@@ -1,0 +1,1 @@
+"""Makes wheels, whose modules run with no compiler and no headers."""
