@@ -6,3 +6,4 @@ void db_flush(db *self);
 void db_free(db *self);
 cursor *db_query(db *self);
 void cursor_free(cursor *self);
+void db_join(db *const *others);
