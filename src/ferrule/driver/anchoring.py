@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields, replace
 
 from ..errors import BuildError
@@ -12,8 +12,6 @@ from ..preset import Preset
 TYPE_CHECKING = False  # See preset.py.
 if TYPE_CHECKING:
     from typing import Any
-
-_PATH_FLAGS = ("-I", "-L", "-isystem", "-iquote", "-idirafter")
 
 
 def make_preset(source: Any, given: Mapping[str, Any]) -> Preset:
@@ -59,15 +57,13 @@ def anchor(preset: Preset, folder: str) -> Preset:
         return absolute(name) if "/" in name else header(name) if "." in name else name
 
     def flags() -> Iterator[str]:
-        for previous, flag in zip(("", *preset.flags), preset.flags, strict=False):
-            if previous in _PATH_FLAGS:
-                yield absolute(flag)
-            elif previous == "-include":
-                yield header(flag)
-            elif flag.startswith(("-I", "-L")) and flag[2:]:
-                yield flag[:2] + absolute(flag[2:])
-            else:
-                yield flag
+        from ..flags import Role, read_options
+
+        paths: dict[Role, Callable[[str], str]]
+        paths = {Role.INCLUDE_DIR: absolute, Role.LIBRARY_DIR: absolute}
+        paths |= {Role.FORCED_INCLUDE: header, Role.FILE: header}
+        for option in read_options(preset.flags):
+            yield from replace(option, value=paths.get(option.role, str)(option.value)).words
 
     return replace(
         preset,
@@ -76,7 +72,7 @@ def anchor(preset: Preset, folder: str) -> Preset:
         libraries=[library(name) for name in preset.paths("libraries")],
         library_dirs=[absolute(path) for path in preset.paths("library_dirs")],
         sources=[absolute(path) for path in preset.paths("sources")],
-        flags=list(flags()),
+        flags=list(flags()) if preset.flags else (),
         inherit=[anchor(parent, folder) for parent in preset.parents],
     )
 

@@ -60,11 +60,7 @@ def link_module(
             [*compilation.code, *compilation.tables],
             libraries,
             output,
-            flags=[
-                *(f"-L{each}" for each in settings.library_dirs),
-                *settings.linker_flags,
-                *flags,
-            ],
+            flags=[*settings.linker_flags, *flags],
             run_paths=relative_run_paths(folders, built.name) if portable else folders,
             portable=portable and final,
         )

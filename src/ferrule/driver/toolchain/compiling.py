@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ...emit import FragmentSpan, Source
 from ...errors import BuildError
+from ...flags import Role, words_of
 from ...plan import Failure
 from ..cache import PACKAGE_DIR
 from ..process import Result, job_count, run
@@ -139,10 +140,7 @@ class Compilation:
         flags = [f"-I{INCLUDE_DIR}"]
         if _is_table(source):
             # Of the user's flags, only warnings and debugging can apply to plain data.
-            wanted = [
-                flag for flag in self.settings.compiler_flags if flag.startswith(("-W", "-g"))
-            ]
-            flags += [*_TABLES, *wanted]
+            flags += [*_TABLES, *words_of(self.settings.options, Role.DIAGNOSTIC)]
         else:
             if source.language == "c++":
                 flags += [f"-I{INCLUDE_DIR}/shim", "-ftemplate-backtrace-limit=0"]

@@ -2,54 +2,18 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from ...errors import BuildError
+from ...flags import Option, Role, read_options, words_of
 from ...preset import Preset
 from ..linux.libraries import Library, find_library
 from .compilers import Compiler, Language, ask_pkg_config, find_compiler
 
-_TAKES_A_VALUE = {"-D", "-U", "-I", "-L", "-l", "-isystem", "-iquote", "-idirafter", "-include"}
-_TAKES_A_VALUE |= {"-Xlinker", "-isysroot"}
-_FOR_THE_LINKER = ("-Wl,", "-Xlinker", "-fuse-ld=", "-static-lib", "-rdynamic")
-_PREPROCESSING = ("-D", "-U", "-I", "-include", "-isystem", "-iquote", "-idirafter")
+_PREPROCESSING = (Role.INCLUDE_DIR, Role.FORCED_INCLUDE, Role.MACRO)
+_COMPILING = (Role.DIALECT, Role.DIAGNOSTIC, Role.OTHER, Role.FILE)
 _DEFAULT_STANDARDS = {"c": "gnu17", "c++": "gnu++17"}
-
-
-@dataclass
-class _Arguments:
-    """Command-line words, sorted by who needs them."""
-
-    include_dirs: list[str] = field(default_factory=list)
-    preprocessor: list[str] = field(default_factory=list)
-    compiler: list[str] = field(default_factory=list)
-    linker: list[str] = field(default_factory=list)
-    libraries: list[str] = field(default_factory=list)
-    library_dirs: list[str] = field(default_factory=list)
-    std: str | None = None
-
-    def add(self, words: Iterable[str]) -> None:
-        remaining = iter(words)
-        for word in remaining:
-            option = [word, next(remaining, "")] if word in _TAKES_A_VALUE else [word]
-            value = "".join(option)[2:]
-            if word.startswith("-std="):
-                self.std = word.removeprefix("-std=")
-            elif word.startswith("-l"):
-                self.libraries.append(value)
-            elif not word.startswith("-") and os.path.isfile(word):
-                self.libraries.append(os.path.abspath(word))
-            elif word.startswith("-L"):
-                self.library_dirs.append(os.path.abspath(value))
-            elif word.startswith(_FOR_THE_LINKER):
-                self.linker += option
-            elif word.startswith("-I"):
-                self.include_dirs.append(os.path.abspath(value))
-            elif word.startswith(_PREPROCESSING):
-                self.preprocessor += option
-            else:
-                self.compiler += option
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,11 +21,8 @@ class Settings:
     compiler: Compiler
     std: str
     headers: tuple[str, ...]
-    include_dirs: tuple[str, ...]
-    preprocessor_flags: tuple[str, ...]
-    compiler_flags: tuple[str, ...]
-    """These go to the linker as well, as `-pthread` and `-fopenmp` must."""
-    linker_flags: tuple[str, ...]
+    options: tuple[Option, ...]
+    """All that the preset, its parents and their packages pass, in order."""
     libraries: tuple[Library, ...]
     library_dirs: tuple[str, ...]
     sources: tuple[str, ...]
@@ -74,7 +35,16 @@ class Settings:
 
     @property
     def search_dirs(self) -> list[str]:
-        return _search_dirs(self.include_dirs, self.preprocessor_flags, self.compiler)
+        return _search_dirs(self.options, self.compiler)
+
+    @property
+    def compiler_flags(self) -> list[str]:
+        """These go to the linker as well, as `-pthread` and `-fopenmp` must."""
+        return words_of(self.options, *_COMPILING)
+
+    @property
+    def linker_flags(self) -> list[str]:
+        return words_of(self.options, Role.LIBRARY_DIR, Role.LINKER)
 
     @property
     def system_library_dirs(self) -> set[str]:
@@ -85,36 +55,32 @@ class Settings:
     def arguments(self, language: Language) -> list[str]:
         """What the parser and the compiler both get."""
         std = self.std if language == self.language else _DEFAULT_STANDARDS[language]
-        includes = [f"-I{folder}" for folder in self.include_dirs]
-        return [f"-std={std}", *includes, *self.preprocessor_flags, *self.compiler_flags]
+        return [f"-std={std}", *words_of(self.options, *_PREPROCESSING), *self.compiler_flags]
 
 
 def resolve(preset: Preset) -> Settings:
     """Raises `BuildError` for whatever is not there."""
     language = _language_of(preset)
-    arguments, consulted = _Arguments(), []
+    options: list[Option] = []
+    consulted: list[str] = []
     for each in _lineage(preset):
         words, files = ask_pkg_config(each.packages)
         consulted += files
-        arguments.include_dirs += each.paths("include_dirs")
-        arguments.library_dirs += each.paths("library_dirs")
-        arguments.libraries += each.paths("libraries")
-        arguments.add([*words, *(f"-D{define}" for define in each.defines), *each.flags])
-        arguments.std = each.std or arguments.std
+        options += _options_of(each, words)
+    named = next(reversed(_values(options, Role.STANDARD)), "")
     # A C parent's standard means nothing to a C++ child.
-    suits = arguments.std and ("++" in arguments.std) == (language == "c++")
-    std = preset.std or (arguments.std if suits else None) or _DEFAULT_STANDARDS[language]
+    suits = ("++" in named) == (language == "c++")
+    std = preset.std or (named if suits else None) or _DEFAULT_STANDARDS[language]
     if ("++" in std) != (language == "c++"):
         hint = 'Name one as the compiler does, such as "c11" or "c++20".'
         raise BuildError(f"{std} is not a standard of {language.upper()}", hint=hint)
 
-    compiler = find_compiler(language, [f"-std={std}", *arguments.compiler])
-    include_dirs = tuple(dict.fromkeys(arguments.include_dirs))
-    library_dirs = tuple(dict.fromkeys(arguments.library_dirs))
-    search_dirs = _search_dirs(include_dirs, arguments.preprocessor, compiler)
+    compiler = find_compiler(language, [f"-std={std}", *words_of(options, *_COMPILING)])
+    library_dirs = tuple(dict.fromkeys(_values(options, Role.LIBRARY_DIR)))
+    search_dirs = _search_dirs(options, compiler)
     headers = [_find_header(name, search_dirs) for name in preset.paths("headers")]
     libraries = []
-    for name in dict.fromkeys(arguments.libraries):
+    for name in dict.fromkeys(_values(options, Role.LIBRARY)):
         library, passed_over = find_library(name, library_dirs, compiler.library_dirs)
         libraries.append(library)
         consulted += [library.path, *passed_over]
@@ -125,15 +91,32 @@ def resolve(preset: Preset) -> Settings:
         compiler=compiler,
         std=std,
         headers=tuple(dict.fromkeys(headers)),
-        include_dirs=include_dirs,
-        preprocessor_flags=tuple(arguments.preprocessor),
-        compiler_flags=tuple(arguments.compiler),
-        linker_flags=tuple(arguments.linker),
+        options=tuple(options),
         libraries=tuple(libraries),
         library_dirs=library_dirs,
         sources=tuple(dict.fromkeys(preset.paths("sources"))),
         consulted=tuple(consulted),
     )
+
+
+def _options_of(preset: Preset, from_packages: Sequence[str]) -> Iterator[Option]:
+    yield from (Option(Role.INCLUDE_DIR, "-I", path) for path in preset.paths("include_dirs"))
+    yield from (Option(Role.LIBRARY_DIR, "-L", path) for path in preset.paths("library_dirs"))
+    yield from (Option(Role.LIBRARY, "-l", name) for name in preset.paths("libraries"))
+    defines = [f"-D{define}" for define in preset.defines]
+    for option in read_options([*from_packages, *defines, *preset.flags]):
+        if option.role is Role.FILE and os.path.isfile(option.value):
+            yield Option(Role.LIBRARY, "-l", os.path.abspath(option.value))
+        elif option.role in (Role.INCLUDE_DIR, Role.LIBRARY_DIR):
+            yield replace(option, value=os.path.abspath(option.value))
+        else:
+            yield option
+    if preset.std:
+        yield Option(Role.STANDARD, "-std=", preset.std)
+
+
+def _values(options: Iterable[Option], role: Role) -> list[str]:
+    return [option.value for option in options if option.role is role]
 
 
 def _lineage(preset: Preset) -> list[Preset]:
@@ -153,15 +136,11 @@ def _language_of(preset: Preset) -> Language:
     return "c++" if is_cpp else "c"
 
 
-def _search_dirs(
-    include_dirs: Sequence[str], flags: Sequence[str], compiler: Compiler
-) -> list[str]:
-    def given_to(option: str) -> Iterator[str]:
-        for word, following in zip(flags, [*flags[1:], ""], strict=False):
-            if word.startswith(option):
-                yield word.removeprefix(option) or following
+def _search_dirs(options: Sequence[Option], compiler: Compiler) -> list[str]:
+    def given_to(*names: str) -> list[str]:
+        return [option.value for name in names for option in options if option.name == name]
 
-    first = [*given_to("-iquote"), *include_dirs, *given_to("-isystem")]
+    first = given_to("-iquote", "-I", "-isystem")
     return list(dict.fromkeys([*first, *compiler.search_dirs, *given_to("-idirafter")]))
 
 
