@@ -1,0 +1,164 @@
+// Exceptions in both directions.
+#ifndef FERRULE_EXCEPTIONS_HPP
+#define FERRULE_EXCEPTIONS_HPP
+
+#include <cxxabi.h>
+
+#include <new>
+#include <stdexcept>
+#include <string>
+#include <system_error>
+#include <typeinfo>
+
+#include "assertion.hpp"
+#include "module.h"
+
+namespace ferrule {
+
+// Carries a Python exception through C++ frames. Copies share it, and need no GIL.
+class PythonError final : public std::exception {
+public:
+    // Takes over the reference, which is null when there was no Python left to call.
+    explicit PythonError(FerruleObject *error) : shared_(new Shared{error, nullptr, 1}) {
+        if (error) shared_->text = ferrule_api->describe_error(error);
+    }
+    PythonError(const PythonError &other) noexcept : std::exception(other), shared_(other.shared_) {
+        __atomic_add_fetch(&shared_->owners, 1, __ATOMIC_RELAXED);
+    }
+    PythonError &operator=(const PythonError &) = delete;
+    ~PythonError() override {
+        if (__atomic_sub_fetch(&shared_->owners, 1, __ATOMIC_ACQ_REL) > 0) return;
+        if (shared_->error) ferrule_api->release_object(shared_->error);
+        __builtin_free(shared_->text);
+        delete shared_;
+    }
+
+    FerruleObject *error() const noexcept { return shared_->error; }
+    const char *what() const noexcept override {
+        if (shared_->text) return shared_->text;
+        return shared_->error ? "a Python callback raised an exception"
+                              : "a Python callback was called after its release";
+    }
+
+private:
+    struct Shared {
+        FerruleObject *error;
+        char *text;
+        long owners;
+    };
+    Shared *shared_;
+};
+
+namespace detail {
+
+template <class Exception, class Argument> [[noreturn]] inline void throw_as(Argument argument) {
+#ifdef __cpp_exceptions
+    throw Exception(argument);
+#else
+    __builtin_printf("%s, in code built without exceptions\n", Exception(argument).what());
+    std::terminate();
+#endif
+}
+
+#ifdef __cpp_exceptions
+
+inline void note(FerruleThrown thrown, const char *message, int code = 0) {
+    ferrule_api->note_exception(thrown, message ? message : "", code, nullptr);
+}
+
+// For what has no text of its own: the type's name, then its value if that can be shown.
+inline void note_by_type(const std::type_info &type, const char *value) {
+    int status = 0;
+    char *name = abi::__cxa_demangle(type.name(), nullptr, nullptr, &status);
+    char text[512];
+    __builtin_snprintf(text, sizeof text, "C++ exception of type %s%s%s", name ? name : type.name(),
+                       *value ? ": " : "", value);
+    __builtin_free(name);
+    note(FERRULE_THREW_RUNTIME, text);
+}
+
+template <class Number> inline void note_number(const char *format, Number number) {
+    char value[32];
+    __builtin_snprintf(value, sizeof value, format, number);
+    note_by_type(*abi::__cxa_current_exception_type(), value);
+}
+
+inline void note_system_error(const std::system_error &error) {
+    const std::error_condition condition = error.code().default_error_condition();
+    if (condition.category() == std::generic_category())
+        note(FERRULE_THREW_OS, error.what(), condition.value());
+    else if (__builtin_strcmp(condition.category().name(), "iostream") == 0)
+        note(FERRULE_THREW_OS, error.what(), static_cast<int>(std::errc::io_error));
+    else note(FERRULE_THREW_RUNTIME, error.what());
+}
+
+inline void note_other(const std::exception &error) {
+    const char *text = error.what();
+    if (text && *text && __builtin_strcmp(text, std::exception().what()) != 0)
+        note(FERRULE_THREW_RUNTIME, text);
+    else note_by_type(*abi::__cxa_current_exception_type(), "");
+}
+
+#endif
+
+} // namespace detail
+
+// The module's FerruleGuard.
+inline int guard(FerruleInvoke invoke, FerruleValue *values, int count) {
+#ifdef __cpp_exceptions
+    using detail::note;
+    try {
+        invoke(values, count);
+        return 0;
+    } catch (const PythonError &error) {
+        ferrule_api->note_exception(error.error() ? FERRULE_THREW_PYTHON : FERRULE_THREW_RUNTIME,
+                                    error.what(), 0, error.error());
+    } catch (const AssertionFailure &error) {
+        note(FERRULE_THREW_ASSERTION, error.what());
+    } catch (const std::bad_alloc &error) {
+        note(FERRULE_THREW_MEMORY, error.what());
+    } catch (const std::out_of_range &error) {
+        note(FERRULE_THREW_INDEX, error.what());
+    } catch (const std::invalid_argument &error) {
+        note(FERRULE_THREW_VALUE, error.what());
+    } catch (const std::domain_error &error) {
+        note(FERRULE_THREW_VALUE, error.what());
+    } catch (const std::length_error &error) {
+        note(FERRULE_THREW_VALUE, error.what());
+    } catch (const std::range_error &error) {
+        note(FERRULE_THREW_VALUE, error.what());
+    } catch (const std::overflow_error &error) {
+        note(FERRULE_THREW_OVERFLOW, error.what());
+    } catch (const std::underflow_error &error) {
+        note(FERRULE_THREW_ARITHMETIC, error.what());
+    } catch (const std::bad_cast &error) {
+        note(FERRULE_THREW_TYPE, error.what());
+    } catch (const std::system_error &error) {
+        detail::note_system_error(error);
+    } catch (const std::exception &error) {
+        detail::note_other(error);
+    } catch (const std::string &text) {
+        note(FERRULE_THREW_RUNTIME, text.c_str());
+    } catch (const char *text) {
+        note(FERRULE_THREW_RUNTIME, text);
+    } catch (int number) {
+        detail::note_number("%d", number);
+    } catch (unsigned number) {
+        detail::note_number("%u", number);
+    } catch (long number) {
+        detail::note_number("%ld", number);
+    } catch (...) {
+        // What is not a C++ exception is a thread's exit or cancellation, which must go on.
+        if (!std::current_exception()) throw;
+        detail::note_by_type(*abi::__cxa_current_exception_type(), "");
+    }
+    return 1;
+#else
+    invoke(values, count);
+    return 0;
+#endif
+}
+
+} // namespace ferrule
+
+#endif

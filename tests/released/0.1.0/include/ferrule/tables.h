@@ -1,0 +1,33 @@
+/* What the one file that holds a module's tables starts with. */
+#ifndef FERRULE_TABLES_H
+#define FERRULE_TABLES_H
+
+#include "module.h"
+
+/* Something that the code files define, in a type that only the library's headers can spell. */
+typedef struct FerruleDatum FerruleDatum;
+
+FERRULE_HIDDEN const FerruleApi *ferrule_api;
+
+#define FERRULE_METHOD_STUB(function)                                                          \
+    static FerruleObject *function##_stub(FerruleObject *self, FerruleObject *const *args,     \
+                                          __PTRDIFF_TYPE__ count, FerruleObject *keywords) {   \
+        return function.entry(self, args, count, keywords, &function);                         \
+    }
+
+/* All that a module needs of Python, from its stable ABI. */
+void *PyCapsule_Import(const char *name, int no_block);
+FerruleObject *PyImport_ImportModule(const char *name);
+void Py_DecRef(FerruleObject *object);
+
+/* PyCapsule_Import would hide why the runtime cannot be imported, so that is tried first. */
+#define FERRULE_MODULE(name, module)                                          \
+    __attribute__((visibility("default"))) FerruleObject *PyInit_##name(void) { \
+        FerruleObject *runtime = PyImport_ImportModule("ferrule._runtime");   \
+        if (!runtime) return 0;                                               \
+        Py_DecRef(runtime);                                                   \
+        ferrule_api = PyCapsule_Import(FERRULE_API_CAPSULE, 0);               \
+        return ferrule_api ? ferrule_api->define_module(&module) : 0;         \
+    }
+
+#endif

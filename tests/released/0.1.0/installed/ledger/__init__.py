@@ -1,0 +1,12 @@
+"""Made by Ferrule 0.1.0. The native module takes this package's place."""
+
+from ferrule.shipped import import_shipped
+
+import_shipped(
+    __name__,
+    name='ledger',
+    file='native.module.abi3.so',
+    parents=[],
+    libraries={'ledger_core/libledger_core.so': 'ledger_core>=1.0'},
+    load_globally=True,
+)
