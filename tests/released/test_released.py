@@ -74,7 +74,7 @@ def test_the_stubs_of_wheels_check(tmp_path):
     (tmp_path / "usage.py").write_text(
         "from typing import assert_type\n"
         "import ledger, shapes, tiles\n"
-        "with ledger.ledger_open(b'title') as book:\n"
+        "if book := ledger.ledger_open(b'title'):\n"
         "    assert_type(shapes.geo.bill(book, tiles.Tile()).cents(), int)\n"
         "    ledger.ledger_watch(book, print)\n"
         "assert_type(ledger.total(bytearray(8)), float)\n"

@@ -85,8 +85,7 @@ def errors(m):
         assert caught.value.code == code
     with raises(ferrule.Error, match="va_list"):
         m.ledger_print("", None)
-    with raises(ferrule.Error, match="Skip"):
-        m.ledger_debug()
+    assert not hasattr(m, "ledger_debug")
 
 
 def callbacks(m):
@@ -129,7 +128,8 @@ def classes(geo):
 def operators(geo):
     point = geo.Point(1, 2) + 2 * geo.Point(x=1, y=1)
     point *= 2
-    assert (str(point), hash(point), point == geo.Point(6, 8), point != 1) == ("6,8", 608, True, True)
+    assert (str(point), hash(point)) == ("6,8", 608)
+    assert point == geo.Point(6, 8) and point != 1
     assert [end.x for end in geo.Line([point, geo.Point()])] == [6, 0]
     assert geo.tag_of(geo.Tagged()) == 5 and (geo.Edge.top | geo.Edge.left).value == 3
 
