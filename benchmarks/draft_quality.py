@@ -8,11 +8,11 @@ import argparse
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ferrule.draft import draft_rules
 from ferrule.driver.built_in import read_built_in
 from ferrule.driver.pipeline import read_api
 from ferrule.model import Api
 from ferrule.plan import make_plan
-from ferrule.plan.draft import draft_rules
 from ferrule.rules import Rule
 
 Fact = tuple[str, ...]

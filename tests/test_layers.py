@@ -1,6 +1,7 @@
 """Imports run in the direction that docs/architecture.md gives."""
 
 import ast
+import re
 from importlib.util import resolve_name
 
 import pytest
@@ -8,12 +9,13 @@ import pytest
 from support import ROOT
 
 SOURCE = ROOT / "src"
-STAGES = {"model", "rules", "preset", "parse", "plan", "emit"}
+STAGES = {"model", "rules", "preset", "parse", "plan", "emit", "draft"}
 ALLOWED = {
     "model": set(),
     "parse": {"model", "rules"},
     "plan": {"model", "rules"},
     "emit": {"model", "plan"},
+    "draft": {"model", "rules", "plan", "emit"},
     "driver": STAGES,
     "cli": {"driver", "preset"},
     "presets": {"rules", "memory"},
@@ -40,3 +42,9 @@ def test_a_layer_imports_only_those_before_it(layer):
     # The top of `presets` is itself public API, which joins them to the driver.
     for path in set(files) - {SOURCE / "ferrule" / "presets" / "__init__.py"}:
         assert set(imported_layers(path)) & LAYERS <= {layer, *ALLOWED[layer]}, path
+
+
+def test_the_planner_writes_no_c():
+    marks = re.compile(r"::ferrule::|::std::|FERRULE_[A-Z]|ferrule_v|static_cast|sizeof|\.as_")
+    for path in (SOURCE / "ferrule" / "plan").rglob("*.py"):
+        assert not marks.search(path.read_text()), path

@@ -37,7 +37,8 @@ def plan_of(header, preset):
         rules=preset.rules,
     )
     parents = [plan_of(header.with_name(each.headers[0]), each) for each in preset.inherit]
-    return make_plan(api, name=header.stem, rules=preset.rules, only=preset.only, parents=parents)
+    inherited = [parent.heritage for parent in parents]
+    return make_plan(api, name=header.stem, rules=preset.rules, only=preset.only, parents=inherited)
 
 
 def files_of(plan, code_files):

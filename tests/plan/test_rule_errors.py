@@ -5,7 +5,7 @@ import pytest
 from ferrule import BuildError, rules
 from ferrule.driver.pipeline import read_api
 from ferrule.plan import Failure, make_plan
-from ferrule.plan.names import symbol
+from ferrule.plan.naming.names import symbol
 from ferrule.preset import Preset
 
 HEADER = """

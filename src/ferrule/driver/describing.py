@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
+from ..draft import draft_rules
+from ..draft.preset_file import preset_file
 from ..emit import report_text
-from ..emit.preset_file import preset_file
-from ..plan.draft import draft_rules
 from ..preset import Preset
 from .cache import Build
 from .pipeline import read_api

@@ -39,7 +39,7 @@ def compile_module(
     flags = path_hiding_flags(settings, api, built) if portable else []
     api = without_folders(api) if portable else api
     compilation = Compilation(settings, folder, progress, level=_level(api), extra_flags=flags)
-    parent_plans = [pickle.loads(Path(parent.plan_file).read_bytes()) for parent in parents]
+    heritages = [pickle.loads(Path(parent.plan_file).read_bytes()) for parent in parents]
     failures: dict[str, Failure] = {}
     absent: set[str] = set()
     while True:
@@ -49,7 +49,7 @@ def compile_module(
             name=built.name,
             rules=preset.own_rules,
             only=preset.only,
-            parents=parent_plans,
+            parents=heritages,
             failures=failures,
         )
         sources = emit.sources(plan, _shard_count(api))
@@ -70,7 +70,7 @@ def compile_module(
 
     Path(built.stub_file).write_text(emit.stub(plan), encoding="utf-8", errors="backslashreplace")
     Path(built.report_file).write_text(json.dumps(emit.report(plan, absent)))
-    Path(built.plan_file).write_bytes(pickle.dumps(plan))
+    Path(built.plan_file).write_bytes(pickle.dumps(plan.heritage))
     # The generated sources stay, for a debugger and for the curious.
     for leftover in folder.iterdir():
         if leftover.name not in {source.name for source in sources}:

@@ -29,13 +29,9 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() or each == "\n" else " " for each in text)
 
 
-def docstring(text: str, indent: str) -> list[str]:
+def docstring(text: str) -> list[str]:
     escaped = printable(text).strip().replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
     first, *rest = escaped.split("\n")
     if rest or first.endswith('"'):
-        return [
-            f'{indent}"""{first}',
-            *(f"{indent}{line}".rstrip() for line in rest),
-            f'{indent}"""',
-        ]
-    return [f'{indent}"""{first}"""']
+        return [f'"""{first}', *(line.rstrip() for line in rest), '"""']
+    return [f'"""{first}"""']

@@ -19,7 +19,6 @@ from .declarations import (
     Variable,
 )
 from .types import (
-    STANDARD_TEMPLATES,
     Array,
     Bool,
     Complex,
@@ -39,7 +38,6 @@ from .types import (
 )
 
 __all__ = [
-    "STANDARD_TEMPLATES",
     "Alias",
     "Api",
     "Array",

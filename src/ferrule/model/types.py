@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from .standard import STANDARD_TEMPLATES, Family
+
 
 @dataclass(frozen=True, kw_only=True)
 class Type:
@@ -106,17 +108,9 @@ class Standard(Type):
     spelling: str
     """Valid C++ at global scope, without qualifiers."""
 
-
-STANDARD_TEMPLATES = frozenset(
-    {"basic_string", "basic_string_view", "filesystem::path", "complex", "function"}
-    | {"vector", "deque", "list", "array", "span", "initializer_list"}
-    | {"map", "unordered_map", "set", "unordered_set"}
-    | {"pair", "tuple", "optional", "variant", "monostate"}
-    | {"unique_ptr", "shared_ptr", "chrono::duration", "chrono::time_point"}
-)
-"""Names inside `std`. A duration's arguments are its representation, numerator and denominator;
-a time point's is its duration, and only the system clock's counts. A `unique_ptr` has just its
-element, whatever its deleter."""
+    @property
+    def family(self) -> Family:
+        return STANDARD_TEMPLATES[self.template].family
 
 
 @dataclass(frozen=True)

@@ -1,30 +1,25 @@
 """The plan: everything that a module will hold, decided and named.
 
-`symbol` is an entry's name in generated code, and entries refer to each other by it. Flags, roles
-and kinds are those of the ABI, without their `FERRULE_` prefix.
+`symbol` is an entry's name in generated code, and entries refer to each other by it.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
 
-from ..model import Function, Location, Tagged, Type
+from ..model import Api, Function, Location, Tagged, Type
 from ..rules import Rule
+from .abi import ClassFlag, FieldFlag, Is, ParameterFlag, Role, SignatureFlag, Success
+from .code.fragments import Fragment
 from .converters.base import Converter
-from .fragments import Fragment
-
-RESULT = -2
-"""In place of a parameter's index."""
-
-Role: TypeAlias = Literal["ARGUMENT", "SELF", "COUNT", "OUT", "OUT_COUNT", "CAPACITY", "STATUS"]
+from .stubs.annotations import Annotation, Name
 
 
 @dataclass
 class ParameterPlan:
     name: str
     converter: Converter
-    role: Role = "ARGUMENT"
-    flags: set[str] = field(default_factory=set)
+    role: Role = Role.ARGUMENT
+    flags: set[ParameterFlag] = field(default_factory=set)
     length: int | None = None
     length_field: tuple[str, str] | None = None
     """A class's symbol and the name of its field."""
@@ -38,12 +33,12 @@ class ParameterPlan:
 
     @property
     def is_passed(self) -> bool:
-        return self.role in ("ARGUMENT", "CAPACITY")
+        return self.role in (Role.ARGUMENT, Role.CAPACITY)
 
 
 @dataclass(frozen=True)
 class CheckPlan:
-    success: Literal["LISTED", "NONNEGATIVE", "NONZERO"]
+    success: Success
     codes: tuple[int, ...]
     drops_result: bool
     uses_errno: bool
@@ -78,7 +73,7 @@ class SignaturePlan:
     library_symbol: str | None = None
     invoke: str | None = None
     invoke_direct: str | None = None
-    flags: set[str] = field(default_factory=set)
+    flags: set[SignatureFlag] = field(default_factory=set)
     result_length: int | None = None
     result_handle: str | None = None
     status: str | None = None
@@ -92,13 +87,13 @@ class SignaturePlan:
 
     @property
     def is_method(self) -> bool:
-        return any(parameter.role == "SELF" for parameter in self.parameters)
+        return any(parameter.role == Role.SELF for parameter in self.parameters)
 
 
 @dataclass(frozen=True)
 class Argument:
     name: str
-    annotation: str
+    annotation: Annotation
     default: str | None = None
 
 
@@ -107,7 +102,7 @@ class Form:
     """One way to call a function from Python."""
 
     arguments: tuple[Argument, ...]
-    returns: str
+    returns: Annotation
     doc: str = field(default="", compare=False)
     keywords_only: bool = False
 
@@ -137,7 +132,7 @@ class FieldPlan:
     name: str
     doc: str
     converter: Converter
-    flags: set[str]
+    flags: set[FieldFlag]
     bits: int = 0
     offset: str | None = None
     access: str | None = None
@@ -159,9 +154,7 @@ class VariablePlan:
 
 @dataclass(frozen=True, kw_only=True)
 class Attribute:
-    kind: Literal[
-        "NAMESPACE", "CLASS", "ENUM", "ENUMERATOR", "FUNCTION", "CONSTANT", "VARIABLE", "SKIPPED"
-    ]
+    kind: Is
     entry: "Scope | FunctionPlan | VariablePlan | str"
     index: int = 0
 
@@ -184,7 +177,7 @@ class EnumPlan(Scope):
 
     key: str
     doc: str
-    annotation: str
+    annotation: Name
     scoped: bool
     signed: bool
     members: tuple[tuple[str, int], ...]
@@ -199,15 +192,17 @@ class EnumPlan(Scope):
 @dataclass(kw_only=True, eq=False)
 class ClassPlan(Scope):
     key: str
-    annotation: str
+    annotation: Name
     doc: str = ""
-    flags: set[str] = field(default_factory=set)
+    flags: set[ClassFlag] = field(default_factory=set)
     layout: str | None = None
     copying: str | None = None
     bases: list[tuple["ClassPlan", str]] = field(default_factory=list)
     """Each with the fragment that casts to it."""
     fields: list[FieldPlan] = field(default_factory=list)
     constructors: FunctionPlan | None = None
+    forms: list[Form] = field(default_factory=list)
+    """The ways to construct it."""
     handle: str | None = None
     cursor: str | None = None
     element: Converter | None = None
@@ -233,25 +228,30 @@ class Outcome:
     unowned: bool = False
 
 
-@dataclass(kw_only=True)
-class Plan:
+@dataclass(frozen=True, kw_only=True)
+class Heritage:
+    """What a module leaves to the modules that inherit it."""
+
     name: str
-    language: Literal["c", "c++"]
-    prelude: str
-    single_shard: bool
-    has_static_state: bool
-    guard: str | None
-    parents: tuple[str, ...]
     rules: tuple[Rule, ...]
-    """Its own and its parents', for the modules that inherit it."""
+    """Its own and its parents'."""
     helpers: Mapping[str, tuple[Function, ...]]
-    """The functions that its rules call, which inheriting modules call too."""
+    """The functions that its rules call."""
     named_types: Mapping[str, Type]
     """The types that its rules spell."""
     rule_tags: Mapping[str, Tagged]
     """The records and enums that `helpers` and `named_types` refer to."""
-    annotations: Mapping[str, str]
+    annotations: Mapping[str, Name]
     """Of every class and enum that it or a parent has bound, by key."""
+
+
+@dataclass(kw_only=True)
+class Plan:
+    name: str
+    api: Api
+    guard: str | None
+    parents: tuple[str, ...]
+    heritage: Heritage
     module: Scope
     namespaces: list[Scope]
     classes: list[ClassPlan]
@@ -263,6 +263,10 @@ class Plan:
     statuses: list[StatusPlan]
     fragments: list[Fragment]
     outcomes: list[Outcome]
+
+    @property
+    def doc(self) -> str:
+        return f"Bindings for {self.name}, generated by Ferrule."
 
     @property
     def scopes(self) -> list[Scope]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from ..model import Api, Declaration, Function
+from ..model.spelling import Speller
 from ..rules import Instantiate, Rename, Rule, Skip
 from .bindings import (
     Attribute,
@@ -11,19 +12,18 @@ from .bindings import (
     ClassPlan,
     EnumPlan,
     HandlePlan,
+    Heritage,
     Outcome,
-    Plan,
     SignaturePlan,
     StatusPlan,
 )
+from .code.fragments import Fragment
 from .converters.base import Converter
 from .failure import Failure, Unbindable
-from .fragments import Fragment
-from .lookup import Lookup
-from .names import python_name
-from .rulebook import Rulebook
-from .scopes import Scopes
-from .spelling import Speller
+from .naming.lookup import Lookup
+from .naming.names import python_name
+from .naming.scopes import Scopes
+from .rules.rulebook import Rulebook
 
 
 class Context:
@@ -31,7 +31,7 @@ class Context:
         self,
         api: Api,
         rules: Sequence[Rule],
-        parents: Sequence[Plan],
+        parents: Sequence[Heritage],
         failures: Mapping[str, Failure],
     ) -> None:
         self.api = api
@@ -71,10 +71,6 @@ class Context:
             raise Unbindable(failure.reason)
         self.fragments.setdefault(fragment.name, fragment)
         return fragment.name
-
-    def first_viable(self, *fragments: Fragment) -> str | None:
-        viable = (each for each in fragments if each.name not in self.failures)
-        return next((self.require(fragment) for fragment in viable), None)
 
     def hidden_macros(self, *names: str) -> tuple[str, ...]:
         return tuple(name for name in names if name in self.api.shadowed)

@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from .. import model
-from ..model import Api, Enum, Function, Record, Tagged, Type
-from .bindings import Plan
+from ..model import Api, Enum, Record, Tagged, Type
+from ..model.spelling import parts
+from .bindings import Heritage
 from .context import Context
-from .helpers import operands
-from .spelling import parts
+from .rules.helpers import operands
+from .stubs.annotations import Home, Name
 
 
-def with_parents_types(api: Api, parents: Sequence[Plan]) -> Api:
+def with_parents_types(api: Api, parents: Sequence[Heritage]) -> Api:
     """Inherited rules may need types that nothing in this module's headers has brought in."""
     records, enums, named_types = dict(api.records), dict(api.enums), dict(api.named_types)
     for parent in parents:
@@ -24,13 +25,13 @@ def with_parents_types(api: Api, parents: Sequence[Plan]) -> Api:
     return replace(api, records=records, enums=enums, named_types=named_types)
 
 
-def find_inherited(parents: Sequence[Plan], tagged: Tagged) -> tuple[str, str] | None:
+def find_inherited(parents: Sequence[Heritage], tagged: Tagged) -> tuple[str, Name] | None:
     """The key and the annotation of a type that an inherited module has bound."""
     for parent in parents:
         # C++ drops the tag from a C type's key.
         for key in (tagged.key, f"{tag_word(tagged)} {tagged.key}"):
             if annotation := parent.annotations.get(key):
-                return key, _as_parents(parent, annotation)
+                return key, annotation
     return None
 
 
@@ -38,28 +39,26 @@ def tag_word(tagged: Tagged) -> str:
     return tagged.tag if isinstance(tagged, Record) else "enum"
 
 
-def annotations(context: Context) -> dict[str, str]:
-    found = {
-        key: _as_parents(parent, annotation)
-        for parent in context.parents
-        for key, annotation in parent.annotations.items()
-    }
-    found |= {key: each.annotation for key, each in context.classes.items()}
-    return found | {key: each.annotation for key, each in context.enums.items()}
-
-
-def helpers(context: Context) -> dict[str, tuple[Function, ...]]:
-    found = {name: each for parent in context.parents for name, each in parent.helpers.items()}
-    for _, name, function in context.helpers.values():
-        found[name] = tuple(dict.fromkeys([function, *found.get(name, ())]))
-    return found
-
-
-def rule_tags(context: Context) -> dict[str, Tagged]:
-    types = list(context.api.named_types.values())
-    for overloads in helpers(context).values():
+def heritage(context: Context, name: str) -> Heritage:
+    parents, named_types = context.parents, context.api.named_types
+    helpers = {key: each for parent in parents for key, each in parent.helpers.items()}
+    for _, key, function in context.helpers.values():
+        helpers[key] = tuple(dict.fromkeys([function, *helpers.get(key, ())]))
+    types = list(named_types.values())
+    for overloads in helpers.values():
         types += [type for each in overloads for type in (each.type.result, *operands(each))]
-    return {tagged.key: tagged for tagged in _bare_tags(context.api, types)}
+    annotations = {key: each for parent in parents for key, each in parent.annotations.items()}
+    for key, plan in (context.classes | context.enums).items():
+        exported = Name(name, plan.qualname, Home.ELSEWHERE)
+        annotations[key] = plan.annotation if plan.imported else exported
+    return Heritage(
+        name=name,
+        rules=context.rules.rules,
+        helpers=helpers,
+        named_types=named_types,
+        rule_tags={tagged.key: tagged for tagged in _bare_tags(context.api, types)},
+        annotations=annotations,
+    )
 
 
 def _bare_tags(api: Api, types: Iterable[Type]) -> Iterator[Tagged]:
@@ -70,7 +69,3 @@ def _bare_tags(api: Api, types: Iterable[Type]) -> Iterator[Tagged]:
         elif isinstance(part, model.RecordType):
             record = replace(api.records[part.key], parent="", own=False, unnamed_in=None)
             yield replace(record, bases=(), fields=(), methods=(), variables=(), element=None)
-
-
-def _as_parents(parent: Plan, annotation: str) -> str:
-    return annotation.replace("@", f"{parent.name}:")

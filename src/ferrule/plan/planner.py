@@ -5,25 +5,23 @@ from types import MappingProxyType
 
 from ..model import Alias, Api, Array, Namespace, Synonym
 from ..rules import Extend, Instantiate, Opaque, Rule, Virtual
-from . import classes, forms, functions, hierarchy, lineage, values
-from .bindings import Attribute, Plan
-from .calls import Call
+from . import lineage
+from .abi import Is, Kind
+from .bindings import Attribute, Heritage, Plan
+from .code.fragments import Guard
 from .context import Context
 from .converters.dispatch import converter
+from .declarations import classes, functions, hierarchy, values
+from .declarations.calls import Call
+from .declarations.signatures import plan_signature
 from .failure import Failure, Unbindable
-from .fragments import Thunk
-from .lookup import tag_key
-from .names import python_name
+from .naming.lookup import tag_key
+from .naming.names import python_name
+from .naming.tags import TagNamer
 from .selection import check_selection
-from .signatures import plan_signature
-from .tags import TagNamer
+from .stubs import forms
 
-_GUARD = Thunk(
-    name="ferrule_guard",
-    declaration="int ferrule_guard(FerruleInvoke invoke, FerruleValue *values, int count)",
-    statements=("return ::ferrule::guard(invoke, values, count);",),
-    first_shard=True,
-)
+_GUARD = Guard(name="ferrule_guard", first_shard=True)
 
 
 def make_plan(
@@ -32,7 +30,7 @@ def make_plan(
     name: str,
     rules: Sequence[Rule] = (),
     only: Sequence[str] = (),
-    parents: Sequence[Plan] = (),
+    parents: Sequence[Heritage] = (),
     failures: Mapping[str, Failure] = MappingProxyType({}),
 ) -> Plan:
     """Decides everything about a module. Raises `BuildError` for rules that do not fit."""
@@ -99,7 +97,7 @@ def _explain_array_alias(context: Context, alias: Alias) -> None:
         element = converter(context, alias.type.element)
     except Unbindable:
         return
-    maker = element.pointer_class.lstrip("@") + ".new_array" * (element.kind == "RECORD")
+    maker = str(element.pointer_class) + ".new_array" * (element.kind == Kind.RECORD)
     advice = f"{maker}({alias.type.count})" if maker != "ferrule.Pointer" else "a NumPy array"
     reason = f"it is an array type; in its place use {advice}"
     context.skipped("type", alias, reason)
@@ -108,7 +106,7 @@ def _explain_array_alias(context: Context, alias: Alias) -> None:
 
 def _bind_namespace_alias(context: Context, namespace: Namespace) -> None:
     if target := context.scopes.namespaces.get(namespace.alias_of or ""):
-        attribute = Attribute(kind="NAMESPACE", entry=target)
+        attribute = Attribute(kind=Is.NAMESPACE, entry=target)
         context.scopes.offer(namespace.parent, python_name(namespace.name), attribute)
 
 
@@ -154,21 +152,13 @@ def _verify_rules(context: Context) -> None:
 
 
 def _assemble(context: Context, name: str) -> Plan:
-    api = context.api
     guards = [_GUARD] * context.is_cpp
     plan = Plan(
         name=name,
-        language=api.language,
-        prelude=api.prelude,
-        single_shard=api.defines_symbols,
-        has_static_state=api.has_static_state,
+        api=context.api,
         guard=_GUARD.name if guards else None,
         parents=tuple(parent.name for parent in context.parents),
-        rules=context.rules.rules,
-        helpers=lineage.helpers(context),
-        named_types=api.named_types,
-        rule_tags=lineage.rule_tags(context),
-        annotations=lineage.annotations(context),
+        heritage=lineage.heritage(context, name),
         module=context.scopes.module,
         namespaces=list(context.scopes.namespaces.values()),
         classes=hierarchy.bases_first(context),
@@ -182,4 +172,6 @@ def _assemble(context: Context, name: str) -> Plan:
     )
     for function in plan.functions:
         forms.finish(function)
+    for each in plan.classes:
+        each.forms = forms.constructor_forms(each)
     return plan

@@ -22,6 +22,7 @@ from ...model import (
     Unsupported,
     Void,
 )
+from ...model.spelling import is_std_string
 from ..clang.comments import decode
 from ..clang.kinds import Kind, TypeKind
 from ..clang.libclang import Cursor
@@ -200,7 +201,7 @@ def _literal(type: Type, cursor: Cursor, text: str) -> str | None:
     if isinstance(type, Reference):
         type = type.target
     if isinstance(type, Standard):
-        if type.template.startswith("basic_string") and (match := _PLAIN_STRING.fullmatch(text)):
+        if is_std_string(type) and (match := _PLAIN_STRING.fullmatch(text)):
             return ascii(match[1])
         return "None" if text in ("nullptr", "std::nullopt") else None
     if isinstance(type, Pointer) and _NULL.fullmatch(cursor.printed().partition(" = ")[2]):

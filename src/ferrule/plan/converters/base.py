@@ -2,17 +2,10 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Protocol
 
-
-class Passing(Protocol):
-    """How generated code moves a value in and out of a `FerruleValue`."""
-
-    def load(self, slot: str) -> str:
-        """An expression for the value in `slot`."""
-
-    def store(self, slot: str, value: str) -> str:
-        """A statement that makes `value` the result in `slot`."""
+from ..abi import Kind, TypeFlag
+from ..code.passing import Passing
+from ..stubs.annotations import NONE, POINTER, Annotation, Name
 
 
 class Preference(IntEnum):
@@ -37,25 +30,23 @@ class Preference(IntEnum):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Converter:
-    """The first group of fields is the ABI's `FerruleType`.
+    """The first group of fields is the ABI's `FerruleType`."""
 
-    Annotations use full dotted names. The module's own are `@Name`, and a parent's `parent:Name`.
-    """
-
-    kind: str
+    kind: Kind
     name: str
-    flags: tuple[str, ...] = ()
-    size: int | str = 0
+    flags: tuple[TypeFlag, ...] = ()
+    size: int = 0
+    """Of a number."""
     target: "Converter | None" = None
     detail: str | None = None
     count: int = 0
     arguments: tuple["Converter", ...] = ()
 
     passing: Passing
-    accepts: str
-    gives: str
+    accepts: Annotation
+    gives: Annotation
     preference: Preference = Preference.OBJECT
-    pointer_class: str = "ferrule.Pointer"
+    pointer_class: Name = POINTER
     """The class of a pointer to this."""
     nullable: bool = False
     points: bool = False
@@ -69,36 +60,16 @@ class Converter:
 
     @property
     def is_void(self) -> bool:
-        return self.kind == "VOID"
+        return self.kind == Kind.VOID
 
     @property
     def is_integer(self) -> bool:
-        return self.kind in ("SIGNED", "UNSIGNED")
+        return self.kind in (Kind.SIGNED, Kind.UNSIGNED)
 
     @property
-    def accepts_any(self) -> str:
-        return union(self.accepts, "None") if self.nullable else self.accepts
+    def accepts_any(self) -> Annotation:
+        return self.accepts | NONE if self.nullable else self.accepts
 
     @property
-    def gives_any(self) -> str:
-        return union(self.gives, "None") if self.nullable else self.gives
-
-
-def union(*annotations: str) -> str:
-    """Joins annotations, each once and with `None` last."""
-    members = dict.fromkeys(member for each in annotations for member in _members(each))
-    return " | ".join(sorted(members, key="None".__eq__))
-
-
-def sequence_of(annotation: str) -> str:
-    return f"collections.abc.Sequence[{annotation}]"
-
-
-def _members(annotation: str) -> list[str]:
-    members: list[str] = []
-    for part in annotation.split(" | "):
-        if members and members[-1].count("[") > members[-1].count("]"):
-            members[-1] += f" | {part}"
-        else:
-            members.append(part)
-    return members
+    def gives_any(self) -> Annotation:
+        return self.gives | NONE if self.nullable else self.gives

@@ -5,17 +5,20 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from ... import model
+from ...model.spelling import is_c_string, parts, unqualified
 from ...rules import Length
+from ..abi import Kind, Role, SignatureFlag
 from ..bindings import CallbackPlan, ParameterPlan, SignaturePlan
+from ..code.expressions import CalledThrough, Slot
+from ..code.fragments import Body, Invoker, Thunk
+from ..code.passing import NOTHING, Passing, Way
 from ..context import Context
-from ..forms import callable_annotations
-from ..fragments import Invoker, Thunk, slot
-from ..names import parameter_names, symbol
-from ..parameters import find_parameter
-from ..spelling import is_c_string, parts, unqualified
+from ..naming.names import parameter_names, symbol
+from ..rules.parameters import find_parameter
+from ..stubs.annotations import POINTER_POINTER
+from ..stubs.forms import callable_annotations
 from . import pointers
 from .base import Converter
-from .passing import InSlot, Nothing
 
 Choose: TypeAlias = Callable[[Context, model.Type], Converter]
 
@@ -29,8 +32,8 @@ def pointer(
     names = (*type.aliases, *type.target.aliases, *places)
     signature = python_signature(context, callee, function, names, choose)
     signature.name = next(iter(type.aliases + type.target.aliases), "callback")
-    plan = _register(context, callee, f"({callee})", function, signature, has_thunk=True)
-    return replace(_converter(plan), passing=pointers.address_passing(context, type))
+    plan = _register(context, model.Pointer(function), signature)
+    return replace(_converter(plan), passing=Passing(Way.AS_POINTER, type))
 
 
 def held(
@@ -41,8 +44,7 @@ def held(
     choose: Choose,
 ) -> Converter:
     signature = python_signature(context, type.spelling, function, type.aliases + places, choose)
-    plan = _register(context, type.spelling, f"*({type.spelling} *)", function, signature, False)
-    return _converter(plan)
+    return _converter(_register(context, unqualified(type), signature))
 
 
 def python_signature(
@@ -79,7 +81,7 @@ def python_signature(
             continue
         if is_c_string(types[array]):
             parameters[array].converter = pointers.counted_characters(context, types[array])
-        parameters[array].length, parameters[count].role = count, "COUNT"
+        parameters[array].length, parameters[count].role = count, Role.COUNT
         key += f" {array}:{count}"
         match.satisfied = True
     return SignaturePlan(
@@ -88,29 +90,8 @@ def python_signature(
         prototype=context.spell.prose(replace(function, aliases=())),
         parameters=parameters,
         result=choose(context, function.result),
-        flags={"MAY_THROW"} if context.is_cpp and not function.noexcept else set(),
+        flags={SignatureFlag.MAY_THROW} if context.is_cpp and not function.noexcept else set(),
     )
-
-
-def forwarded(context: Context, function: model.FunctionType) -> tuple[str, str]:
-    """For C++ that hands its arguments on: the template arguments and the call's arguments."""
-    types = [unqualified(parameter.type) for parameter in function.parameters]
-    spelled = [context.spell.code(type) for type in [unqualified(function.result), *types]]
-    arguments = [f"static_cast<decltype({_name(i)}) &&>({_name(i)})" for i in range(len(types))]
-    return ", ".join(spelled), ", ".join(arguments)
-
-
-def declaration(context: Context, function: model.FunctionType, name: str, suffix: str = "") -> str:
-    """The head of a definition, with the parameter names that `forwarded` uses."""
-    parameters = ", ".join(
-        context.spell.code(unqualified(parameter.type), _name(index))
-        for index, parameter in enumerate(function.parameters)
-    )
-    return context.spell.code(function.result, f"{name}({parameters or 'void'}){suffix}")
-
-
-def _name(index: int) -> str:
-    return f"ferrule_{index + 1}"
 
 
 def _without_va_list(function: model.FunctionType) -> model.FunctionType:
@@ -123,23 +104,24 @@ def _without_va_list(function: model.FunctionType) -> model.FunctionType:
     return replace(function, parameters=parameters)
 
 
-def _register(
-    context: Context,
-    key: str,
-    cast: str,
-    function: model.FunctionType,
-    signature: SignaturePlan,
-    has_thunk: bool,
-) -> CallbackPlan:
+def _register(context: Context, callee: model.Type, signature: SignaturePlan) -> CallbackPlan:
     if signature.symbol not in context.callbacks:
-        parameters = signature.parameters
-        loads = [each.converter.passing.load(slot(i)) for i, each in enumerate(parameters, 1)]
-        call = f"({cast}{slot(len(parameters) + 1)}.as_pointer)({', '.join(loads)})"
-        body = signature.result.passing.store(slot(0), call)
-        signature.invoke = context.require(
-            Invoker(name=symbol("call", key), bodies=((len(loads), body),), stateless=True)
-        )
-        thunk = context.require(_thunk(context, key, function, signature)) if has_thunk else None
+        key, result = context.spell.code(callee), signature.result.passing
+        passings = [each.converter.passing for each in signature.parameters]
+        call = CalledThrough(callee, [Slot(*each) for each in enumerate(passings, 1)])
+        bodies = [Body(len(passings), call, result)]
+        invoker = Invoker(name=symbol("call", key), bodies=bodies, stateless=True)
+        signature.invoke, thunk = context.require(invoker), None
+        if isinstance(callee, model.Pointer) and isinstance(callee.target, model.FunctionType):
+            thunk = context.require(
+                Thunk(
+                    name=symbol("thunk", key),
+                    stateless=True,
+                    type=callee.target,
+                    parameters=passings,
+                    result=result,
+                )
+            )
         name = signature.symbol.replace("signature", "callback", 1)
         context.signatures[signature.symbol] = signature
         context.callbacks[signature.symbol] = CallbackPlan(name, signature, thunk)
@@ -149,57 +131,12 @@ def _register(
 def _converter(plan: CallbackPlan) -> Converter:
     accepts, gives = callable_annotations(plan.signature)
     return Converter(
-        kind="FUNCTION",
+        kind=Kind.FUNCTION,
         name=plan.signature.prototype,
-        size="sizeof(void *)",
         detail=plan.symbol,
-        passing=Nothing(),
+        passing=NOTHING,
         accepts=accepts,
         gives=gives,
-        pointer_class="ferrule.PointerPointer",
+        pointer_class=POINTER_POINTER,
         nullable=True,
     )
-
-
-def _thunk(
-    context: Context, key: str, function: model.FunctionType, signature: SignaturePlan
-) -> Thunk:
-    name = symbol("thunk", key)
-    if context.is_cpp:
-        types, arguments = forwarded(context, function)
-        statements = [f"return ::ferrule::call_back<{types}>({arguments});"]
-    else:
-        statements = _c_thunk_body(context, function, signature)
-    return Thunk(
-        name=name,
-        declaration=declaration(
-            context, replace(function, result=unqualified(function.result)), name
-        ),
-        statements=tuple(statements),
-        stateless=True,
-    )
-
-
-def _c_thunk_body(
-    context: Context, function: model.FunctionType, signature: SignaturePlan
-) -> list[str]:
-    statements = [f"FerruleValue ferrule_v[{len(signature.parameters) + 1}];"]
-    for index, parameter in enumerate(signature.parameters):
-        passing = parameter.converter.passing
-        if isinstance(passing, InSlot):
-            statements.append(passing.store(slot(index + 1), _name(index)))
-        else:
-            statements.append(f"{slot(index + 1)}.as_pointer = &{_name(index)};")
-    call = "ferrule_api->call_back(ferrule_v);"
-    if signature.result.is_void:
-        return [*statements, call]
-    if isinstance(signature.result.passing, InSlot):
-        return [*statements, call, f"return {signature.result.passing.load(slot(0))};"]
-    return [
-        *statements,
-        f"{context.spell.code(unqualified(function.result), 'ferrule_result')};",
-        "__builtin_memset(&ferrule_result, 0, sizeof ferrule_result);",
-        f"{slot(0)}.as_pointer = &ferrule_result;",
-        call,
-        "return ferrule_result;",
-    ]

@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from ... import model
+from ...model.spelling import is_c_string, parts
+from ...model.standard import Family
+from ..code.passing import Passing, Way
 from ..context import Context
 from ..failure import Unbindable
-from ..spelling import is_c_string, parts
 from . import callbacks, numbers, pointers, records, standard
 from .base import Converter
 
@@ -55,16 +57,14 @@ def _choose(context: Context, type: model.Type, places: tuple[str, ...]) -> Conv
             return _pointer(context, type, places)
         case model.Reference(model.FunctionType() as function):
             callback = callbacks.pointer(context, model.Pointer(function), places, value_converter)
-            passing = pointers.reference(context, type, callback).passing
-            return replace(callback, passing=passing, nullable=False)
+            return replace(callback, passing=Passing(Way.REFERRED, type), nullable=False)
         case model.Reference():
             return pointers.reference(context, type, converter(context, type.target, places))
         case model.Standard(template="function", arguments=[model.FunctionType() as function]):
             call = callbacks.held(context, type, function, places, value_converter)
             return standard.standard(context, type, [call])
         case model.Standard():
-            is_smart = type.template.endswith("_ptr")
-            choose = converter if is_smart else value_converter
+            choose = converter if type.family == Family.SMART_POINTER else value_converter
             held = [choose(context, each) for each in standard.held_types(type)]
             return standard.standard(context, type, held)
         case model.VaList():

@@ -3,20 +3,17 @@
 from dataclasses import replace
 
 from ... import model
+from ...model.spelling import is_char
+from ..abi import Kind, TypeFlag
+from ..code.passing import NOTHING, Passing, Way
 from ..context import Context
-from ..spelling import is_char, unqualified
-from .base import Converter, Passing, Preference, union
-from .passing import Constructed, Copied, InSlot, Nothing
+from ..stubs.annotations import BOOL, COMPLEX, FLOAT, INT, NONE, from_ferrule
+from .base import Converter, Preference
 
-VOID = Converter(kind="VOID", name="void", passing=Nothing(), accepts="None", gives="None")
+VOID = Converter(kind=Kind.VOID, name="void", passing=NOTHING, accepts=NONE, gives=NONE)
 
 _INTEGER_POINTERS = {1: "Byte", 2: "Short", 4: "Int", 8: "Long"}
 _SIZE_T = frozenset({"size_t", "std::size_t"})
-
-
-def by_address(context: Context, type: model.Type) -> Passing:
-    spelling = context.spell.code(unqualified(type))
-    return Constructed(spelling) if context.is_cpp else Copied(spelling)
 
 
 def is_size_t(type: model.Type) -> bool:
@@ -25,37 +22,37 @@ def is_size_t(type: model.Type) -> bool:
 
 def boolean(context: Context, type: model.Bool) -> Converter:
     return Converter(
-        kind="BOOL",
+        kind=Kind.BOOL,
         name="bool",
         size=1,
-        passing=InSlot("as_int", context.spell.code(unqualified(type))),
-        accepts="builtins.bool",
-        gives="builtins.bool",
+        passing=Passing(Way.AS_INT, type),
+        accepts=BOOL,
+        gives=BOOL,
         preference=Preference.BOOL,
-        pointer_class="ferrule.BoolPointer",
+        pointer_class=from_ferrule("BoolPointer"),
     )
 
 
 def integer(context: Context, type: model.Integer) -> Converter:
-    flags: tuple[str, ...] = ()
+    flags: tuple[TypeFlag, ...] = ()
     pointer_class = "Pointer"
     if is_char(type):
-        flags, pointer_class = ("CHAR",), "BytePointer"
+        flags, pointer_class = (TypeFlag.CHAR,), "BytePointer"
     elif is_size_t(type):
-        flags, pointer_class = ("SIZE_T",), "SizeTPointer"
+        flags, pointer_class = (TypeFlag.SIZE_T,), "SizeTPointer"
     elif type.size in _INTEGER_POINTERS:
         pointer_class = f"{'U' * (not type.signed)}{_INTEGER_POINTERS[type.size]}Pointer"
-    in_slot = InSlot("as_int" if type.signed else "as_uint", type.spelling)
+    in_slot = Way.AS_INT if type.signed else Way.AS_UINT
     return Converter(
-        kind="SIGNED" if type.signed else "UNSIGNED",
+        kind=Kind.SIGNED if type.signed else Kind.UNSIGNED,
         name="size_t" if is_size_t(type) else type.spelling,
         flags=flags,
         size=type.size,
-        passing=in_slot if type.size <= 8 else by_address(context, type),
-        accepts="builtins.int",
-        gives="builtins.int",
+        passing=Passing(in_slot if type.size <= 8 else Way.COPIED, type),
+        accepts=INT,
+        gives=INT,
         preference=_integer_preference(type),
-        pointer_class=f"ferrule.{pointer_class}",
+        pointer_class=from_ferrule(pointer_class),
     )
 
 
@@ -70,26 +67,26 @@ def _integer_preference(type: model.Integer) -> Preference:
 def floating(context: Context, type: model.Floating) -> Converter:
     pointer_class = {4: "FloatPointer", 8: "DoublePointer"}.get(type.size, "Pointer")
     return Converter(
-        kind="FLOAT",
+        kind=Kind.FLOAT,
         name=type.spelling,
         size=type.size,
-        passing=InSlot("as_double", type.spelling) if type.size <= 8 else by_address(context, type),
-        accepts="builtins.float",
-        gives="builtins.float",
+        passing=Passing(Way.AS_DOUBLE if type.size <= 8 else Way.COPIED, type),
+        accepts=FLOAT,
+        gives=FLOAT,
         preference=Preference.DOUBLE if type.size == 8 else Preference.FLOAT,
-        pointer_class=f"ferrule.{pointer_class}",
+        pointer_class=from_ferrule(pointer_class),
     )
 
 
 def complex_number(context: Context, type: model.Complex) -> Converter:
     return Converter(
-        kind="COMPLEX",
+        kind=Kind.COMPLEX,
         name=f"{type.part.spelling} _Complex",
         size=2 * type.part.size,
         target=floating(context, type.part),
-        passing=by_address(context, type),
-        accepts="builtins.complex",
-        gives="builtins.complex",
+        passing=Passing(Way.COPIED, type),
+        accepts=COMPLEX,
+        gives=COMPLEX,
         preference=Preference.COMPLEX,
     )
 
@@ -97,24 +94,18 @@ def complex_number(context: Context, type: model.Complex) -> Converter:
 def enumeration(context: Context, type: model.EnumType) -> Converter:
     enum = context.api.enums[type.key]
     stored = integer(context, enum.underlying)
-    member, wide = ("as_int", "long long")
-    if not enum.underlying.signed:
-        member, wide = ("as_uint", "unsigned long long")
-    if context.is_cpp and enum.spelling:
-        stored_as = InSlot(member, enum.spelling, f"({wide})")
-    else:
-        stored_as = InSlot(member, None)
+    stored_as = Passing(Way.AS_INT if enum.underlying.signed else Way.AS_UINT, type)
     plan = context.enums.get(type.key)
     if plan is None:
         return replace(stored, passing=stored_as)
     return Converter(
-        kind="ENUM",
+        kind=Kind.ENUM,
         name=plan.qualname,
         size=enum.underlying.size,
         target=stored,
         detail=plan.symbol,
         passing=stored_as,
-        accepts=plan.annotation if enum.scoped else union(plan.annotation, "builtins.int"),
+        accepts=plan.annotation if enum.scoped else plan.annotation | INT,
         gives=plan.annotation,
         preference=Preference.ENUM,
         pointer_class=stored.pointer_class,

@@ -3,35 +3,38 @@
 from dataclasses import replace
 
 from ... import model
+from ...model.spelling import is_char
+from ..abi import Kind, TypeFlag
+from ..code.passing import NOTHING, Passing, Way
 from ..context import Context
-from ..spelling import is_char
-from .base import Converter, Preference, sequence_of, union
+from ..stubs.annotations import (
+    BUFFER,
+    POINTER,
+    POINTER_POINTER,
+    SEQUENCE,
+    STR,
+    TEXT,
+    Annotation,
+    from_ferrule,
+    union,
+)
+from .base import Converter, Preference
 from .numbers import VOID, integer
-from .passing import InSlot, Nothing, Referred
-
-BUFFER = "ferrule._hints.Buffer"
-TEXT = "ferrule._hints.Text"
 
 _WIDE_CHARACTERS = frozenset({"wchar_t", "char16_t", "char32_t"})
-_NUMBER_KINDS = ("BOOL", "SIGNED", "UNSIGNED", "FLOAT", "COMPLEX", "ENUM")
-
-
-def address_passing(context: Context, type: model.Type) -> InSlot:
-    cast = context.spell.code(replace(type, const=False)) if context.is_cpp else None
-    return InSlot("as_pointer", cast, "(void *)")
+_NUMBER_KINDS = (Kind.BOOL, Kind.SIGNED, Kind.UNSIGNED, Kind.FLOAT, Kind.COMPLEX, Kind.ENUM)
 
 
 def c_string(context: Context, type: model.Type, literal_length: int = 0) -> Converter:
     return Converter(
-        kind="STRING",
+        kind=Kind.STRING,
         name="const char *",
-        size="sizeof(void *)",
         count=literal_length,
-        passing=address_passing(context, type),
+        passing=Passing(Way.AS_POINTER, type),
         accepts=TEXT,
-        gives="builtins.str",
+        gives=STR,
         preference=Preference.C_STRING,
-        pointer_class="ferrule.PointerPointer",
+        pointer_class=POINTER_POINTER,
         nullable=not literal_length,
         lends=True,
     )
@@ -40,16 +43,15 @@ def c_string(context: Context, type: model.Type, literal_length: int = 0) -> Con
 def pointer(context: Context, type: model.Pointer, target: Converter) -> Converter:
     const = _is_const(type.target)
     return Converter(
-        kind="POINTER",
+        kind=Kind.POINTER,
         name=context.spell.prose(model.Pointer(type.target)),
-        flags=("CONST",) * const,
-        size="sizeof(void *)",
+        flags=(TypeFlag.CONST,) * const,
         target=target,
-        passing=address_passing(context, type),
+        passing=Passing(Way.AS_POINTER, type),
         accepts=_pointer_accepts(context, type.target, target, const),
         gives=target.pointer_class,
         preference=_pointer_preference(target, const),
-        pointer_class="ferrule.PointerPointer",
+        pointer_class=POINTER_POINTER,
         nullable=True,
         points=True,
         lends=True,
@@ -68,10 +70,10 @@ def wide_string(
     is_terminated = bool(literal_length) or "wchar_t" in _names(type.target)
     return replace(
         plain,
-        flags=(*plain.flags, "TAKES_TEXT", *("GIVES_TEXT",) * is_terminated),
+        flags=(*plain.flags, TypeFlag.TAKES_TEXT, *(TypeFlag.GIVES_TEXT,) * is_terminated),
         count=literal_length,
-        accepts=union("builtins.str", plain.accepts),
-        gives="builtins.str" if is_terminated else plain.gives,
+        accepts=STR | plain.accepts,
+        gives=STR if is_terminated else plain.gives,
         points=not is_terminated,
         nullable=not literal_length,
     )
@@ -86,23 +88,23 @@ def counted_characters(context: Context, type: model.Type) -> Converter:
     """A `const char *` with a count may hold a NUL, or lack one, so it is not read as a string."""
     assert isinstance(type, model.Pointer) and isinstance(type.target, model.Integer)
     converter = pointer(context, type, integer(context, type.target))
-    return replace(converter, accepts=union(converter.accepts, "builtins.str"))
+    return replace(converter, accepts=converter.accepts | STR)
 
 
 def untyped_pointer(context: Context, type: model.Pointer) -> Converter:
     """For a pointer to something that Python cannot read, which can still be handed on."""
-    return replace(pointer(context, type, VOID), accepts="ferrule.Pointer")
+    return replace(pointer(context, type, VOID), accepts=POINTER)
 
 
 def reference(context: Context, type: model.Reference, target: Converter) -> Converter:
     const = _is_const(type.target)
     takes_value = const or type.rvalue
-    is_object = target.kind in ("RECORD", "ARRAY")
+    is_object = target.kind in (Kind.RECORD, Kind.ARRAY)
     as_pointer = pointer(context, model.Pointer(type.target), target)
-    if takes_value or target.kind == "STANDARD":
+    if takes_value or target.kind == Kind.STANDARD:
         accepts = target.accepts_any
     else:
-        accepts = target.gives if target.kind == "RECORD" else as_pointer.accepts
+        accepts = target.gives if target.kind == Kind.RECORD else as_pointer.accepts
     if is_object and type.rvalue:
         preference = Preference.MOVED
     else:
@@ -110,11 +112,8 @@ def reference(context: Context, type: model.Reference, target: Converter) -> Con
     return replace(
         as_pointer,
         name=context.spell.prose(model.Reference(type.target, type.rvalue)),
-        flags=("REFERENCE", *as_pointer.flags, *("RVALUE",) * type.rvalue),
-        passing=Referred(
-            context.spell.code(model.Pointer(type.target)),
-            context.spell.code(type) if type.rvalue else None,
-        ),
+        flags=(TypeFlag.REFERENCE, *as_pointer.flags, *(TypeFlag.RVALUE,) * type.rvalue),
+        passing=Passing(Way.REFERRED, type),
         accepts=accepts,
         gives=target.gives_any,
         preference=preference,
@@ -125,18 +124,18 @@ def reference(context: Context, type: model.Reference, target: Converter) -> Con
 
 
 def array(context: Context, type: model.Array, element: Converter) -> Converter:
-    accepts = union(element.pointer_class, sequence_of(element.accepts_any))
+    accepts = element.pointer_class | SEQUENCE[element.accepts_any]
     if is_char(type.element):
-        accepts = union(accepts, "builtins.str")
+        accepts |= STR
     if element.kind in _NUMBER_KINDS:
-        accepts = union(accepts, BUFFER)
+        accepts |= BUFFER
     return Converter(
-        kind="ARRAY",
+        kind=Kind.ARRAY,
         name=context.spell.prose(type),
-        flags=("CONST",) * _is_const(type),
+        flags=(TypeFlag.CONST,) * _is_const(type),
         target=element,
         count=type.count or -1,  # `T name[0]` is the older spelling of a flexible array
-        passing=Nothing(),
+        passing=NOTHING,
         accepts=accepts,
         gives=element.pointer_class,
         points=True,
@@ -147,18 +146,20 @@ def _is_const(type: model.Type) -> bool:
     return _is_const(type.element) if isinstance(type, model.Array) else type.const
 
 
-def _pointer_accepts(context: Context, type: model.Type, target: Converter, const: bool) -> str:
-    if target.is_void or target.kind == "ARRAY":
-        return union("ferrule.Pointer", BUFFER)
+def _pointer_accepts(
+    context: Context, type: model.Type, target: Converter, const: bool
+) -> Annotation:
+    if target.is_void or target.kind == Kind.ARRAY:
+        return POINTER | BUFFER
     if isinstance(type, model.RecordType):
         takes_sequence = const and context.api.records[type.key].complete
-        return union(target.gives, *[sequence_of(target.gives)] * takes_sequence)
+        return union(target.gives, *[SEQUENCE[target.gives]] * takes_sequence)
     if target.kind in _NUMBER_KINDS:
-        return union(target.pointer_class, BUFFER, *[sequence_of(target.accepts)] * const)
-    if target.kind == "STANDARD":
-        return union(target.accepts, "ferrule.Pointer")
-    handle = target.gives if target.kind == "POINTER" else "ferrule.BytePointer"
-    return union(handle, sequence_of(target.accepts_any), "ferrule.PointerPointer")
+        return union(target.pointer_class, BUFFER, *[SEQUENCE[target.accepts]] * const)
+    if target.kind == Kind.STANDARD:
+        return target.accepts | POINTER
+    handle = target.gives if target.kind == Kind.POINTER else from_ferrule("BytePointer")
+    return union(handle, SEQUENCE[target.accepts_any], POINTER_POINTER)
 
 
 def _pointer_preference(target: Converter, const: bool) -> Preference:

@@ -1,16 +1,18 @@
 """Structs, unions and classes, by value."""
 
 from ... import model
+from ...model.spelling import is_c_string, is_std_string, referent
+from ..abi import Kind
+from ..code.passing import Passing, Way
 from ..context import Context
 from ..failure import Unbindable
-from ..spelling import is_c_string, is_std_string, referent
-from .base import Converter, union
-from .numbers import by_address
+from ..stubs.annotations import BOOL, BYTES, FLOAT, INT, STR, Name, union
+from .base import Converter
 
 _NUMBERS = {
-    model.Bool: "builtins.bool",
-    model.Integer: "builtins.int",
-    model.Floating: "builtins.float",
+    model.Bool: BOOL,
+    model.Integer: INT,
+    model.Floating: FLOAT,
 }
 
 
@@ -20,10 +22,10 @@ def record(context: Context, type: model.RecordType) -> Converter:
         raise Unbindable(f"it uses {context.spell.prose(type)}, which a Skip rule leaves out")
     declaration = context.api.records[type.key]
     return Converter(
-        kind="RECORD",
+        kind=Kind.RECORD,
         name=plan.qualname,
         detail=plan.symbol,
-        passing=by_address(context, type),
+        passing=Passing(Way.COPIED, type),
         accepts=union(plan.annotation, *_converted_from(context, declaration)),
         gives=plan.annotation,
         pointer_class=plan.annotation,
@@ -49,7 +51,7 @@ def converting_parameter(function: model.Function) -> model.Type | None:
     return None if is_copy else source
 
 
-def _converted_from(context: Context, declaration: model.Record) -> list[str]:
+def _converted_from(context: Context, declaration: model.Record) -> list[Name]:
     annotations = []
     for source in filter(None, map(converting_parameter, declaration.methods)):
         if number := _NUMBERS.get(type(source)):
@@ -57,5 +59,5 @@ def _converted_from(context: Context, declaration: model.Record) -> list[str]:
         elif isinstance(source, model.RecordType) and source.key in context.classes:
             annotations.append(context.classes[source.key].annotation)
         elif is_c_string(source) or is_std_string(source):
-            annotations += ["builtins.str", "builtins.bytes"]
+            annotations += [STR, BYTES]
     return annotations

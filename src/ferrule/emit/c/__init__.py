@@ -1,0 +1,1 @@
+"""The plan as C or C++: code files, and the table file."""

@@ -1,0 +1,103 @@
+"""Expressions as C or C++."""
+
+from collections.abc import Sequence
+
+from ...model import Function, Pointer, RecordType
+from ...model.spelling import Speller, unqualified
+from ...plan.code.expressions import (
+    Called,
+    CalledThrough,
+    Converted,
+    Default,
+    Expression,
+    Hash,
+    Member,
+    Number,
+    Operation,
+    Printed,
+    Slot,
+    Truth,
+    TupleItem,
+)
+from .passing import load, slot
+
+
+class ExpressionWriter:
+    """Serves one fragment, and gathers what has to come before its expressions."""
+
+    def __init__(self, spell: Speller) -> None:
+        self.spell = spell
+        self.includes: set[str] = set()
+        self.setup: list[str] = []
+
+    def text(self, expression: Expression) -> str:
+        text, code = self.text, self.spell.code
+        match expression:
+            case Slot(index, passing):
+                return load(self.spell, passing, index)
+            case Called(function, arguments, dispatched):
+                return self._call(function, [*map(text, arguments)], dispatched)
+            case CalledThrough(type, arguments):
+                cast = f"({code(type)})" if isinstance(type, Pointer) else f"*({code(type)} *)"
+                callee = f"{cast}{slot(len(arguments) + 1)}.as_pointer"
+                return f"({callee})({', '.join(map(text, arguments))})"
+            case Number(value):
+                return str(value)
+            case Converted(type, operand):
+                return f"({code(unqualified(type))})({text(operand)})"
+            case Operation(mark, [operand]):
+                return f"{mark}{text(operand)}"
+            case Operation("=", [target, value]):
+                return f"({text(target)} = {text(value)})"
+            case Operation(mark, [left, right]):
+                return f"(({text(left)}) {mark} ({text(right)}))"
+            case Member(owner, field):
+                return f"(({code(owner)} *){slot(1)}.as_pointer)->{field.name}"
+            case TupleItem(index, operand):
+                self.includes.add("tuple")
+                return f"::std::get<{index}>({text(operand)})"
+            case Hash(operand):
+                self.includes.add("ferrule/hash.hpp")
+                return f"::ferrule::hash({text(operand)})"
+            case Truth(operand):
+                return f"static_cast<bool>({text(operand)})"
+            case Printed(function, operand):
+                self.includes.add("sstream")
+                stream = "static_cast<::std::ostream &>(ferrule_text)"
+                write = self._call(function, [stream, text(operand)], dispatched=True)
+                body = f"::std::ostringstream ferrule_text; {write}; return ferrule_text.str();"
+                return f"[&] {{ {body} }}()"
+            case Default(source, type, namespaces):
+                self.setup += [f"using namespace ::{name};" for name in namespaces]
+                self.setup.append(f"using ferrule_default = {code(type)};")
+                # The source may end in a comment.
+                return f"[]() -> ferrule_default {{ return {source}\n; }}()"
+        raise NotImplementedError(expression)
+
+    def _call(self, function: Function, arguments: Sequence[str], dispatched: bool) -> str:
+        """The name is in parentheses, so that a function-like macro cannot take the call over."""
+        name = function.name + function.template_arguments
+        if function.name.endswith("<"):
+            name = f"{function.name} {function.template_arguments}"
+        if function.kind == "static" or function.virtual:
+            owner = self.spell.code(RecordType(function.parent))
+            self.setup.append(f"using ferrule_self [[maybe_unused]] = {owner};")
+        if function.kind == "conversion" and dispatched:
+            self.setup.append(f"using ferrule_result = {self.spell.code(function.type.result)};")
+            return f"({arguments[0]}).operator ferrule_result()"
+        if function.kind == "constructor":
+            return ", ".join(arguments)
+        if function.kind in ("method", "conversion"):
+            this, *arguments = arguments
+            if function.access != "public":
+                this = f"::ferrule::as_subclass<ferrule_access>({this})"
+            callee = f"(({this}).{name if dispatched else f'ferrule_self::{function.name}'})"
+        elif function.kind == "static":
+            callee = f"(ferrule_self::{name})"
+        elif function.kind == "macro" or function.hidden_friend:
+            callee = name
+        elif self.spell.is_cpp:
+            callee = f"({'::' * bool(function.parent)}{function.parent}::{name})"
+        else:
+            callee = f"({name})"
+        return f"{callee}({', '.join(arguments)})"

@@ -1,0 +1,44 @@
+"""The small pieces of C that tables and fragments are made of."""
+
+from collections.abc import Iterable
+
+from ...plan.abi import RESULT, Constant
+
+
+def block(head: str, body: Iterable[str], tail: str = "}") -> list[str]:
+    return [f"{head} {{", *(f"    {line}" for line in body), tail]
+
+
+def initializer(**members: object) -> str:
+    """Members that are zero are left out."""
+    listed = [f".{name} = {int(v) if v is True else v}" for name, v in members.items() if v]
+    return f"{{{', '.join(listed) or '0'}}}"
+
+
+def array(type: str, items: Iterable[str]) -> str | None:
+    listed = "".join(f"\n    {item}," for item in items)
+    return f"({type}[]){{{listed}\n}}" if listed else None
+
+
+def terminated(type: str, items: Iterable[str]) -> str | None:
+    return array(type, [*items, "0"])
+
+
+def address(symbol: str | None) -> str | None:
+    return symbol and f"&{symbol}"
+
+
+def fields_of(class_symbol: str) -> str:
+    return f"fields_of_{class_symbol}"
+
+
+def flags(constants: Iterable[Constant]) -> str:
+    return " | ".join(sorted(each.c_name for each in constants))
+
+
+def index(value: int | None) -> int | str:
+    return "FERRULE_NONE" if value is None else "FERRULE_RESULT" if value == RESULT else value
+
+
+def bits(value: int) -> str:
+    return f"{value % 2**64}ull"

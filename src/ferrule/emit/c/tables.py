@@ -1,0 +1,174 @@
+"""The file that describes a module to the runtime. It includes none of the library's headers."""
+
+from collections.abc import Iterator
+
+from ...plan import Plan
+from ...plan.abi import ClassFlag, FieldFlag, Is
+from ...plan.bindings import Attribute, ClassPlan, EnumPlan, FieldPlan, Scope, VariablePlan
+from ..python.docs import class_doc
+from ..text import c_string
+from .call_tables import CallTables
+from .fragments import declaration
+from .initializers import address, array, bits, fields_of, flags, initializer, terminated
+from .types import TypeTable
+
+
+def tables(plan: Plan) -> str:
+    types = TypeTable()
+    definitions = [
+        *(line for each in plan.classes for line in _class(each, types)),
+        *map(_enum, plan.enums),
+        *map(_namespace, plan.namespaces),
+        *(_variable(each, types) for each in _variables(plan)),
+        *CallTables(plan, types).lines(),
+    ]
+    sections = [
+        ["#include <ferrule/tables.h>"],
+        map(declaration, plan.fragments),
+        _declarations(plan),
+        types.lines,
+        definitions,
+        _module(plan),
+    ]
+    return "\n\n".join("\n".join(section) for section in sections) + "\n"
+
+
+def _declarations(plan: Plan) -> Iterator[str]:
+    """Entries refer to each other in circles, so each is declared before any is defined."""
+    constructors = [each.constructors for each in plan.classes if each.constructors]
+    methods = [function for function in plan.functions if function.is_method]
+    for type, entries in (
+        ("FerruleClass", plan.classes),
+        ("FerruleEnum", plan.enums),
+        ("FerruleCallbackType", plan.callbacks),
+        ("FerruleFunction", constructors + methods),
+        ("FerruleSignature", plan.signatures),
+        ("const FerruleHandle", plan.handles),
+        ("const FerruleStatus", plan.statuses),
+    ):
+        yield from (f"FERRULE_EXTERN {type} {entry.symbol};" for entry in entries)
+
+
+def _datum(symbol: str | None) -> str | None:
+    return symbol and f"(const void *)&{symbol}"
+
+
+def _class(plan: ClassPlan, types: TypeTable) -> Iterator[str]:
+    if plan.fields:
+        yield f"static const FerruleField {fields_of(plan.symbol)}[{len(plan.fields)}] = {{"
+        yield from (f"    {_field(plan, field, types)}," for field in plan.fields)
+        yield "};"
+    bases = (f"{{&{base.symbol}, {_datum(casts)}}}" for base, casts in plan.bases)
+    value = initializer(
+        qualname=c_string(plan.qualname),
+        key=c_string(plan.parent_key or plan.key),
+        doc=c_string(class_doc(plan)),
+        flags=flags([*plan.flags, *[ClassFlag.IMPORTED] * plan.imported]),
+        layout=_datum(plan.layout),
+        copying=_datum(plan.copying),
+        base_count=len(plan.bases),
+        bases=array("const FerruleBase", bases),
+        field_count=len(plan.fields),
+        fields=plan.fields and fields_of(plan.symbol),
+        constructors=plan.constructors and address(plan.constructors.symbol),
+        handle=address(plan.handle),
+        cursor=_datum(plan.cursor),
+        element=types.address(plan.element),
+        subclass=address(plan.subclass),
+    )
+    yield f"FERRULE_HIDDEN FerruleClass {plan.symbol} = {value};"
+
+
+def _field(owner: ClassPlan, field: FieldPlan, types: TypeTable) -> str:
+    length = None
+    if field.length:
+        position = [each.name for each in owner.fields].index(field.length)
+        length = f"&{fields_of(owner.symbol)}[{position}]"
+    return initializer(
+        name=c_string(field.name),
+        doc=field.doc and c_string(field.doc),
+        type=types.address(field.converter),
+        flags=flags(field.flags),
+        bits=field.bits,
+        offset=_datum(field.offset),
+        access=field.access,
+        length=length,
+    )
+
+
+def _enum(plan: EnumPlan) -> str:
+    members = (f"{{{c_string(name)}, {bits(value)}}}" for name, value in plan.members)
+    value = initializer(
+        qualname=c_string(plan.qualname),
+        key=c_string(plan.parent_key or plan.key),
+        doc=plan.doc and c_string(plan.doc),
+        imported=plan.imported,
+        scoped=plan.scoped,
+        is_signed=plan.signed,
+        count=len(plan.members),
+        enumerators=array("const FerruleEnumerator", members),
+    )
+    return f"FERRULE_HIDDEN FerruleEnum {plan.symbol} = {value};"
+
+
+def _namespace(scope: Scope) -> str:
+    return f"static FerruleNamespace {scope.symbol} = {{.qualname = {c_string(scope.qualname)}}};"
+
+
+def _variables(plan: Plan) -> list[VariablePlan]:
+    entries = (each.entry for scope in plan.scopes for each in scope.attributes.values())
+    return list({e.symbol: e for e in entries if isinstance(e, VariablePlan)}.values())
+
+
+def _variable(plan: VariablePlan, types: TypeTable) -> str:
+    literal = plan.literal is not None and f"&(const unsigned long long){{{bits(plan.literal)}}}"
+    value = initializer(
+        type=types.address(plan.converter),
+        doc=plan.doc and c_string(plan.doc),
+        symbol=plan.library_symbol and c_string(plan.library_symbol),
+        flags=flags([FieldFlag.READ_ONLY] * plan.read_only),
+        value=literal or address(plan.value),
+        address=plan.address,
+    )
+    return f"static const FerruleVariable {plan.symbol} = {value};"
+
+
+def _attribute(scope: Scope, name: str, kind: Is, index: int, entry: str) -> str:
+    return f"{{{address(scope.symbol) or 0}, {c_string(name)}, {kind.c_name}, {index}, {entry}}}"
+
+
+def _kind(scope: Scope, attribute: Attribute) -> Is:
+    return Is.ENUM_METHOD if isinstance(scope, EnumPlan) else attribute.kind
+
+
+def _entry(attribute: Attribute) -> str:
+    entry = attribute.entry
+    return c_string(entry) if isinstance(entry, str) else f"&{entry.symbol}"
+
+
+def _module(plan: Plan) -> Iterator[str]:
+    attributes = [
+        _attribute(scope, name, _kind(scope, each), each.index, _entry(each))
+        for scope in plan.scopes
+        for name, each in scope.attributes.items()
+    ]
+    attributes += [
+        _attribute(each, "", Is.MIXIN, 0, c_string(path))
+        for each in plan.classes
+        for path in each.mixins
+    ]
+    value = initializer(
+        abi_version="FERRULE_ABI_VERSION",
+        name=c_string(plan.name),
+        doc=c_string(plan.doc),
+        guard=plan.guard and f"(FerruleGuard){plan.guard}",
+        namespaces=terminated("FerruleNamespace *const", (f"&{e.symbol}" for e in plan.namespaces)),
+        classes=terminated("FerruleClass *const", (f"&{each.symbol}" for each in plan.classes)),
+        enums=terminated("FerruleEnum *const", (f"&{each.symbol}" for each in plan.enums)),
+        signatures=terminated("FerruleSignature *const", (f"&{e.symbol}" for e in plan.signatures)),
+        parents=terminated("const char *const", map(c_string, plan.parents)),
+        attribute_count=len(attributes),
+        attributes=array("const FerruleAttribute", attributes),
+    )
+    yield f"static FerruleModule module = {value};"
+    yield f"FERRULE_MODULE({plan.name.rpartition('.')[2]}, module)"

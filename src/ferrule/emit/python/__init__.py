@@ -1,0 +1,1 @@
+"""The plan as Python text: the stub and the docstrings."""

@@ -1,0 +1,111 @@
+"""The kinds, roles and flags of `abi.h`, which explains each. A test holds the two together."""
+
+from enum import Enum, auto
+
+RESULT = -2
+"""In place of a parameter's index."""
+
+
+class Constant(Enum):
+    """Generated code uses its name, so the compiler supplies the value."""
+
+    @property
+    def c_name(self) -> str:
+        return f"FERRULE_{'IS_' * isinstance(self, Is)}{self.name}"
+
+
+class Kind(Constant):
+    VOID = auto()
+    BOOL = auto()
+    SIGNED = auto()
+    UNSIGNED = auto()
+    FLOAT = auto()
+    COMPLEX = auto()
+    ENUM = auto()
+    STRING = auto()
+    POINTER = auto()
+    RECORD = auto()
+    ARRAY = auto()
+    FUNCTION = auto()
+    STANDARD = auto()
+
+
+class TypeFlag(Constant):
+    CONST = auto()
+    REFERENCE = auto()
+    RVALUE = auto()
+    CHAR = auto()
+    SIZE_T = auto()
+    TAKES_TEXT = auto()
+    GIVES_TEXT = auto()
+
+
+class FieldFlag(Constant):
+    READ_ONLY = auto()
+    MUTABLE = auto()
+    OVERLAPS = auto()
+
+
+class ClassFlag(Constant):
+    IMPORTED = auto()
+    HOLDS_POINTERS = auto()
+    AGGREGATE = auto()
+    ABSTRACT = auto()
+    UNION = auto()
+
+
+class Role(Constant):
+    ARGUMENT = auto()
+    SELF = auto()
+    COUNT = auto()
+    OUT = auto()
+    OUT_COUNT = auto()
+    CAPACITY = auto()
+    STATUS = auto()
+
+
+class ParameterFlag(Constant):
+    NONNULL = auto()
+    TRANSIENT = auto()
+    BORROWED = auto()
+    PINNED = auto()
+    REPLACE = auto()
+    CONSUMED = auto()
+    CONSUMED_ON_FAILURE = auto()
+    INVALIDATED = auto()
+    DESTROYED = auto()
+    ELEMENTS_NONNULL = auto()
+
+
+class Success(Constant):
+    LISTED = auto()
+    NONNEGATIVE = auto()
+    NONZERO = auto()
+
+
+class SignatureFlag(Constant):
+    RELEASE_GIL = auto()
+    MAY_THROW = auto()
+    DELETED = auto()
+    IMPLICIT = auto()
+    PURE = auto()
+    RETURNS_SELF = auto()
+
+
+class FunctionFlag(Constant):
+    OPERATOR = auto()
+
+
+class Is(Constant):
+    """What an attribute of a module, a namespace or a class is."""
+
+    NAMESPACE = auto()
+    CLASS = auto()
+    ENUM = auto()
+    ENUMERATOR = auto()
+    FUNCTION = auto()
+    CONSTANT = auto()
+    VARIABLE = auto()
+    SKIPPED = auto()
+    MIXIN = auto()
+    ENUM_METHOD = auto()

@@ -1,0 +1,1 @@
+"""What generated code has to do, as data. `emit/c` writes it."""

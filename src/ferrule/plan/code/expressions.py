@@ -1,0 +1,96 @@
+"""What an invoker computes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...model import Field, Function, Type
+from .passing import Passing
+
+
+class Expression:
+    pass
+
+
+@dataclass(frozen=True)
+class Slot(Expression):
+    """One of the invoker's values: 0 is the result, and parameters follow."""
+
+    index: int
+    passing: Passing
+
+
+@dataclass(frozen=True)
+class Number(Expression):
+    value: int
+
+
+@dataclass(frozen=True)
+class Converted(Expression):
+    type: Type
+    operand: Expression
+
+
+@dataclass(frozen=True)
+class Operation(Expression):
+    """A prefix or a binary operator, as the compiler resolves it."""
+
+    mark: str
+    operands: Sequence[Expression]
+
+
+@dataclass(frozen=True)
+class Called(Expression):
+    function: Function
+    arguments: Sequence[Expression]
+    """In a method they start with the object."""
+    dispatched: bool = True
+    """Otherwise the class's own body for a virtual method, as `super()` needs."""
+
+
+@dataclass(frozen=True)
+class CalledThrough(Expression):
+    """A call of the function pointer, or the `std::function`, in the slot after the arguments."""
+
+    type: Type
+    arguments: Sequence[Expression]
+
+
+@dataclass(frozen=True)
+class Member(Expression):
+    """A field of the object whose address is in slot 1."""
+
+    owner: Type
+    field: Field
+
+
+@dataclass(frozen=True)
+class TupleItem(Expression):
+    index: int
+    operand: Expression
+
+
+@dataclass(frozen=True)
+class Hash(Expression):
+    operand: Expression
+
+
+@dataclass(frozen=True)
+class Truth(Expression):
+    operand: Expression
+
+
+@dataclass(frozen=True)
+class Printed(Expression):
+    """The text that this `operator<<` writes."""
+
+    function: Function
+    operand: Expression
+
+
+@dataclass(frozen=True)
+class Default(Expression):
+    """A default argument as the header writes it, and where its names are looked up."""
+
+    text: str
+    type: Type
+    namespaces: Sequence[str]

@@ -1,0 +1,1 @@
+"""Plans each kind of declaration: classes, fields, functions, operators and values."""

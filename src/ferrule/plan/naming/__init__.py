@@ -1,0 +1,1 @@
+"""Which name a declaration has in Python, in generated code, and for a rule."""

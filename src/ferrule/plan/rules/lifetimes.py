@@ -1,0 +1,123 @@
+"""What keeps what alive across a call: the rules that say so, and the defaults without them."""
+
+from ...rules import Borrows, Consumes, Invalidates, Keeps, NonNull, Nullable, Transient
+from ..abi import RESULT, Kind, ParameterFlag, Role, TypeFlag
+from ..bindings import ParameterPlan, SignaturePlan
+from ..converters.base import Converter
+from .pending import PendingSignature
+
+_FLAG_RULES = {
+    Borrows: ParameterFlag.BORROWED,
+    Consumes: ParameterFlag.CONSUMED,
+    Invalidates: ParameterFlag.INVALIDATED,
+    NonNull: ParameterFlag.NONNULL,
+    Transient: ParameterFlag.TRANSIENT,
+}
+
+
+def apply(pending: PendingSignature) -> None:
+    _apply_flag_rules(pending)
+    _apply_keeps(pending)
+    _apply_defaults(pending.signature)
+
+
+def has_unowned_result(signature: SignaturePlan) -> bool:
+    """Whether it gives a pointer of which nothing says who frees it or what it points into."""
+    stated = any(
+        each.flags & {ParameterFlag.BORROWED, ParameterFlag.CONSUMED} or each.keeper == RESULT
+        for each in signature.parameters
+    )
+    return not stated and any(
+        output.kind == Kind.POINTER and output.points and TypeFlag.REFERENCE not in output.flags
+        for output in _outputs_without_handle(signature)
+    )
+
+
+def _apply_flag_rules(pending: PendingSignature) -> None:
+    for kind in (NonNull, Nullable, Borrows, Consumes, Invalidates, Transient):
+        for match in pending.rules(kind):
+            rule = match.rule
+            assert isinstance(
+                rule, NonNull | Nullable | Borrows | Consumes | Invalidates | Transient
+            )
+            index = pending.index(match, rule.param)
+            if index is None:
+                continue
+            parameter = pending.signature.parameters[index]
+            if not _is_pointer_like(parameter.converter):
+                pending.refuse(match, f'"{parameter.name}" is not a pointer or a callback.')
+                continue
+            if isinstance(rule, Nullable):
+                parameter.flags -= {ParameterFlag.NONNULL, ParameterFlag.ELEMENTS_NONNULL}
+            else:
+                parameter.flags.add(_FLAG_RULES[kind])
+            if isinstance(rule, Consumes) and rule.on_failure:
+                parameter.flags.add(ParameterFlag.CONSUMED_ON_FAILURE)
+            pending.applied.append(match)
+
+
+def _apply_keeps(pending: PendingSignature) -> None:
+    signature = pending.signature
+    for match in pending.rules(Keeps):
+        kept = pending.index(match, match.rule.param)
+        by = match.rule.by
+        if by == "self" and pending.function.kind == "constructor":
+            by = "return"
+        keeper = pending.index(match, by, may_be_result=True)
+        if kept is None or keeper is None:
+            continue
+        if keeper != RESULT and signature.parameters[keeper].role == Role.OUT:
+            keeper = RESULT
+        keepers = (
+            _outputs(signature) if keeper == RESULT else [signature.parameters[keeper].converter]
+        )
+        if not _is_pointer_like(signature.parameters[kept].converter):
+            pending.refuse(match, f'"{match.rule.param}" is not a pointer or a callback.')
+        elif not any(each.kind in (Kind.POINTER, Kind.RECORD, Kind.STANDARD) for each in keepers):
+            pending.refuse(match, f'"{by}" is not an object, so it can keep nothing. Pass `by`.')
+        else:
+            signature.parameters[kept].keeper = keeper
+            if match.rule.replace:
+                signature.parameters[kept].flags.add(ParameterFlag.REPLACE)
+            pending.applied.append(match)
+
+
+def _apply_defaults(signature: SignaturePlan) -> None:
+    """A method's pointer borrows from its object. Any other result may refer to any argument."""
+    if any(ParameterFlag.BORROWED in parameter.flags for parameter in signature.parameters):
+        return
+    outputs = _outputs_without_handle(signature)
+    points = any(output.points for output in outputs)
+    holds_pointers = any(output.holds_pointers for output in outputs)
+    for parameter in filter(_lends, signature.parameters):
+        if points and parameter.role == Role.SELF:
+            parameter.flags.add(ParameterFlag.BORROWED)
+        if holds_pointers or (points and not signature.is_method):
+            parameter.flags.add(ParameterFlag.PINNED)
+    for parameter in signature.parameters:
+        if parameter.converter.shares and points and not signature.is_method:
+            parameter.flags.add(ParameterFlag.PINNED)
+
+
+def _lends(parameter: ParameterPlan) -> bool:
+    return (
+        parameter.role in (Role.ARGUMENT, Role.SELF)
+        and parameter.converter.lends
+        and not parameter.flags
+        & {ParameterFlag.CONSUMED, ParameterFlag.DESTROYED, ParameterFlag.TRANSIENT}
+    )
+
+
+def _is_pointer_like(converter: Converter) -> bool:
+    return converter.kind in (Kind.POINTER, Kind.STRING, Kind.FUNCTION, Kind.RECORD, Kind.STANDARD)
+
+
+def _outputs(signature: SignaturePlan) -> list[Converter]:
+    outs = (each.converter.target for each in signature.parameters if each.role == Role.OUT)
+    return [signature.result, *filter(None, outs)]
+
+
+def _outputs_without_handle(signature: SignaturePlan) -> list[Converter]:
+    outs = [each for each in signature.parameters if each.role == Role.OUT and not each.handle]
+    result = [] if signature.result_handle else [signature.result]
+    return [*result, *filter(None, (each.converter.target for each in outs))]

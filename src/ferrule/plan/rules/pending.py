@@ -1,0 +1,40 @@
+"""A signature while rules are still shaping it."""
+
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from ...model import Function, Type
+from ...rules import Param, Rule
+from ..abi import RESULT
+from ..bindings import SignaturePlan
+from ..context import Context
+from .parameters import find_parameter
+from .rulebook import Match
+
+R = TypeVar("R", bound=Rule)
+
+
+@dataclass
+class PendingSignature:
+    context: Context
+    function: Function
+    names: tuple[str, ...]
+    signature: SignaturePlan
+    types: list[Type]
+    """Of each parameter, the object included."""
+    result_type: Type
+    applied: list[Match[Rule]] = field(default_factory=list)
+    """They count as satisfied only once the function is bound."""
+
+    def rules(self, kind: type[R], part: str = "") -> list[Match[R]]:
+        return self.context.rules.find(kind, self.names, part)
+
+    def index(self, match: Match[Rule], param: Param, may_be_result: bool = False) -> int | None:
+        if may_be_result and param == "return":
+            return RESULT
+        declared = self.context.lookup.parameter_lists(self.function)
+        names = [parameter.name for parameter in self.signature.parameters]
+        return find_parameter(match, param, declared, names)
+
+    def refuse(self, match: Match[Rule], problem: str) -> None:
+        match.refuse(f"in {self.function.qualified_name}, {problem}")

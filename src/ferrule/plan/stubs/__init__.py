@@ -1,0 +1,1 @@
+"""How the module looks to a type checker, as data. `emit/python` writes it."""

@@ -1,0 +1,162 @@
+"""Decides what the stub declares."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from ..abi import Is
+from ..bindings import (
+    Argument,
+    Attribute,
+    ClassPlan,
+    EnumPlan,
+    FieldPlan,
+    Form,
+    FunctionPlan,
+    Plan,
+    Scope,
+    VariablePlan,
+)
+from ..naming.names import unique
+from .annotations import CALLABLE, ELLIPSIS, NONE, POINTER, Annotation, Home, Name, Word, own
+from .forms import element_forms, field_annotations
+
+_LIBERTIES = {
+    "c": "override assignment overload-cannot-match",
+    "c++": "override assignment overload-overlap overload-cannot-match performance-limit misc",
+}
+"""Native code hides and overloads names in ways that mypy reports with these error codes."""
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    annotation: Annotation | None
+    doc: str = ""
+    value: Annotation | int | None = None
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    parameters: Sequence[Argument | str]
+    """`self`, `*` and `/` are strings."""
+    returns: Annotation
+    doc: str
+    decorators: Sequence[Annotation]
+
+
+@dataclass(frozen=True)
+class Class:
+    name: str
+    members: Sequence["Member"]
+    bases: Sequence[Annotation] = ()
+    doc: str = ""
+    decorators: Sequence[Annotation] = ()
+    ignored_errors: Sequence[str] = ()
+
+
+Member: TypeAlias = Variable | Function | Class
+
+
+def outline(plan: Plan) -> Class:
+    """The module, in the form of a class."""
+    members, ignored = list(_members(plan.module)), _LIBERTIES[plan.api.language].split()
+    return Class(plan.name, members, doc=plan.doc, ignored_errors=ignored)
+
+
+def _typing(name: str) -> Name:
+    return Name("typing", name)
+
+
+def _members(scope: Scope) -> Iterator[Member]:
+    live: list[Member] = []
+    for name, attribute in scope.attributes.items():
+        entry = attribute.entry
+        is_live = attribute.kind == Is.VARIABLE and not isinstance(scope, ClassPlan)
+        if is_live and isinstance(entry, VariablePlan):
+            live += _field(FieldPlan(name, entry.doc, entry.converter, set()))
+        else:
+            yield from _attribute(scope, name, attribute)
+    if live:
+        yield Class("_Variables", live, decorators=[_typing("type_check_only")])
+        yield Variable("variables", Word("_Variables"))
+
+
+def _attribute(scope: Scope, name: str, attribute: Attribute) -> Iterator[Member]:
+    entry = attribute.entry
+    # A subclass may have a constant of the same name, which `Final` would forbid.
+    qualifier = _typing("ClassVar" if isinstance(scope, ClassPlan) else "Final")
+    if isinstance(entry, str):
+        yield Variable(name, CALLABLE[ELLIPSIS, _typing("NoReturn")], entry)
+    elif isinstance(entry, FunctionPlan):
+        is_static = bool(scope.qualname) and not entry.is_method
+        yield from _overloads(name, entry.forms, entry.is_method, is_static)
+    elif isinstance(entry, VariablePlan):
+        yield Variable(name, qualifier[entry.converter.gives_any], entry.doc)
+    elif attribute.kind == Is.ENUMERATOR and isinstance(entry, EnumPlan):
+        yield Variable(name, qualifier[entry.annotation])
+    elif entry.qualname != scope.qualify(name) or getattr(entry, "imported", False):
+        target = getattr(entry, "annotation", own(entry.qualname))
+        yield Variable(name, _typing("TypeAlias"), value=target)
+    elif isinstance(entry, EnumPlan):
+        yield _enum(name, entry)
+    elif isinstance(entry, ClassPlan):
+        yield _class(name, entry)
+    else:
+        yield Class(name, list(_members(entry)))
+
+
+def _enum(name: str, enum: EnumPlan) -> Class:
+    members: list[Member] = [Variable(member, None, value=value) for member, value in enum.members]
+    for special, attribute in enum.attributes.items():
+        assert isinstance(attribute.entry, FunctionPlan)
+        forms = [replace(each, arguments=each.arguments[1:]) for each in attribute.entry.forms]
+        members += _overloads(special, forms)
+    base = Name("enum", "Enum" if enum.scoped else "IntEnum")
+    ignored = () if enum.members else ("misc", "unused-ignore")
+    return Class(name, members, [base], enum.doc, ignored_errors=ignored)
+
+
+def _class(name: str, plan: ClassPlan) -> Class:
+    members = [member for field in plan.fields for member in _field(field)]
+    for special, forms in {"__init__": plan.forms, **element_forms(plan)}.items():
+        members += _overloads(special, forms)
+    bases = [base.annotation for base, _ in plan.bases] or [POINTER]
+    return Class(name, [*members, *_members(plan)], [*map(_mixin, plan.mixins), *bases], plan.doc)
+
+
+def _mixin(path: str) -> Name:
+    module, _, qualname = path.partition(":") if ":" in path else path.rpartition(".")
+    return Name(module, qualname, Home.ELSEWHERE)
+
+
+def _field(field: FieldPlan) -> Iterator[Member]:
+    if field.name.startswith("__"):
+        return  # A class body would mangle the name, and C reserves it for the implementation.
+    gives, accepts = field_annotations(field)
+    if accepts == gives:
+        yield Variable(field.name, gives, field.doc)
+        return
+    yield Function(field.name, ["self"], gives, field.doc, [Name("builtins", "property")])
+    if accepts:
+        parameters = ("self", Argument("value", accepts))
+        yield Function(field.name, parameters, NONE, "", [Word(f"{field.name}.setter")])
+
+
+def _overloads(
+    name: str, forms: Sequence[Form], is_method: bool = True, is_static: bool = False
+) -> Iterator[Function]:
+    decorators = [_typing("overload")] * (len(forms) > 1)
+    decorators += [Name("builtins", "staticmethod")] * is_static
+    is_special = name.startswith("__") and name.endswith("__")
+    for form in forms:
+        parameters: list[Argument | str] = [*["*"] * form.keywords_only, *form.arguments]
+        if is_method:
+            parameters.insert(0, unique("self", [each.name for each in form.arguments]))
+        if name == "__init__" and not form.arguments:
+            # Says the same as no parameters, and agrees with the slot's `*args` for stubtest.
+            parameters.append(Argument("*_", _typing("Never")))
+        elif is_method and is_special and name not in ("__init__", "__call__"):
+            parameters.append("/")
+        yield Function(name, parameters, form.returns, form.doc, decorators)
