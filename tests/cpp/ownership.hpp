@@ -140,3 +140,9 @@ inline int scale_by_next(const Scaler &scaler) { return scaler.next()->scale(10)
 inline Job *&current() { static Job *job; return job; }
 inline void install(Job *job) { current() = job; }
 inline Job *installed() { return current(); }
+
+struct Item { int id = 7; };
+inline int wholes;
+struct Whole { Item item; Whole() { wholes++; } ~Whole() { wholes--; } };
+inline std::shared_ptr<Whole> make_whole() { return std::make_shared<Whole>(); }
+inline Item *item_of(std::shared_ptr<Whole> whole) { return &whole->item; }

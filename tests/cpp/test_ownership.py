@@ -157,6 +157,13 @@ def test_a_shared_object_keeps_what_its_fields_point_at(m):
     assert (sys.getrefcount(text), kennel.resident.label) == (before, text)
 
 
+def test_a_result_keeps_a_shared_pointer_that_was_passed_by_value(m):
+    item = m.item_of(m.make_whole())
+    assert (m.variables.wholes, item.id) == (1, 7)
+    del item
+    assert m.variables.wholes == 0
+
+
 def test_the_last_share_may_go_on_a_native_thread(m, cat):
     for make in (m.Dog, cat):
         kennel = m.Kennel()
