@@ -61,9 +61,7 @@ def run_python(code, *arguments, check=True, env=None, cwd=None, timeout=300):
 
 
 def missing(reason):
-    """Skip for want of something, except in CI, which installs everything."""
-    if os.environ.get("CI") == "true":
-        pytest.fail(reason, pytrace=False)
+    """Skip a test or a whole file for want of something. In CI, every skip is a failure."""
     pytest.skip(reason, allow_module_level=True)
 
 

@@ -1,12 +1,11 @@
 """Functions, types and variables of C."""
 
-import shutil
-
 import pytest
 
 from ferrule import model
 from ferrule.model import Array, Floating, Integer, Pointer, RecordType, Unsupported, VaList
 from parser_support import names, one, parse_text
+from support import require_program
 
 INT = Integer("int", 4, True)
 DOUBLE = Floating("double", 8)
@@ -70,8 +69,7 @@ extern _Thread_local int per_thread[2];
 
 @pytest.fixture(scope="module", params=["gcc", "clang"])
 def api(request):
-    if not shutil.which(request.param):
-        pytest.skip(f"{request.param} is not installed")
+    require_program(request.param, request.param)
     return parse_text(HEADER, compiler=request.param)
 
 
@@ -210,8 +208,7 @@ def test_what_forbids_sharding(text, defines_symbols, has_static_state):
 
 
 def test_a_header_sees_the_compiler_that_will_build_it():
-    if not shutil.which("gcc"):
-        pytest.skip("gcc is not installed")
+    require_program("gcc", "gcc")
     text = "#if __GNUC__ >= 5 && !defined __clang__\nint for_gcc(void);\n#endif"
     assert names(parse_text(text, compiler="gcc").functions) == ["for_gcc"]
     text = "#include <cmath>\n#include <memory>\n#if __GNUC__ >= 5\nint modern();\n#endif"

@@ -6,14 +6,15 @@ import subprocess
 import pytest
 
 from parser_support import installed, names, one, parse_files
+from support import require_program
 
 
 def declared_by_gcc(header, tmp_path):
     """Each function that gcc sees, with its file."""
+    require_program("gcc", "gcc")
     listing = tmp_path / "listing"
     command = ["gcc", "-fsyntax-only", "-xc", "-aux-info", listing, header]
-    if subprocess.run(command, capture_output=True).returncode:
-        pytest.skip("gcc is not installed")
+    subprocess.run(command, check=True)
     pattern = r"/\* (.+):\d+:\w+ \*/ .*?(\w+)(?: \((?!\*)|;)"
     return [match.groups() for match in re.finditer(pattern, listing.read_text())]
 

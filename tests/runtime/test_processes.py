@@ -43,7 +43,7 @@ def test_a_million_links_dropped_or_closed_at_once(run_with_library):
     assert printed.split() == ["0"] * 4
 
 
-@pytest.mark.skipif(SANITIZED, reason="AddressSanitizer holds freed memory back")
+@pytest.mark.unsanitized  # AddressSanitizer holds freed memory back.
 def test_a_million_cycles_leave_memory_flat(run_with_library):
     printed = run_with_library("""
         from ferrule import IntPointer, memory
