@@ -90,7 +90,8 @@ def test_an_output_needs_its_size_before_the_call(api):
 
 def test_a_type_is_shaped_by_the_preset_that_binds_it(api):
     with pytest.raises(BuildError, match="an inherited preset binds this type"):
-        make_plan(api, name="m", rules=[rules.Opaque("span")], parents=[make_plan(api, name="p")])
+        parent = make_plan(api, name="p").heritage
+        make_plan(api, name="m", rules=[rules.Opaque("span")], parents=[parent])
 
 
 def test_a_rule_refuses_a_value_of_the_wrong_type():
