@@ -19,6 +19,14 @@ def search_path(compiler, language):
     return tuple(listed.split()), builtin.strip()
 
 
+@functools.cache
+def predefined(compiler, language, arguments):
+    """Nothing where the compiler refuses a flag that is meant for the parser alone."""
+    flags = [each for each in arguments if each.startswith(("-std", "-f", "-m"))]
+    command = [compiler, "-O2", "-fPIC", *flags, "-E", "-dM", "-x", language, "/dev/null"]
+    return subprocess.run(command, capture_output=True, text=True, check=False).stdout
+
+
 def parse_files(*headers, language="c", compiler="cc", arguments=(), only=(), rules=(), code=""):
     system_dirs, builtin_dir = search_path(compiler, language)
     request = ParseRequest(
@@ -27,6 +35,7 @@ def parse_files(*headers, language="c", compiler="cc", arguments=(), only=(), ru
         arguments=tuple(arguments),
         system_dirs=system_dirs,
         builtin_dir=builtin_dir,
+        predefined=predefined(compiler, language, tuple(arguments)),
         code=code,
         only=tuple(only),
         rules=tuple(rules),

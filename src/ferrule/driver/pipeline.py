@@ -59,6 +59,7 @@ def _parse(preset: Preset, settings: Settings) -> Api:
         arguments=tuple(settings.arguments(settings.language)),
         system_dirs=settings.compiler.search_dirs,
         builtin_dir=settings.compiler.builtin_dir,
+        predefined=settings.compiler.predefined,
         code=preset.code,
         only=tuple(preset.only),
         rules=preset.own_rules,

@@ -19,6 +19,8 @@ class ParseRequest:
     """The compiler's own search list, in order."""
     builtin_dir: str = ""
     """Where the compiler keeps `stddef.h` and its intrinsics."""
+    predefined: str = ""
+    """The macros that the compiler starts with under these flags, as `-dM` prints them."""
     code: str = ""
     only: tuple[str, ...] = ()
     rules: tuple[Rule, ...] = ()

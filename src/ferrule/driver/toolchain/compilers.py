@@ -25,6 +25,8 @@ class Compiler:
     is_clang: bool
     search_dirs: tuple[str, ...]
     """Where `#include <...>` looks, in order."""
+    predefined: str
+    """The `#define` lines that it starts with, under the flags that it was found with."""
 
     @cached_property
     def builtin_dir(self) -> str:
@@ -51,7 +53,9 @@ def find_compiler(language: Language, flags: Sequence[str] = ()) -> Compiler:
             f"no {language.upper()} compiler was found ({tried})",
             hint=f"Install gcc or clang (apt install build-essential), or set {variable} to one.",
         )
-    result = run([*command, *flags, "-E", "-v", "-x", language, os.devnull], env={"LC_ALL": "C"})
+    # Generated code is always optimised and position-independent, which headers can see.
+    question = ["-O2", "-fPIC", *flags, "-E", "-dM", "-v", "-x", language, os.devnull]
+    result = run([*command, *question], env={"LC_ALL": "C"})
     listing = re.search(r"<\.\.\.> search starts here:\n(.*?)^End of", result.errors, re.S | re.M)
     if result.status or not listing:
         complaints = [line for line in result.errors.splitlines() if "error" in line]
@@ -62,7 +66,9 @@ def find_compiler(language: Language, flags: Sequence[str] = ()) -> Compiler:
     folders = (os.path.realpath(line.strip()) for line in listing[1].splitlines())
     is_clang = "clang version" in result.errors
     search_dirs = tuple(dict.fromkeys(folders))
-    return Compiler(language, tuple(command), os.path.abspath(path), is_clang, search_dirs)
+    return Compiler(
+        language, tuple(command), os.path.abspath(path), is_clang, search_dirs, result.text
+    )
 
 
 def ask_pkg_config(packages: Sequence[str]) -> tuple[list[str], list[str]]:

@@ -22,6 +22,7 @@ _CPP_SYNTAX = re.compile(
     re.MULTILINE,
 )
 _CPP_HINT = 'This looks like C++, but it was read as C. Pass language="c++".'
+_C23_HINT = 'This looks like C23. Pass std="gnu2x", with gcc 13, clang 16 or a later compiler.'
 _STANDARD_NAMES = {
     "stddef.h": r"size_t|ptrdiff_t|wchar_t|NULL",
     "stdint.h": r"u?int(?:8|16|32|64|ptr|max)_t",
@@ -63,15 +64,18 @@ def assumed_headers(errors: Sequence[Diagnostic]) -> list[str]:
 
 
 def build_error(
-    errors: Sequence[Diagnostic], files: Files, request: ParseRequest, parses_as_cpp: bool
+    errors: Sequence[Diagnostic], files: Files, request: ParseRequest, languages: Sequence[str]
 ) -> BuildError:
+    """`languages` are those in which the headers would have been accepted."""
     missing = [error for error in errors if _MISSING_FILE.match(error.message)]
     nested = [error for error in errors if "nested too deeply" in error.message]
     first = (missing or nested or errors)[0]
     cause = first.message
     if not missing and not nested and len(errors) > 1:
         cause += f" (and {len(errors) - 1} more error{'s' if len(errors) > 2 else ''})"
-    hint = _CPP_HINT if parses_as_cpp else _hint(first, files, request)
+    hint = _CPP_HINT if "C++" in languages else _hint(first, files, request)
+    if "C23" in languages:
+        hint = _C23_HINT + ' If it is C++, pass language="c++".' * ("C++" in languages)
     if not first.place[0]:
         return BuildError(cause, hint="Check the preset's std, defines and flags.")
     location = files.location(first.place)

@@ -4,7 +4,7 @@ import os
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ...errors import BuildError
@@ -58,8 +58,8 @@ class Frontend:
             errors = self._parse_somehow()
         if errors:
             files = self.files
-            as_cpp = request.language == "c" and self._parses_as_cpp()
-            raise diagnostics.build_error(errors, files, request, as_cpp)
+            languages = self._other_languages() if request.language == "c" else []
+            raise diagnostics.build_error(errors, files, request, languages)
 
     @property
     def prelude(self) -> str:
@@ -68,21 +68,24 @@ class Frontend:
 
     def _parse_somehow(self) -> list[Diagnostic]:
         """Try the most faithful reading first, and settle for one that clang accepts."""
-        common = arguments.common(self._request)
-        faithful = common + arguments.as_gcc(self._request)
-        # C's bodies are cheap to read, and show definitions that macros wrote.
-        attempts = [(faithful, 0)] if self._request.language == "c" else []
-        attempts.append((faithful, Option.SKIP_BODIES))
-        if faithful != common:
-            attempts.append((common, Option.SKIP_BODIES))
+        attempts = [(flags, Option.SKIP_BODIES) for flags in arguments.readings(self._request)]
+        if self._request.language == "c":
+            # C's bodies are cheap to read, and show definitions that macros wrote.
+            attempts.insert(0, (attempts[0][0], 0))
         for flags, options in attempts:
             if not (errors := self._parse(self._request.language, flags, options)):
                 break
         return errors
 
-    def _parses_as_cpp(self) -> bool:
-        flags = [flag for flag in self._arguments if not flag.startswith("-std=")]
-        return not self._parse("c++", flags, Option.SKIP_BODIES)
+    def _other_languages(self) -> list[str]:
+        """Those of C23 and C++ in which a header that failed as C can be read."""
+        plain = replace(self._request, predefined="")
+        words = [word for word in plain.arguments if not word.startswith("-std=")]
+        flags = arguments.readings(replace(plain, arguments=tuple(words)))[-1]
+        trials = {"C23": ("c", [*flags, *arguments.C23]), "C++": ("c++", flags)}
+        return [
+            name for name, trial in trials.items() if not self._parse(*trial, Option.SKIP_BODIES)
+        ]
 
     def _parse(self, language: str, flags: list[str], options: int) -> list[Diagnostic]:
         path = self._write("prelude", self.prelude)

@@ -1,10 +1,10 @@
 """Decides which declarations are asked for."""
 
-import fnmatch
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 
-from ...rules import Handle, Raises, Rule, Status, Variadic, Virtual
+from ...patterns import is_glob, matcher
+from ...rules import Use
 from ..clang.files import File
 from ..clang.kinds import RECORDS, Kind
 from ..context import Context
@@ -15,31 +15,6 @@ from .index import Entry
 
 def is_reserved(name: str) -> bool:
     return name.startswith("__") or (name[:1] == "_" and name[1:2].isupper())
-
-
-def _is_glob(pattern: str) -> bool:
-    return any(mark in pattern for mark in "*?[")
-
-
-def _matcher(patterns: Iterable[str]) -> re.Pattern[str]:
-    # An operator's name can look like a glob.
-    forms = [form for p in patterns for form in (fnmatch.translate(p), re.escape(p) + r"\Z")]
-    return re.compile("|".join(forms) or r"(?!)")
-
-
-def _needed_by(rules: Iterable[Rule]) -> Iterator[str]:
-    """What rules make use of, wherever it is declared."""
-    for rule in rules:
-        if isinstance(rule, Handle):
-            yield from [rule.destroy] if isinstance(rule.destroy, str) else rule.destroy
-        elif isinstance(rule, Status):
-            yield from (rule.create, rule.destroy, rule.code, rule.message)
-        elif isinstance(rule, Raises) and rule.message:
-            yield rule.message
-        elif isinstance(rule, Variadic):
-            yield rule.function
-        elif isinstance(rule, Virtual):
-            yield from [rule.type] if isinstance(rule.type, str) else rule.type
 
 
 class Selection:
@@ -53,15 +28,17 @@ class Selection:
         self._context = context
         only = context.request.only
         self.is_limited = bool(only)
-        self._needed = set(_needed_by(context.request.rules))
-        self._own = _matcher(only)
-        globs = [pattern for pattern in only if _is_glob(pattern)]
+        self._needed = {
+            text for rule in context.request.rules for _, text, _ in rule.references(Use.NEEDED)
+        }
+        self._own = matcher(only)
+        globs = [pattern for pattern in only if is_glob(pattern)]
         own_names = self._own_names() if globs else []
-        local = {glob for glob in globs if any(map(_matcher([glob]).match, own_names))}
-        self._foreign = _matcher(pattern for pattern in only if pattern not in local)
+        local = {glob for glob in globs if any(map(matcher([glob]).match, own_names))}
+        self._foreign = matcher(pattern for pattern in only if pattern not in local)
         # To give `Class::member`, the class has to come in.
         owners = [p[: m.start()] for p in only for m in re.finditer("::", p)]
-        self._owners = _matcher(owner for owner in owners if owner.strip("*"))
+        self._owners = matcher(owner for owner in owners if owner.strip("*"))
 
     def includes(self, entry: Entry) -> bool:
         if self._needed and not self._needed.isdisjoint((entry.name, entry.qualified_name)):

@@ -4,7 +4,7 @@ from difflib import get_close_matches
 
 from ...errors import BuildError
 from ...model import Type
-from ...rules import Cast, Rule, Variadic
+from ...rules import Rule, Use
 from ..clang.kinds import ALIASES, TAGS, Kind
 from ..clang.tokens import is_balanced, is_name, tokenize
 from ..context import Context
@@ -23,11 +23,8 @@ def typedef_probe(text: str, number: int) -> str:
 def named_types(context: Context) -> dict[str, Type]:
     wanted: dict[str, Rule] = {}
     for rule in context.request.rules:
-        if isinstance(rule, Cast):
-            wanted.setdefault(rule.type, rule)
-        elif isinstance(rule, Variadic):
-            for text in [rule.types] if isinstance(rule.types, str) else rule.types:
-                wanted.setdefault(text, rule)
+        for _, text, _ in rule.references(Use.SPELLED):
+            wanted.setdefault(text, rule)
     answers = context.frontend.probe([typedef_probe(text, i) for i, text in enumerate(wanted)])
     found = {}
     for (text, rule), answer in zip(wanted.items(), answers, strict=True):
