@@ -48,7 +48,7 @@ runtime:
 ifdef SUFFIX
 RUNTIME := src/ferrule/runtime
 OBJECT_DIR := build/runtime$(basename $(SUFFIX))
-OBJECTS := $(patsubst $(RUNTIME)/%.c,$(OBJECT_DIR)/%.o,$(wildcard $(RUNTIME)/*.c))
+OBJECTS := $(patsubst $(RUNTIME)/%.c,$(OBJECT_DIR)/%.o,$(wildcard $(RUNTIME)/*/*.c))
 FLAGS := $(shell cat $(RUNTIME)/compile_flags.txt) -g -fPIC $(if $(filter true,$(CI)),-Werror)
 
 .PHONY: extension
@@ -58,13 +58,13 @@ extension: src/ferrule/_runtime$(SUFFIX)
 # An extension that pip has just built is up to date, though these objects do not exist.
 .SECONDARY: $(OBJECTS)
 
-src/ferrule/_runtime$(SUFFIX): $(OBJECTS) $(wildcard $(RUNTIME)/*.h $(RUNTIME)/include/ferrule/*.h)
+src/ferrule/_runtime$(SUFFIX): $(OBJECTS) $(wildcard $(RUNTIME)/*.h $(RUNTIME)/*/*.h $(RUNTIME)/include/ferrule/*.h)
 	$(CC) -shared $(FLAGS) $(CFLAGS) $(OBJECTS) $(LDFLAGS) -ldl -lm -o $(OBJECT_DIR)/linked
 	mv $(OBJECT_DIR)/linked $@
 
 $(OBJECT_DIR)/%.o: $(RUNTIME)/%.c $(RUNTIME)/compile_flags.txt
 	@mkdir -p $(@D)
-	$(CC) $(FLAGS) $(CFLAGS) -I$(RUNTIME)/include -isystem "$(PYTHON_INCLUDE)" -MMD -MP -c $< -o $@
+	$(CC) $(FLAGS) $(CFLAGS) -iquote $(RUNTIME) -I$(RUNTIME)/include -isystem "$(PYTHON_INCLUDE)" -MMD -MP -c $< -o $@
 
 -include $(OBJECTS:.o=.d)
 endif

@@ -14,11 +14,11 @@ setup(
     ext_modules=[
         Extension(
             "ferrule._runtime",
-            sources=sorted(map(str, RUNTIME.glob("*.c"))),
+            sources=sorted(map(str, RUNTIME.glob("*/*.c"))),
             depends=sorted(map(str, RUNTIME.rglob("*.h"))),
             include_dirs=[str(RUNTIME / "include")],
             libraries=["dl", "m"],
-            extra_compile_args=FLAGS,
+            extra_compile_args=[*FLAGS, "-iquote", str(RUNTIME)],
         )
     ]
 )

@@ -1,0 +1,183 @@
+/* Choosing among overloads, before anything is converted or called. */
+#include "private.h"
+
+static int rank_of(Prepared *prepared, PyObject *self, PyObject *const *args, Py_ssize_t count,
+                   PyObject *names, bool implicit) {
+    const FerruleSignature *signature = prepared->signature;
+    PyObject *objects[signature->count + 1];
+    if (arguments_match(prepared, self, args, count, names, objects, false) < 0) return RANK_NONE;
+    int total = 0;
+    for (int i = 0; i < signature->count && total < RANK_NONE; i++) {
+        const FerruleParameter *parameter = &signature->parameters[i];
+        if (!objects[i]) continue;
+        if (objects[i] == Py_None && (parameter->flags & FERRULE_NONNULL) &&
+            !(parameter->type->flags & FERRULE_REFERENCE))
+            return RANK_NONE;
+        bool by_address =
+            parameter->role == FERRULE_CAPACITY && parameter->type->kind == FERRULE_POINTER;
+        total += value_rank(by_address ? parameter->type->target : parameter->type, objects[i],
+                            implicit && parameter->role != FERRULE_SELF);
+    }
+    return total;
+}
+
+static void explain_mismatch(FerruleFunction *function, PyObject *const *args, Py_ssize_t count,
+                             PyObject *names) {
+    Py_ssize_t total = count + (names ? PyTuple_GET_SIZE(names) : 0);
+    PyObject *text = PyUnicode_FromFormat("%s: no overload takes (", function->overloads[0]->name);
+    for (Py_ssize_t i = 0; text && i < total; i++) {
+        bool constant = is_pointer(args[i]) && (((Pointer *)args[i])->flags & POINTER_CONST);
+        PyObject *name = i < count ? NULL : PyTuple_GET_ITEM(names, i - count);
+        PyUnicode_AppendAndDel(
+            &text, PyUnicode_FromFormat("%s%V%s%s%s", i ? ", " : "", name, "", name ? "=" : "",
+                                        constant ? "const " : "", type_name(args[i])));
+    }
+    if (text) PyUnicode_AppendAndDel(&text, PyUnicode_FromString("). The candidates are:"));
+    for (int i = 0; text && i < function->count; i++)
+        if (!(function->overloads[i]->flags & FERRULE_DELETED))
+            PyUnicode_AppendAndDel(
+                &text, PyUnicode_FromFormat("\n    %s", function->overloads[i]->prototype));
+    if (text) PyErr_SetObject(PyExc_TypeError, text);
+    Py_XDECREF(text);
+}
+
+Prepared *overload_choose(FerruleFunction *function, PyObject *self, PyObject *const *args,
+                          Py_ssize_t count, PyObject *names, bool explain) {
+    if (function->count == 1 && explain) return prepare(function->overloads[0]);
+    Prepared *best = NULL;
+    int best_rank = RANK_NONE;
+    for (int i = 0; i < function->count && best_rank > RANK_EXACT; i++) {
+        Prepared *prepared = prepare(function->overloads[i]);
+        if (!prepared) return NULL;
+        int rank = rank_of(prepared, self, args, count, names, true);
+        if (rank < best_rank) best = prepared, best_rank = rank;
+    }
+    if (!best && explain) explain_mismatch(function, args, count, names);
+    return best;
+}
+
+Prepared *overload_converting(Class *record, PyObject *object, int *rank) {
+    FerruleFunction *constructors = record->description->constructors;
+    Prepared *best = NULL;
+    *rank = RANK_NONE;
+    for (int i = 0; record->converts && !(record->description->flags & FERRULE_ABSTRACT) &&
+                    i < constructors->count;
+         i++) {
+        if (!(constructors->overloads[i]->flags & FERRULE_IMPLICIT)) continue;
+        Prepared *prepared = prepare(constructors->overloads[i]);
+        if (!prepared) PyErr_Clear();
+        int own = prepared ? rank_of(prepared, NULL, &object, 1, NULL, false) : RANK_NONE;
+        if (own < *rank) best = prepared, *rank = own;
+    }
+    return best && !(best->signature->flags & FERRULE_DELETED) ? best : NULL;
+}
+
+enum { REMEMBERED = 4, REMEMBERED_ARGUMENTS = 4 };
+typedef enum Family { OF_INTS, OF_FLOATS, OF_POINTERS, OF_OTHERS, FAMILIES } Family;
+
+typedef struct Choice {
+    Prepared *prepared;
+    Runner run;
+    uintptr_t self, tokens[REMEMBERED_ARGUMENTS];
+    Py_ssize_t count;
+} Choice;
+
+/* The latest choices, newest first, by the family of the first argument and by what the ranks
+ * depended on. */
+typedef Choice Choices[FAMILIES][REMEMBERED];
+
+int overloads_prepare(FerruleFunction *function) {
+    if (!(function->runtime = PyMem_RawCalloc(1, sizeof(Choices)))) PyErr_NoMemory();
+    return function->runtime ? 0 : -1;
+}
+
+ALWAYS_INLINE uintptr_t pointer_token(PyObject *object) {
+    return (uintptr_t)((Pointer *)object)->item |
+           ((((Pointer *)object)->flags & POINTER_CONST) != 0);
+}
+
+/* Objects with equal tokens rank equally against any type. 0 when there is no such summary. */
+ALWAYS_INLINE uintptr_t token_of(PyObject *object, Family *family) {
+    PyTypeObject *type = Py_TYPE(object);
+    long long value;
+    if (type == &PyLong_Type) {
+        *family = OF_INTS;
+        if (UNLIKELY(!small_int(object, &value))) return 0;
+        if (LIKELY((unsigned long long)value <= INT8_MAX)) return 1;
+        if (value >= 0) return 2 + (value > UINT8_MAX) + (value > INT16_MAX) + (value > UINT16_MAX);
+        return 6 + (value < INT8_MIN) + (value < INT16_MIN);
+    }
+    if (type == &PyFloat_Type) return *family = OF_FLOATS, (uintptr_t)type;
+    if (Py_IS_TYPE(type, &PointerMeta)) {
+        *family = OF_POINTERS;
+        return LIKELY(((PointerClass *)type)->bound && ((Pointer *)object)->at)
+                   ? pointer_token(object)
+                   : 0;
+    }
+    *family = OF_OTHERS;
+    if (type == &PyBool_Type || object == Py_None) return (uintptr_t)type;
+    return type == &PyUnicode_Type ? (uintptr_t)type | (PyUnicode_GET_LENGTH(object) == 1) : 0;
+}
+
+static NEVER_INLINE PyObject *choose_and_call(PyObject *self, PyObject *const *args,
+                                              Py_ssize_t count, PyObject *names,
+                                              FerruleFunction *function) {
+    bool is_operator = function->flags & FERRULE_OPERATOR;
+    Prepared *prepared = overload_choose(function, self, args, count, names, !is_operator);
+    if (!prepared) return PyErr_Occurred() ? NULL : Py_NewRef(Py_NotImplemented);
+    if (!self && prepared->self_index >= 0) return call_general(self, args, count, names, prepared);
+    Choice choice = {prepared, prepared->path->run, .self = self ? pointer_token(self) : 0,
+                     .count = count};
+    Family family = OF_OTHERS;
+    bool memorable = !names && count <= REMEMBERED_ARGUMENTS;
+    for (Py_ssize_t i = count; memorable && i-- > 0;)
+        memorable = (choice.tokens[i] = token_of(args[i], &family)) != 0;
+    if (memorable) {
+        Choice *recent = (*(Choices *)function->runtime)[family];
+        memmove(recent + 1, recent, (REMEMBERED - 1) * sizeof *recent);
+        *recent = choice;
+    }
+    return choice.run(self, args, count, names, prepared);
+}
+
+static NEVER_INLINE PyObject *recall_and_call(PyObject *self, PyObject *const *args,
+                                              Py_ssize_t count, PyObject *names,
+                                              FerruleFunction *function) {
+    Family family = OF_OTHERS;
+    uintptr_t self_token = self ? pointer_token(self) : 0,
+              first = count ? token_of(args[0], &family) : 0;
+    Choice *choices = (*(Choices *)function->runtime)[family];
+    for (Choice *choice = choices; !names && choice < choices + REMEMBERED; choice++) {
+        if (choice->tokens[0] != first || choice->count != count || choice->self != self_token ||
+            !choice->prepared)
+            continue;
+        Py_ssize_t i = 1;
+        while (i < count && choice->tokens[i] == token_of(args[i], &family)) i++;
+        if (LIKELY(i >= count)) return choice->run(self, args, count, NULL, choice->prepared);
+    }
+    return choose_and_call(self, args, count, names, function);
+}
+
+/* One argument that is like the last of its family needs no search. */
+ALWAYS_INLINE PyObject *dispatch(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                                 PyObject *names, FerruleFunction *function) {
+    if (LIKELY(count == 1 && !names)) {
+        Family family;
+        uintptr_t token = token_of(args[0], &family);
+        const Choice *latest = (*(Choices *)function->runtime)[family];
+        if (LIKELY(latest->tokens[0] == token && latest->count == 1 &&
+                   latest->self == (self ? pointer_token(self) : 0)))
+            return latest->run(self, args, 1, NULL, latest->prepared);
+    }
+    return recall_and_call(self, args, count, names, function);
+}
+
+PyObject *overload_entry(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names,
+                         FerruleFunction *function) {
+    return dispatch(self, args, count, names, function);
+}
+
+PyObject *overloaded_builtin(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                             PyObject *names) {
+    return dispatch(NULL, args, count, names, ((Builtin *)self)->function);
+}

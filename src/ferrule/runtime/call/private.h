@@ -1,0 +1,54 @@
+/* What only the files of this folder share. */
+#pragma once
+#include "call.h"
+
+/* The `self` of a free function. As it passes for a module, Python shows a plain builtin. */
+typedef struct Builtin {
+    PyObject_HEAD
+    void *module_fields[MODULE_WORDS];
+    Prepared *prepared;
+    FerruleFunction *function;
+    const char *reason; /* why it was skipped */
+    PyMethodDef definition;
+} Builtin;
+
+/* ---- prepare.c ---- */
+int prepared_link(Prepared *prepared); /* MissingSymbolError */
+
+/* ---- overload.c ---- */
+PyObject *overload_entry(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names,
+                         FerruleFunction *function);
+PyObject *overloaded_builtin(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                             PyObject *names);
+int overloads_prepare(FerruleFunction *function);
+
+/* ---- quick.c ---- */
+const Path *path_for(Prepared *prepared);
+
+/* ---- quick_cleanup.c ---- */
+PyObject *call_with_cleanup(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                            PyObject *names, Prepared *prepared);
+
+/* ---- general.c ---- */
+PyObject *call_general(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names,
+                       Prepared *prepared);
+
+/* ---- arguments.c ---- */
+/* Sets `objects[i]` for each parameter that is given, and gives how many parameters are passed.
+ * On a mismatch it gives -1, and raises only if `explain`. */
+int arguments_match(Prepared *prepared, PyObject *self, PyObject *const *args, Py_ssize_t count,
+                    PyObject *names, PyObject **objects, bool explain);
+int arguments_convert(Call *call, int passed, Py_ssize_t *counts);
+
+/* ---- outputs.c ---- */
+int outputs_prepare(Call *call, Py_ssize_t *counts);
+/* Steals `made`, the result when it is a record by value. */
+PyObject *outputs_collect(Call *call, Pointer *made, const Py_ssize_t *counts);
+void outputs_discard(Call *call); /* frees the handles that a failed call gave */
+int call_run_hooks(Call *call); /* fills null handles, and writes containers back */
+
+/* ---- status.c ---- */
+int signature_invoke(FerruleSignature *signature, FerruleValue *values); /* with native values */
+int status_create(const FerruleStatus *status, FerruleValue *value);
+int status_finish(const FerruleStatus *status, FerruleValue value, bool check);
+int check_result(Call *call, int error_number);

@@ -1,0 +1,101 @@
+/* Status objects and return codes, as NativeError. */
+#include "private.h"
+
+int signature_invoke(FerruleSignature *signature, FerruleValue *values) {
+    Prepared *prepared = prepare(signature);
+    if (!prepared || prepared_link(prepared) < 0) return -1;
+    const FerruleType *type = signature->result;
+    if (!travels_by_address(type))
+        return native_run(prepared->module, signature->invoke, values, signature->required,
+                          signature->flags)
+                   ? -1
+                   : 0;
+    Call scratch;
+    call_begin(&scratch, NULL);
+    void *result = values[0].as_pointer =
+        call_allocate(&scratch, value_size(type), value_alignment(type));
+    Outcome outcome = result ? native_run(prepared->module, signature->invoke, values,
+                                          signature->required, signature->flags)
+                             : NATIVE_THREW;
+    if (outcome != NATIVE_THREW) value_destruct(type, result);
+    values[0].as_pointer = NULL;
+    call_end(&scratch);
+    return outcome ? -1 : 0;
+}
+
+/* Calls a function of one argument, or of none. */
+static int ask(FerruleSignature *signature, FerruleValue argument, FerruleValue *answer) {
+    FerruleValue values[signature->count + 2];
+    memset(values, 0, sizeof values);
+    values[1] = argument;
+    int result = signature_invoke(signature, values);
+    *answer = values[0];
+    return result;
+}
+
+static int raise_native(PyObject *message, long long code) {
+    if (message) error_give(python_call("ferrule.errors", "NativeError", "(NL)", message, code));
+    return -1;
+}
+
+static PyObject *message_of(const char *text, const char *function, long long code) {
+    return text && *text ? text_decode(text, strlen(text))
+                         : PyUnicode_FromFormat("%s failed with code %lld", function, code);
+}
+
+int status_create(const FerruleStatus *status, FerruleValue *value) {
+    if (ask(status->create, (FerruleValue){0}, value) < 0) return -1;
+    if (!value->as_pointer) PyErr_NoMemory();
+    return value->as_pointer ? 0 : -1;
+}
+
+int status_finish(const FerruleStatus *status, FerruleValue value, bool check) {
+    FerruleValue code, text, nothing;
+    int result = check ? ask(status->code, value, &code) : 0;
+    if (check && result == 0 && code.as_int != status->ok)
+        result =
+            ask(status->message, value, &text) < 0
+                ? -1
+                : raise_native(message_of(text.as_pointer, "the call", code.as_int), code.as_int);
+    PyObject *error = error_take();
+    if (ask(status->destroy, value, &nothing) < 0) PyErr_WriteUnraisable(NULL);
+    error_give(error);
+    return result;
+}
+
+static bool succeeded(const FerruleCheck *check, FerruleValue result) {
+    if (check->success == FERRULE_NONNEGATIVE) return result.as_int >= 0;
+    if (check->success == FERRULE_NONZERO) return result.as_int != 0;
+    for (int i = 0; i < check->count; i++)
+        if (check->codes[i] == result.as_int) return true;
+    return false;
+}
+
+static int describe_failure(Call *call, const FerruleCheck *check, FerruleValue *text) {
+    FerruleValue argument = call->values[0];
+    if (check->message_argument >= 0) {
+        const FerruleType *given =
+            call->prepared->signature->parameters[check->message_argument].type;
+        const FerruleType *wanted = check->message->parameters[0].type;
+        argument = call->values[1 + check->message_argument];
+        bool by_address = given->kind == FERRULE_POINTER && given->target->kind == wanted->kind &&
+                          (is_number(wanted) || (wanted->kind == FERRULE_POINTER &&
+                                                 wanted->target->kind != FERRULE_POINTER));
+        if (by_address && argument.as_pointer)
+            argument = is_number(wanted) ? number_read(wanted, argument.as_pointer)
+                                         : *(FerruleValue *)argument.as_pointer;
+        if (wanted->kind == FERRULE_POINTER && !argument.as_pointer) return 0;
+    }
+    return ask(check->message, argument, text);
+}
+
+int check_result(Call *call, int error_number) {
+    const FerruleSignature *signature = call->prepared->signature;
+    const FerruleCheck *check = signature->check;
+    if (succeeded(check, call->values[0])) return 0;
+    long long code = check->uses_errno ? error_number : call->values[0].as_int;
+    FerruleValue text = {.as_pointer =
+                             check->uses_errno && error_number ? strerror(error_number) : NULL};
+    if (!check->uses_errno && check->message && describe_failure(call, check, &text) < 0) return -1;
+    return raise_native(message_of(text.as_pointer, signature->name, code), code);
+}

@@ -1,0 +1,15 @@
+/* What only the files of this folder share. */
+#pragma once
+#include "callback.h"
+
+struct FerruleCallback {
+    PyObject_HEAD
+    PyObject *callable; /* NULL once it is released */
+    Prepared *prepared;
+    Slot *slot;        /* NULL for a std::function */
+    PyObject *key;     /* in `prepared->callbacks` */
+    PyObject *results; /* what it returned pointers into */
+    Py_ssize_t copies; /* native ones, which share one reference */
+    bool permanent;    /* holds a reference to itself */
+    bool transient;    /* its slot may be used again */
+};

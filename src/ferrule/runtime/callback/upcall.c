@@ -1,0 +1,242 @@
+/* Calls from native code into Python: callbacks, std::function and overridden virtual methods. */
+#include "private.h"
+
+/* A callback returned a pointer, which native code may use for as long as it likes. So we keep each
+ * Pointer until it is closed. Strings and buffers cannot be closed: we keep the latest 64. */
+static int remember(PyObject **results, PyObject *object) {
+    enum { LATEST = 64 };
+    if (!*results && !(*results = Py_BuildValue("({}{})"))) return -1;
+    bool is_root = is_pointer(object);
+    PyObject *table = Py_NewRef(PyTuple_GET_ITEM(*results, is_root)),
+             *key = PyLong_FromVoidPtr(object), *value;
+    Py_ssize_t before = PyDict_GET_SIZE(table), position = 0;
+    int result = key ? PyDict_SetItem(table, key, object) : -1;
+    Py_XDECREF(key);
+    Py_ssize_t size = PyDict_GET_SIZE(table);
+    if (result == 0 && !is_root && size > LATEST && PyDict_Next(table, &position, &key, &value))
+        result = PyDict_DelItem(table, key);
+    PyObject *all =
+        result == 0 && is_root && size > before && size >= LATEST && !(size & (size - 1))
+            ? PyDict_Copy(table)
+            : NULL;
+    while (all && result == 0 && PyDict_Next(all, &position, &key, &value))
+        if (((Pointer *)value)->flags & ROOT_DEAD) result = PyDict_DelItem(table, key);
+    Py_XDECREF(all);
+    Py_DECREF(table);
+    return PyErr_Occurred() ? -1 : 0;
+}
+
+static NEVER_INLINE int pass_result(Prepared *prepared, PyObject *object, FerruleValue *value,
+                                    PyObject *owner, PyObject **results) {
+    const FerruleType *type = prepared->signature->result;
+    Call call;
+    call_begin(&call, NULL);
+    call.prepared = prepared;
+    call.parameter = FERRULE_RESULT;
+    call.lasting = true;
+    bool by_address = travels_by_address(type);
+    int result = by_address ? value_construct(&call, type, object, value->as_pointer)
+                            : value_pass(&call, type, object, value);
+    bool constructed = by_address && result == 0;
+    for (int i = 0; result == 0 && i < call.held_count; i++) {
+        const Held *held = &call.held[i];
+        Pointer *root = held->kind == HELD_ROOT ? (Pointer *)held->object : NULL;
+        if (held->object == owner || (root && !root_is_known(root) && !root->details)) continue;
+        PyObject *target = held_target(held);
+        result = target ? remember(results, target) : PyErr_Occurred() ? -1 : 0;
+        Py_XDECREF(target);
+    }
+    if (result < 0 && constructed) value_destruct(type, value->as_pointer);
+    call_end(&call);
+    return result;
+}
+
+static NEVER_INLINE PyObject *receive_argument(Prepared *prepared, int index,
+                                               FerruleValue *values) {
+    const FerruleParameter *parameter = &prepared->signature->parameters[index];
+    const FerruleType *type = parameter->type;
+    Origin origin = {.loading = LOAD_MOVE};
+    Py_ssize_t count = parameter->extent > 0 ? parameter->extent : -1;
+    if (parameter->length >= 0 && values[1 + index].as_pointer) {
+        Call call = {.prepared = prepared, .values = values};
+        if (parameter_count(&call, parameter->length, parameter->length_field, &count) < 0)
+            return NULL;
+        if (gives_text(type))
+            return c_string_receive(type, values[1 + index].as_pointer, count, UNBOUNDED);
+    }
+    /* `int &` is how C++ asks for a second result, so Python gets something to write to. */
+    if (type->flags == FERRULE_REFERENCE &&
+        (is_number(type->target) || type->target->kind == FERRULE_POINTER)) {
+        Item *item = item_of(type->target);
+        char *address = values[1 + index].as_pointer;
+        return item ? (PyObject *)pointer_view(NULL, item, address, address + item->size,
+                                               POINTER_INTERIOR)
+                    : NULL;
+    }
+    PyObject *argument = value_receive(type, &values[1 + index], &origin);
+    if (argument && count >= 0 && is_pointer(argument)) pointer_bound((Pointer *)argument, count);
+    return argument;
+}
+
+/* Numbers, and pointers to anything but records, need no owner looked up and no writing back. */
+ALWAYS_INLINE PyObject *receive(Prepared *prepared, int index, FerruleValue *values) {
+    const Quick *quick = &prepared->quick[index];
+    FerruleValue value = values[1 + index];
+    if (quick->kind == QUICK_INTEGER && value.as_int >= quick->lowest)
+        return int_from(value.as_int);
+    if (quick->kind == QUICK_DOUBLE) return PyFloat_FromDouble(value.as_double);
+    if (quick->kind != QUICK_POINTER || quick->item->record || quick->length != FERRULE_NONE ||
+        quick->gives_text || !value.as_pointer)
+        return receive_argument(prepared, index, values);
+    Pointer *pointer = pointer_allocate(quick->python, quick->item, 0);
+    if (UNLIKELY(!pointer)) return NULL;
+    pointer->at = pointer->address = value.as_pointer;
+    pointer->end = pointer->stop = UNBOUNDED;
+    pointer->flags = quick->refused ^ POINTER_CONST;
+    return (PyObject *)pointer;
+}
+
+/* A container that native code passed by reference gets the changes that Python made to its copy.
+ */
+static NEVER_INLINE int write_back(const FerruleType *type, void *address, PyObject *object) {
+    if (type->flags != FERRULE_REFERENCE || type->target->kind != FERRULE_STANDARD ||
+        !standard_can_write_back(type->target, object))
+        return 0;
+    Call call;
+    call_begin(&call, "the container that the callback changed");
+    void *changed = call_temporary(&call, type->target, object);
+    int result = changed ? standard_assign(type->target, address, changed) : -1;
+    call_end(&call);
+    return result;
+}
+
+/* One digit has 30 bits, so only its sign can fail to fit a type of 4 bytes or more. */
+ALWAYS_INLINE bool take_small_result(const Prepared *prepared, PyObject *object,
+                                     FerruleValue *value) {
+    const FerruleType *type = prepared->signature->result;
+    return prepared->result == QUICK_INTEGER && type->size >= 4 && PyLong_CheckExact(object) &&
+           small_int(object, &value->as_int) &&
+           (type->kind == FERRULE_SIGNED || value->as_int >= 0);
+}
+
+static int upcall(PyObject *callable, Prepared *prepared, FerruleValue *values, PyObject *owner,
+                  PyObject **results) {
+    PyObject *args[prepared->arity + 2], *result = NULL;
+    Py_ssize_t count = 0, arity = prepared->arity;
+    Py_INCREF(callable);
+    while (count < arity &&
+           (args[1 + count] = receive(prepared, prepared->positions[count], values)))
+        count++;
+    vectorcallfunc call = vectorcall_of(callable);
+    if (LIKELY(count == arity))
+        result = call(callable, args + 1, count | PY_VECTORCALL_ARGUMENTS_OFFSET, NULL);
+    for (Py_ssize_t i = 0; i < count; i++) {
+        int index = prepared->positions[i];
+        if (UNLIKELY(prepared->quick[index].kind == QUICK_NONE) && result &&
+            write_back(prepared->signature->parameters[index].type, values[1 + index].as_pointer,
+                       args[1 + i]) < 0)
+            Py_CLEAR(result);
+        Py_DECREF(args[1 + i]);
+    }
+    int status = result ? 0 : -1;
+    if (result && prepared->result != QUICK_VOID && !take_small_result(prepared, result, values))
+        status = pass_result(prepared, result, values, owner, results);
+    Py_XDECREF(result);
+    Py_DECREF(callable);
+    return status;
+}
+
+static int fail(const FerruleSignature *signature, FerruleValue *values) {
+    if (!travels_by_address(signature->result)) values[0].as_uint = 0;
+    return -1;
+}
+
+static void report_released(void *prepared) {
+    PyErr_Format(PyExc_ReferenceError,
+                 "native code called a `%s` callback after it was released: keep the struct or the "
+                 "owner that held it alive, and its Callback open",
+                 ((Prepared *)prepared)->signature->name);
+    PyErr_WriteUnraisable(NULL);
+}
+
+ALWAYS_INLINE int run_callback(FerruleCallback *callback, FerruleValue *values) {
+    Py_INCREF(callback);
+    int result = upcall(callback->callable, callback->prepared, values, NULL, &callback->results);
+    if (!callback->callable) Py_CLEAR(callback->results);
+    Py_DECREF(callback);
+    return result;
+}
+
+int call_back(FerruleValue *values) {
+    Slot *slot = entered_slot;
+    Prepared *prepared = slot->type;
+    Visit visit;
+    /* With no live callback, the call that started this thread may be holding the GIL. */
+    if (UNLIKELY(!__atomic_load_n(prepared->live_callbacks, __ATOMIC_RELAXED))) {
+        run_with_python(report_released, prepared);
+        return fail(prepared->signature, values);
+    }
+    if (!visit_begin(&visit)) return fail(prepared->signature, values);
+    FerruleCallback *callback = slot->callback;
+    PyObject *callable = callback ? Py_NewRef(callback->callable) : NULL;
+    int result = callback ? run_callback(callback, values) : -1;
+    if (!callback) report_released(prepared);
+    else if (result < 0) visit_carry_error(&visit, callable);
+    Py_XDECREF(callable);
+    visit_end(&visit);
+    return result < 0 ? fail(prepared->signature, values) : 0;
+}
+
+int call_held(FerruleCallback *callback, FerruleValue *values, PyObject **error) {
+    Prepared *prepared = callback->prepared;
+    Visit visit;
+    *error = NULL;
+    if (UNLIKELY(!__atomic_load_n(&callback->callable, __ATOMIC_RELAXED))) {
+        run_with_python(report_released, prepared);
+        return fail(prepared->signature, values);
+    }
+    if (!visit_begin(&visit)) return fail(prepared->signature, values);
+    bool live = callback->callable;
+    int result = live ? run_callback(callback, values) : -1;
+    if (!live) report_released(prepared);
+    else if (result < 0) *error = error_take();
+    visit_end(&visit);
+    return result < 0 ? fail(prepared->signature, values) : 0;
+}
+
+static int run_override(Pointer *self, FerruleSignature *signature, FerruleValue *values) {
+    Prepared *prepared = prepare(signature);
+    if (!prepared) return -1;
+    if (!prepared->method_name &&
+        !(prepared->method_name = PyUnicode_InternFromString(last_name(signature->name))))
+        return -1;
+    PyObject *name = prepared->method_name, *found = type_lookup(Py_TYPE(self), name);
+    if (!found || found == type_lookup(self->item->python, name)) {
+        if (!(signature->flags & FERRULE_PURE)) return 1;
+        return fail_with(PyExc_NotImplementedError, "%s must define the pure virtual method %U",
+                         Py_TYPE(self)->tp_name, name);
+    }
+    root_enter(self);
+    PyObject *method = PyObject_GetAttr((PyObject *)self, name);
+    int result =
+        method ? upcall(method, prepared, values, (PyObject *)self, &self->details->results) : -1;
+    Py_XDECREF(method);
+    root_leave(self);
+    return result;
+}
+
+int call_override(PyObject **link, FerruleSignature *signature, FerruleValue *values,
+                  PyObject **error) {
+    Visit visit;
+    int result = signature->flags & FERRULE_PURE ? -1 : 1;
+    *error = NULL;
+    if (!__atomic_load_n(link, __ATOMIC_RELAXED) || !visit_begin(&visit))
+        return result < 0 ? fail(signature, values) : 1;
+    Pointer *self = (Pointer *)*link;
+    if (self && Py_REFCNT(self) > 0 && (result = run_override(self, signature, values)) < 0) {
+        if (signature->flags & FERRULE_MAY_THROW) *error = error_take();
+        else visit_carry_error(&visit, NULL);
+    }
+    visit_end(&visit);
+    return result < 0 ? fail(signature, values) : result;
+}

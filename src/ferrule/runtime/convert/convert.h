@@ -1,0 +1,116 @@
+/* Conversions between Python objects and native values of any FerruleType. */
+#pragma once
+#include "ownership/ownership.h"
+
+/* How well an object suits a type. An overload's ranks are summed, and the lowest sum wins. */
+enum {
+    RANK_EXACT = 0,      /* add 1 or 2 to break a tie */
+    RANK_PROMOTED = 8,   /* the same kind of value in another form: a tuple for a vector */
+    RANK_CONVERTED = 32, /* another kind: an int for a double */
+    RANK_IMPLICIT = 256, /* through a converting constructor */
+    RANK_FAILS = 4096,   /* the right kind, but converting will raise, and say why */
+    RANK_NONE = 1 << 20,
+};
+
+typedef enum Loading {
+    LOAD_VIEW, /* records and arrays are views into `parent` */
+    LOAD_COPY, /* the native value is left as it is */
+    LOAD_MOVE, /* it is about to be destructed, so it may be moved from */
+} Loading;
+
+/* The roots that Python put in a container field, which its pointer elements borrow from. */
+typedef struct Stored {
+    Pointer **roots; /* strong references, by address */
+    size_t count;
+} Stored;
+
+/* Where a native value came from, which decides what keeps the Python object valid. */
+typedef struct Origin {
+    Loading loading;
+    bool constant;   /* views are read-only */
+    bool frozen;     /* a field or a constant: containers load as tuple, frozenset, mappingproxy */
+    Pointer *parent; /* pointers borrow from it; may be NULL */
+    Call *call; /* the value is an output of this call, and pins as its rules say; may be NULL */
+    const FerruleHandle *handle; /* pointers are owned, and freed so; may be NULL */
+    const struct Stored *stored; /* what Python put in this container; may be NULL */
+} Origin;
+
+/* ---- value.c ---- */
+/* Never raises. `implicit` allows one converting constructor. */
+int value_rank(const FerruleType *type, PyObject *object, bool implicit);
+/* Into raw storage, which is left raw on failure. What the value points at is held by `call`. */
+int value_construct(Call *call, const FerruleType *type, PyObject *object, void *address);
+int value_construct_default(const FerruleType *type, void *address);
+PyObject *value_load(const FerruleType *type, void *address, const Origin *origin);
+/* The same, for values as they travel in a FerruleValue. */
+int value_pass(Call *call, const FerruleType *type, PyObject *object, FerruleValue *value);
+PyObject *value_receive(const FerruleType *type, FerruleValue *value, const Origin *origin);
+/* A `type` made from `object` (by default when NULL), destructed when nothing needs it any more. */
+void *call_temporary(Call *call, const FerruleType *type, PyObject *object);
+
+/* ---- number.c ---- */
+int number_rank(const FerruleType *type, PyObject *object);
+int number_pass(Call *call, const FerruleType *type, PyObject *object, FerruleValue *value);
+int number_construct(Call *call, const FerruleType *type, PyObject *object, void *address);
+PyObject *number_load(const FerruleType *type, const void *address);
+FerruleValue number_read(const FerruleType *type, const void *address); /* of up to 8 bytes */
+void number_write(const FerruleType *type, FerruleValue value, void *address);
+bool integer_fits(const FerruleType *type, int bits, FerruleValue value, bool negative);
+void field_read_count(const FerruleField *field, char *object, Py_ssize_t *count);
+
+/* ---- text.c ---- */
+bool is_path(PyObject *object);
+/* The UTF-8 of a str or a path, or the contents of bytes: 1, or 0 for any other object. */
+int text_of(Call *call, PyObject *object, const char **text, Py_ssize_t *size);
+/* `count` characters, or with -1 up to the NUL, but nothing from `end` on. */
+PyObject *c_string_receive(const FerruleType *type, const char *address, Py_ssize_t count,
+                           const char *end);
+
+/* ---- address.c ---- */
+int address_rank(const FerruleType *type, PyObject *object, bool implicit);
+int address_pass(Call *call, const FerruleType *type, PyObject *object, void **address);
+bool is_sequence(PyObject *object); /* of elements: not text, not a Pointer */
+/* For a writable reference or a pointer: whether `object` can take the callee's changes back. */
+bool standard_can_write_back(const FerruleType *type, PyObject *object);
+
+/* ---- record.c ---- */
+/* The address of `object` as a `record`, held by `call`. */
+int record_pass(Call *call, Class *record, PyObject *object, bool implicit, void **address);
+int record_construct_default(Class *record, void *address);
+int record_construct_copy(Class *record, void *address, void *source, bool move);
+
+/* ---- result.c ---- */
+/* None for null. A polymorphic record has its most derived class. */
+PyObject *address_receive(const FerruleType *type, void *address, const Origin *origin);
+/* The same with no owner. An instance of a Python subclass comes back as itself. */
+Pointer *record_wrap(Class *record, void *address, bool constant);
+/* Hands a newly constructed root to Python. Steals `made`. Both may be NULL. */
+PyObject *record_publish(Pointer *made, const Origin *origin);
+void pointer_bound(Pointer *self, Py_ssize_t count); /* narrows it to `count` elements */
+
+/* ---- store.c ---- */
+/* `owner` is checked again after converting, which can run any Python code. It may be NULL. */
+int value_store(Pointer *owner, const FerruleType *type, char *address, PyObject *object,
+                const char *subject, Py_ssize_t *count);
+Py_ssize_t array_store(Pointer *array, PyObject *object, const char *subject); /* gives the count */
+/* Pins what `call` holds in the name of the field at `address`. `stored` describes its value. */
+int pin_held(Call *call, Pointer *holder, char *address, const Pin *stored);
+/* Reads a pointer: one that Python stored borrows from what it was given. */
+PyObject *stored_pointer_load(Pointer *owner, const FerruleType *type, char *address);
+
+/* ---- elements.c ---- */
+Py_ssize_t pointer_length(PyObject *self);
+PyObject *pointer_subscript(PyObject *self, PyObject *key);
+int pointer_assign_subscript(PyObject *self, PyObject *key, PyObject *value);
+PyObject *pointer_iterate(PyObject *self);
+PyObject *pointer_moved(Pointer *self, Py_ssize_t count);
+extern PyTypeObject IteratorType;
+
+/* ---- arrays.c ---- */
+int bytes_copy(Pointer *destination, char *to, Pointer *source, const char *from, Py_ssize_t size);
+PyObject *pointer_copy(Pointer *self, PyObject *unused);
+/* Owned default elements. Like all that the runtime makes, they join no scope until announced. */
+Pointer *array_new(Item *item, Py_ssize_t count);
+Pointer *array_from(Item *item, PyObject *values, const char *subject);
+Pointer *string_copy(Item *item, const char *text, Py_ssize_t size);
+Py_ssize_t pointer_bytes(Pointer *self, const char *operation); /* ValueError if unknown */

@@ -1,0 +1,23 @@
+/* What only the files of this folder share. */
+#pragma once
+#include "convert.h"
+
+/* ---- number.c ---- */
+PyObject *number_receive(const FerruleType *type, FerruleValue value);
+
+/* ---- text.c ---- */
+bool takes_narrow_text(const FerruleType *type);
+int c_string_rank(const FerruleType *type, PyObject *object);
+int c_string_pass(Call *call, const FerruleType *type, PyObject *object,
+                  void **address); /* 1 or 0 too */
+
+/* ---- address.c ---- */
+int array_pass(Call *call, Pointer *array, void **address); /* steals `array`, and takes NULL */
+
+/* ---- record.c ---- */
+int record_rank(Class *record, PyObject *object, bool implicit);
+int record_assign(Class *record, void *address, void *source);
+
+/* ---- elements.c ---- */
+/* Writes a sequence or a buffer over the start of `self`. Gives how many elements it had. */
+Py_ssize_t elements_assign(Pointer *self, PyObject *values, bool exact, const char *subject);

@@ -1,0 +1,23 @@
+/* All that depends on Linux or on the processor. Nothing here uses Python. */
+#pragma once
+#include <stdbool.h>
+
+/* Calling a slot's address sets `entered_slot` and jumps to `thunk`, with the arguments intact. */
+typedef struct Slot {
+    void (*thunk)(void);
+    void *callback; /* NULL once it is released */
+    void *type;
+    struct Slot *next_spare;
+} Slot;
+
+/* ---- function_addresses.c ---- */
+extern __thread Slot *entered_slot __attribute__((tls_model("initial-exec")));
+/* One thread at a time. Slots are never freed. */
+Slot *slot_new(void); /* NULL with errno set */
+void *slot_address(const Slot *slot);
+Slot *slot_at(const void *address); /* NULL for any other function */
+
+/* ---- libc.c ---- */
+/* `*library` starts as NULL, and remembers the shared object that holds the address `inside`. */
+bool library_has_symbol(void **library, const void *inside, const char *symbol);
+bool heap_trim(void); /* whether any free memory went back to the system */

@@ -1,0 +1,147 @@
+/* Gives a module, its namespaces and its classes their attributes. */
+#include "module.h"
+
+typedef struct Builder {
+    Module *module;
+    PyObject *python;
+    Table namespaces;
+    Table functions; /* the builtins made so far, borrowed, so that an alias is the same object */
+} Builder;
+
+static bool has_static_overload(const FerruleFunction *function) {
+    for (int i = 0; i < function->count; i++) {
+        bool has_self = false;
+        for (int j = 0; j < function->overloads[i]->count; j++)
+            has_self |= function->overloads[i]->parameters[j].role == FERRULE_SELF;
+        if (!has_self) return true;
+    }
+    return false;
+}
+
+static PyObject *make_method(Builder *builder, PyObject *scope, FerruleFunction *function) {
+    PyMethodDef *definition = PyMem_RawMalloc(sizeof *definition);
+    if (!definition) return PyErr_NoMemory();
+    *definition = (PyMethodDef){function->name, AS_METHOD(function->stub),
+                                METH_FASTCALL | METH_KEYWORDS, function->doc};
+    function_install(function);
+    PyObject *method = PyDescr_NewMethod((PyTypeObject *)scope, definition);
+    if (!method || !has_static_overload(function)) return method;
+    return python_call("ferrule.runtime.members", "PartlyStatic", "(NN)", method,
+                       function_builtin(function, builder->module));
+}
+
+static PyObject *make_function(Builder *builder, PyObject *scope, FerruleFunction *function) {
+    if (function->stub) return make_method(builder, scope, function);
+    PyObject *builtin = table_get(&builder->functions, function);
+    if (!builtin && (builtin = function_builtin(function, builder->module)) &&
+        table_set(&builder->functions, function, builtin) < 0)
+        return NULL;
+    return Py_XNewRef(builtin);
+}
+
+static PyObject *make(Builder *builder, PyObject *scope, const FerruleAttribute *attribute) {
+    void *entry = (void *)attribute->entry;
+    switch (attribute->kind) {
+    case FERRULE_IS_NAMESPACE: return Py_NewRef(((FerruleNamespace *)entry)->runtime);
+    case FERRULE_IS_CLASS:
+        return Py_NewRef(((Class *)((FerruleClass *)entry)->runtime)->item.python);
+    case FERRULE_IS_ENUM: return Py_NewRef(enum_class(entry));
+    case FERRULE_IS_ENUMERATOR: return enum_listed(entry, attribute->index);
+    case FERRULE_IS_FUNCTION: return make_function(builder, scope, entry);
+    case FERRULE_IS_SKIPPED: return function_skipped(attribute->name, entry, builder->module);
+    case FERRULE_IS_CONSTANT:
+        if (!PyObject_TypeCheck(scope, &PointerMeta))
+            return variable_read(entry, attribute->name, builder->module);
+        return variable_new(entry, attribute->name, builder->module);
+    case FERRULE_IS_VARIABLE: return variable_new(entry, attribute->name, builder->module);
+    default:
+        return PyErr_Format(PyExc_ImportError, "%s is of a kind that this Ferrule does not know",
+                            attribute->name);
+    }
+}
+
+/* Only special methods go through the class, to update its slots; the rest need just the dict. */
+static int assign(PyObject *scope, const char *name, PyObject *value) {
+    if (!PyType_Check(scope)) return PyDict_SetItemString(PyModule_GetDict(scope), name, value);
+    PyTypeObject *type = (PyTypeObject *)scope;
+    if (name[0] != '_' || name[1] != '_') {
+        PyType_Modified(type);
+        return PyDict_SetItemString(type->tp_dict, name, value);
+    }
+    return PyObject_SetAttrString(scope, name, value);
+}
+
+static int discard(PyObject *result) {
+    Py_XDECREF(result);
+    return result ? 0 : -1;
+}
+
+static int add_enum_method(Builder *builder, const FerruleAttribute *attribute) {
+    PyObject *builtin = make_function(builder, NULL, (FerruleFunction *)attribute->entry);
+    PyObject *method = builtin ? PyInstanceMethod_New(builtin) : NULL;
+    int result = method ? PyObject_SetAttrString((PyObject *)enum_class(attribute->scope),
+                                                 attribute->name, method)
+                        : -1;
+    Py_XDECREF(method);
+    Py_XDECREF(builtin);
+    return result;
+}
+
+static int add(Builder *builder, const FerruleAttribute *attribute) {
+    if (attribute->kind == FERRULE_IS_ENUM_METHOD) return add_enum_method(builder, attribute);
+    PyObject *scope = builder->python;
+    if (attribute->scope && !(scope = table_get(&builder->namespaces, attribute->scope)))
+        scope = (PyObject *)((Class *)((FerruleClass *)attribute->scope)->runtime)->item.python;
+    if (attribute->kind == FERRULE_IS_MIXIN)
+        return discard(
+            python_call("ferrule.runtime.members", "mix_in", "(Os)", scope, attribute->entry));
+    PyObject *value = make(builder, scope, attribute);
+    if (!value) return -1;
+    if (attribute->kind == FERRULE_IS_VARIABLE && !PyObject_TypeCheck(scope, &PointerMeta))
+        return discard(python_call("ferrule.runtime.members", "add_variable", "(OsN)", scope,
+                                   attribute->name, value));
+    int result = assign(scope, attribute->name, value);
+    Py_DECREF(value);
+    return result;
+}
+
+static int add_namespaces(Builder *builder) {
+    for (FerruleNamespace *const *each = builder->module->description->namespaces; each && *each;
+         each++) {
+        const char *qualname = (*each)->qualname;
+        PyObject *type = PyObject_CallFunction(
+            (PyObject *)&PyType_Type, "s(){sOsss()}", last_name(qualname), "__module__",
+            builder->module->name, "__qualname__", qualname, "__slots__");
+        if (!type || table_set(&builder->namespaces, *each, type) < 0) return -1;
+        ((PyTypeObject *)type)->tp_new = NULL;
+        (*each)->runtime = type;
+    }
+    return 0;
+}
+
+static int add_cursors(Builder *builder) {
+    static PyMethodDef definition = {"__iter__", cursor_iterate, METH_NOARGS,
+                                     "__iter__($self, /)\n--\n\nFrom begin() to end()."};
+    for (FerruleClass *const *each = builder->module->description->classes; each && *each; each++) {
+        if (!(*each)->cursor) continue;
+        PyTypeObject *type = ((Class *)(*each)->runtime)->item.python;
+        PyObject *method = PyDescr_NewMethod(type, &definition);
+        if (!method || assign((PyObject *)type, "__iter__", method) < 0) return -1;
+        Py_DECREF(method);
+    }
+    return 0;
+}
+
+int attributes_create(Module *module, PyObject *python) {
+    const FerruleModule *description = module->description;
+    Builder builder = {.module = module, .python = python};
+    int result = add_namespaces(&builder) < 0 ? -1 : add_cursors(&builder);
+    /* Mixins come last, so that they find the module complete and can replace its methods. */
+    for (int mixins = 0; mixins <= 1; mixins++)
+        for (int i = 0; result == 0 && i < description->attribute_count; i++)
+            if ((description->attributes[i].kind == FERRULE_IS_MIXIN) == mixins)
+                result = add(&builder, &description->attributes[i]);
+    PyMem_Free(builder.namespaces.entries);
+    PyMem_Free(builder.functions.entries);
+    return result;
+}

@@ -1,0 +1,75 @@
+/* Makes the Python class of a bound struct or C++ class. */
+#include "module.h"
+
+/* Python cannot order a base before a class that derives from it, and has no need to. */
+static PyObject *python_bases(const Class *record) {
+    int count = record->description->base_count;
+    PyObject *bases = count ? PyList_New(0) : Py_BuildValue("[O]", PointerType);
+    for (int i = 0; bases && i < count; i++) {
+        bool implied = false;
+        for (int j = 0; j < count; j++)
+            implied |= class_distance(base_of(record, j), base_of(record, i)) > 0;
+        if (!implied && PyList_Append(bases, (PyObject *)base_of(record, i)->item.python) < 0)
+            Py_CLEAR(bases);
+    }
+    if (bases) Py_SETREF(bases, PyList_AsTuple(bases));
+    return bases;
+}
+
+static PyTypeObject *create_type(Class *record) {
+    const FerruleClass *description = record->description;
+    PyObject *bases = python_bases(record);
+    PyTypeObject *type = NULL;
+    /* C++ allows orders of bases that Python cannot linearise; then the last ones are left out. */
+    while (bases &&
+           !(type = class_create(description->qualname, record->module->name, description->doc,
+                                 bases, &record->item)) &&
+           PyTuple_GET_SIZE(bases) > 1 && PyErr_ExceptionMatches(PyExc_TypeError)) {
+        PyErr_Clear();
+        Py_SETREF(bases, PyTuple_GetSlice(bases, 0, PyTuple_GET_SIZE(bases) - 1));
+    }
+    Py_XDECREF(bases);
+    return type;
+}
+
+int class_define(FerruleClass *description, Module *module) {
+    Class *record = description->runtime = PyMem_RawCalloc(1, sizeof *record);
+    if (!record) return no_memory();
+    const FerruleLayout *layout = description->layout;
+    record->description = description;
+    record->layout = layout;
+    record->module = module;
+    record->type =
+        (FerruleType){.kind = FERRULE_RECORD, .name = description->qualname, .detail = description};
+    record->item = (Item){
+        .size = layout && layout->size ? (Py_ssize_t)layout->size : 1,
+        .alignment = layout ? (Py_ssize_t)layout->alignment : 1,
+        .type = &record->type,
+        .record = record,
+        .opaque = !layout,
+        .trivial = layout && (!module->description->guard || (layout->flags & FERRULE_TRIVIAL)),
+    };
+    if (record->item.trivial && record->item.alignment <= INLINE_UNIT &&
+        record->item.size <= INLINE_UNITS * INLINE_UNIT)
+        record->inline_units = (record->item.size + INLINE_UNIT - 1) / INLINE_UNIT;
+    if (record->inline_units ||
+        (layout && (layout->flags & FERRULE_REUSABLE) && layout->size <= LARGEST_SPARE))
+        record->spare_room = CLASS_SPARES;
+    FerruleFunction *constructors = description->constructors;
+    if (layout && !(description->flags & (FERRULE_ABSTRACT | FERRULE_AGGREGATE)))
+        record->maker = constructors;
+    for (int i = 0; constructors && i < constructors->count; i++)
+        record->converts |= (constructors->overloads[i]->flags & FERRULE_IMPLICIT) != 0;
+    if (constructors) function_install(constructors);
+    if (!(record->item.python = create_type(record))) return -1;
+    return class_link_to_bases(record) < 0 ? -1 : fields_create(record);
+}
+
+int class_add_typed(PyObject *module, const char *name, const char *doc, Item *item) {
+    PyObject *package = PyUnicode_FromString("ferrule");
+    PyObject *bases = PyTuple_Pack(1, PointerType ? PointerType : &PyBaseObject_Type);
+    item->python = package && bases ? class_create(name, package, doc, bases, item) : NULL;
+    Py_XDECREF(package);
+    Py_XDECREF(bases);
+    return item->python ? PyModule_AddObjectRef(module, name, (PyObject *)item->python) : -1;
+}

@@ -1,0 +1,78 @@
+/* Global and static variables, as descriptors that read and write the native one each time. */
+#include "module.h"
+
+typedef struct Variable {
+    PyObject_HEAD
+    const FerruleVariable *description;
+    const char *name;
+    Module *module;
+    bool found;
+} Variable;
+
+static char *locate(Variable *self) {
+    const FerruleVariable *variable = self->description;
+    if (!self->found && variable->symbol && !module_has_symbol(self->module, variable->symbol))
+        return (char *)raise_ferrule(
+            "MissingSymbolError",
+            "%s is declared, but no loaded library defines the symbol %s. "
+            "Check `libraries`, and that their version matches the headers",
+            self->name, variable->symbol);
+    self->found = true;
+    char *address = variable->value ? (char *)variable->value : variable->address();
+    return address ? address
+                   : (char *)raise_ferrule("MissingSymbolError", "%s is declared, but not defined",
+                                           self->name);
+}
+
+static PyObject *variable_get(PyObject *object, PyObject *instance UNUSED, PyObject *type UNUSED) {
+    Variable *self = (Variable *)object;
+    const FerruleVariable *variable = self->description;
+    char *address = locate(self);
+    if (!address) return NULL;
+    if (variable->type->kind == FERRULE_POINTER)
+        return stored_pointer_load(NULL, variable->type, address);
+    bool constant = variable->value || (variable->flags & FERRULE_READ_ONLY);
+    return value_load(variable->type, address, &(Origin){LOAD_VIEW, constant, .frozen = true});
+}
+
+static int variable_set(PyObject *object, PyObject *instance UNUSED, PyObject *value) {
+    Variable *self = (Variable *)object;
+    const FerruleVariable *variable = self->description;
+    if (!value || variable->value || (variable->flags & FERRULE_READ_ONLY))
+        return fail_with(PyExc_AttributeError, value ? "%s is const" : "cannot delete %s",
+                         self->name);
+    char *address = locate(self);
+    return address ? value_store(NULL, variable->type, address, value, self->name, NULL) : -1;
+}
+
+static PyObject *variable_doc(Variable *self, void *unused UNUSED) {
+    return Py_BuildValue("z", self->description->doc);
+}
+
+PyTypeObject VariableType = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "ferrule._runtime.Variable",
+    .tp_basicsize = sizeof(Variable),
+    .tp_flags = Py_TPFLAGS_DEFAULT,
+    .tp_descr_get = variable_get,
+    .tp_descr_set = variable_set,
+    .tp_getset = (PyGetSetDef[]){{"__doc__", (getter)variable_doc, NULL, NULL, NULL}, {0}},
+};
+
+PyObject *variable_new(const FerruleVariable *description, const char *name, Module *module) {
+    Variable *self = PyObject_New(Variable, &VariableType);
+    if (!self) return NULL;
+    self->description = description;
+    self->name = name;
+    self->module = module;
+    self->found = false;
+    return (PyObject *)self;
+}
+
+/* A plain module cannot raise when an attribute is read, so an absent one raises when it is used.
+ */
+PyObject *variable_read(const FerruleVariable *description, const char *name, Module *module) {
+    Variable variable = {.description = description, .name = name, .module = module};
+    if (locate(&variable)) return variable_get((PyObject *)&variable, NULL, NULL);
+    return python_call("ferrule.runtime.members", "Absent", "(N)", error_take());
+}

@@ -1,0 +1,121 @@
+/* Enters Python from native code, on any thread, for as long as the interpreter runs. */
+#include "private.h"
+
+/* Python ends any other thread that asks for the GIL while it shuts down, in the middle of whatever
+ * native frames that thread has. So from the first sign of exit, other threads are turned away. */
+static atomic_int phase;
+enum { RUNNING, EXITING, GONE };
+static pthread_t exiting_thread;
+static atomic_long visitors;
+
+static bool admit(void) {
+    visitors++;
+    if (LIKELY(phase == RUNNING) ||
+        (phase == EXITING && pthread_equal(pthread_self(), exiting_thread)))
+        return true;
+    visitors--;
+    return false;
+}
+
+bool visit_begin(Visit *visit) {
+    if (!admit()) return false;
+    visit->error_number = errno;
+    Frame *frame = visit->frame = current_frame;
+    /* Native code may have taken the GIL by other means since the call gave it up. */
+    visit->resumes = frame && PyThreadState_GetUnchecked() != frame->thread;
+    if (LIKELY(visit->resumes)) PyEval_RestoreThread(frame->thread);
+    else visit->state = PyGILState_Ensure();
+    current_frame = NULL;
+    visit->interrupted = UNLIKELY(PyErr_Occurred()) ? error_take() : NULL;
+    return true;
+}
+
+void visit_carry_error(Visit *visit, PyObject *culprit) {
+    if (!visit->frame) PyErr_WriteUnraisable(culprit);
+    else if (visit->frame->error) PyErr_Clear(); /* most likely a consequence of the first */
+    else visit->frame->error = error_take();
+}
+
+void visit_end(Visit *visit) {
+    if (UNLIKELY(visit->interrupted)) error_give(visit->interrupted);
+    current_frame = visit->frame;
+    if (LIKELY(visit->resumes)) PyEval_SaveThread();
+    else PyGILState_Release(visit->state);
+    visitors--;
+    errno = visit->error_number;
+}
+
+/* A thread that Python has never seen does not wait for the GIL to drop a reference: whoever holds
+ * the GIL may be joining it. */
+struct Queued {
+    struct Queued *next;
+    void (*action)(void *);
+    void *argument;
+} * _Atomic queued_actions;
+
+void release_queued_objects(void) {
+    if (LIKELY(!atomic_load_explicit(&queued_actions, memory_order_relaxed))) return;
+    PyObject *interrupted = error_take();
+    for (struct Queued *next, *each = atomic_exchange(&queued_actions, NULL); each; each = next) {
+        next = each->next;
+        each->action(each->argument);
+        free(each);
+    }
+    error_give(interrupted);
+}
+
+static int run_queue(void *unused UNUSED) {
+    release_queued_objects();
+    return 0;
+}
+
+void run_with_python(void (*action)(void *), void *argument) {
+    if (!admit()) return;
+    Visit visit;
+    struct Queued *queued = PyGILState_GetThisThreadState() ? NULL : malloc(sizeof *queued);
+    if (queued) {
+        struct Queued *first = queued_actions;
+        do *queued = (struct Queued){first, action, argument};
+        while (!atomic_compare_exchange_weak(&queued_actions, &first, queued));
+        if (!first) Py_AddPendingCall(run_queue, NULL);
+    } else if (visit_begin(&visit)) {
+        action(argument);
+        visit_end(&visit);
+    }
+    visitors--;
+}
+
+static void drop(void *object) {
+    Py_DECREF(object);
+}
+
+void release_object(PyObject *object) {
+    if (object) run_with_python(drop, object);
+}
+
+static PyObject *begin_exit(PyObject *self UNUSED, PyObject *unused UNUSED) {
+    enum { PATIENCE_MILLISECONDS = 2000 };
+    exiting_thread = pthread_self();
+    phase = EXITING;
+    Py_BEGIN_ALLOW_THREADS
+    for (int waited = 0; visitors > 0 && waited < PATIENCE_MILLISECONDS; waited++) usleep(1000);
+    Py_END_ALLOW_THREADS
+    release_queued_objects();
+    Py_RETURN_NONE;
+}
+
+static void end_exit(void) {
+    phase = GONE;
+}
+static void forget_visitors(void) {
+    visitors = 0;
+}
+
+int native_ready(void) {
+    static PyMethodDef definition = {"begin_exit", begin_exit, METH_NOARGS, NULL};
+    pthread_atfork(NULL, NULL, forget_visitors);
+    Py_AtExit(end_exit);
+    PyObject *result = python_call("atexit", "register", "(N)", PyCFunction_New(&definition, NULL));
+    Py_XDECREF(result);
+    return result ? 0 : -1;
+}

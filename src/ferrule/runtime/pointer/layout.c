@@ -1,0 +1,54 @@
+/* ferrule.sizeof and ferrule.offsetof. */
+#include "private.h"
+
+static Item *item_behind(PyObject *object, const char *function) {
+    Item *item = is_pointer(object)                         ? ((Pointer *)object)->item
+                 : PyObject_TypeCheck(object, &PointerMeta) ? class_item((PyTypeObject *)object)
+                                                            : NULL;
+    if (!item)
+        PyErr_Format(PyExc_TypeError, "%s needs a Pointer or its class, not %R", function, object);
+    else if (item->opaque)
+        PyErr_Format(PyExc_TypeError, "%s: %s is opaque", function, item->python->tp_name);
+    else return item;
+    return NULL;
+}
+
+static PyObject *size_of(PyObject *module UNUSED, PyObject *object) {
+    Item *item = item_behind(object, "sizeof");
+    return item ? PyLong_FromSsize_t(value_size(item->type)) : NULL;
+}
+
+static PyObject *offset_of(PyObject *module UNUSED, PyObject *args) {
+    PyObject *object;
+    const char *name;
+    Item *item = PyArg_ParseTuple(args, "Os:offsetof", &object, &name)
+                     ? item_behind(object, "offsetof")
+                     : NULL;
+    if (!item) return NULL;
+    const char *class_name = item->python->tp_name;
+    Field *field = item->record ? field_find(item->record, name) : NULL;
+    if (!field) return PyErr_Format(PyExc_AttributeError, "%s has no field '%s'", class_name, name);
+    if (field->offset < 0)
+        return PyErr_Format(PyExc_TypeError,
+                            "%s.%s is a bit-field or a reference, so it has no offset", class_name,
+                            name);
+    char *start = (char *)(uintptr_t)(1 << 20);
+    if (field->record != item->record &&
+        !item->trivial) { /* finding a virtual base reads the object */
+        if (!is_pointer(object))
+            return PyErr_Format(PyExc_TypeError, "%s inherits %s, so offsetof needs an instance",
+                                class_name, name);
+        if (pointer_require_element((Pointer *)object) < 0) return NULL;
+        start = ((Pointer *)object)->at;
+    }
+    return PyLong_FromSsize_t((char *)class_upcast(item->record, field->record, start) - start +
+                              field->offset);
+}
+
+PyMethodDef layout_functions[] = {
+    {"sizeof", size_of, METH_O,
+     "sizeof(type, /)\n--\n\nThe bytes in one element of a Pointer class or instance."},
+    {"offsetof", offset_of, METH_VARARGS,
+     "offsetof(type, field, /)\n--\n\nWhere a field starts, in bytes."},
+    {0},
+};

@@ -1,0 +1,36 @@
+/* What only the files of this folder share. */
+#pragma once
+#include "pointer.h"
+
+/* ---- construct.c ---- */
+PyObject *pointer_new(PyTypeObject *type, PyObject *args, PyObject *keywords);
+int pointer_init(PyObject *self, PyObject *args, PyObject *keywords);
+PyObject *pointer_new_array(PyTypeObject *type, PyObject *count);
+
+/* ---- casts.c ---- */
+PyObject *pointer_from_pointer(PyTypeObject *type, PyObject *source);
+PyObject *pointer_from_address(PyTypeObject *type, PyObject *address);
+PyObject *pointer_from_buffer(PyTypeObject *type, PyObject *buffer);
+PyObject *pointer_get_pointer(Pointer *self, PyObject *args, PyObject *keywords);
+
+/* ---- bulk.c ---- */
+int parse_byte(PyObject *object, void *result); /* for "O&": an int from -128 to 255 */
+PyObject *pointer_put(Pointer *self, PyObject *source);
+PyObject *pointer_fill(Pointer *self, PyObject *byte);
+PyObject *pointer_zero(Pointer *self, PyObject *unused);
+PyObject *pointer_string(Pointer *self, PyObject *unused);
+
+/* ---- buffer.c ---- */
+int pointer_get_buffer(PyObject *self, Py_buffer *view, int flags);
+void pointer_release_buffer(PyObject *self, Py_buffer *view);
+PyObject *pointer_as_buffer(Pointer *self, PyObject *unused);
+PyObject *pointer_as_byte_buffer(Pointer *self, PyObject *unused);
+PyObject *pointer_as_array(Pointer *self, PyObject *args, PyObject *keywords);
+
+/* ---- field.c ---- */
+Field *field_find(Class *record, const char *name); /* in its bases too; NULL without raising */
+int field_assign(Pointer *self, Field *field, PyObject *value); /* const members too */
+int fields_require_agreement(Pointer *self, Class *record); /* of arrays that share a length */
+
+/* ---- repr.c ---- */
+PyObject *pointer_repr(PyObject *self);

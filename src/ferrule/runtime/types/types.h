@@ -1,0 +1,190 @@
+/* What the runtime works out about each type and signature. All of it lives for good. */
+#pragma once
+#include "native/native.h"
+
+typedef struct Item Item;
+typedef struct Class Class;
+typedef struct Prepared Prepared;
+typedef struct Pointer Pointer;
+
+/* What a pointer points at. Items live for good, and equal types share one where they can. */
+struct Item {
+    Py_ssize_t size; /* the stride: never 0, so that bounds always mean something */
+    Py_ssize_t alignment;
+    const FerruleType *type;
+    PyTypeObject *python; /* the class of pointers to it */
+    Class *record;        /* or NULL */
+    bool opaque;          /* its size is unknown */
+    bool trivial;         /* bytes are enough to copy it */
+    PyObject *format;     /* for the buffer protocol; bytes, made on first use */
+    PyObject *accepted;   /* the last foreign format that was found to match it */
+};
+
+struct Class {
+    Item item;
+    FerruleType type;
+    FerruleClass *description;
+    const FerruleLayout *layout; /* NULL when opaque */
+    Module *module;
+    struct Field *fields;
+    Class **derived;
+    int derived_count;
+    Table dynamic_types;       /* by virtual table */
+    Py_ssize_t registered;     /* how many roots of this class root_at() finds */
+    unsigned inline_units;     /* 0 when it does not fit inside a Pointer */
+    unsigned long types_epoch; /* `dynamic_types` is stale once more classes are defined */
+    Pointer *spares;           /* dropped instances with their storage, linked through `root` */
+    int spare_room;            /* for how many more */
+    FerruleFunction *maker; /* its constructors, when calling the class can only mean one of them */
+    bool converts;          /* it has an implicit constructor */
+};
+
+typedef struct Field {
+    const FerruleField *description;
+    Class *record;
+    Py_ssize_t offset; /* -1 when it is reached through `access` */
+    PyGetSetDef definition;
+    char *subject;
+} Field;
+
+typedef enum QuickKind {
+    QUICK_NONE,
+    QUICK_VOID,
+    QUICK_INTEGER,
+    QUICK_UNSIGNED, /* only for results */
+    QUICK_DOUBLE,
+    QUICK_FLOAT,
+    QUICK_BOOL,
+    QUICK_ENUM,
+    QUICK_STRING,
+    QUICK_POINTER,
+    QUICK_RECORD, /* only for results */
+    QUICK_TEXT,   /* a std::string */
+    QUICK_COUNT,  /* set from the one argument that it counts */
+} QuickKind;
+
+/* How the commonest objects convert, with no Python code run and nothing to clean up. */
+typedef struct Quick {
+    QuickKind kind;
+    unsigned refused; /* Pointer flags that need the general path */
+    long long lowest, highest;
+    PyTypeObject *python;
+    Item *item;
+    const struct FerruleStandard *text;
+    short length; /* the QUICK_COUNT of its elements, or FERRULE_NONE */
+    bool takes_bytes, takes_none, takes_buffer, gives_text;
+} Quick;
+
+enum { QUICK_PARAMETERS = 8, QUICK_TEXT_SIZE = 48 };
+
+typedef PyObject *(*Runner)(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                            PyObject *names, Prepared *prepared);
+
+/* One way to run a signature, in the three forms in which it is entered. */
+typedef struct Path {
+    Runner run;
+    FerruleEntry entry;    /* the function's `runtime` is the Prepared */
+    FerruleMethod builtin; /* `self` is a Builtin */
+} Path;
+
+/* What the runtime works out about a signature, on its first use. */
+struct Prepared {
+    const struct Path *path;
+    FerruleInvoke invoke;
+    FerruleGuard guard; /* NULL when it cannot throw */
+    const Py_ssize_t *live_callbacks;
+    Py_ssize_t arity; /* how many arguments Python can pass */
+    QuickKind result;
+    Class *result_class; /* for QUICK_RECORD */
+    int self_index;
+    FerruleSignature *signature;
+    Module *module;
+    bool linked;    /* its symbol was found */
+    bool plain;     /* every parameter is an argument or `self`, with no length or extent */
+    bool cleans_up; /* call_with_cleanup() can run it */
+    bool transfers; /* it consumes, invalidates or destroys */
+    bool keeps;     /* one parameter keeps another */
+    bool pins;      /* outputs pin or borrow */
+    int output_count;
+    short *positions;    /* the parameter behind each argument */
+    PyObject **names;    /* of the parameters, interned; made when keywords are first used */
+    PyObject *callbacks; /* for a callback type: the live ones, by callable */
+    struct Slot *spare_slots;
+    PyObject *method_name; /* for an override */
+    Quick quick[];
+};
+
+typedef int (*AddClass)(PyObject *module, const char *name, const char *doc, Item *item);
+
+/* ---- item.c ---- */
+extern PyTypeObject *PointerType;
+extern Item *void_item, *byte_item, *unsigned_byte_item, *any_pointer_item;
+Item *item_of(const FerruleType *type);
+Item *item_pointed_at(const FerruleType *pointer); /* also for strings and arrays */
+bool item_accepts(const Item *wanted, const Item *given); /* without converting the address */
+int items_ready(PyObject *module, AddClass add_class); /* Pointer, IntPointer and their like */
+
+/* ---- hierarchy.c ---- */
+int class_distance(const Class *derived, const Class *base); /* -1 when it is no base */
+void *class_upcast(const Class *derived, const Class *base, void *address);
+Class *class_most_derived(Class *record, void **address);
+int class_link_to_bases(Class *record);
+
+/* ---- enum.c ---- */
+int enum_create(FerruleEnum *description, PyObject *module_name);
+PyTypeObject *enum_class(const FerruleEnum *description);
+PyObject *enum_member(const FerruleEnum *description, FerruleValue value);
+PyObject *enum_listed(const FerruleEnum *description, int index);
+
+/* ---- format.c ---- */
+const char *item_format(Item *item);
+bool holds_objects(const char *format);
+int buffer_holds(const Py_buffer *view, Item *item); /* 1 when its items are `item`s */
+
+/* ---- values.c ---- */
+Py_ssize_t value_size(const FerruleType *type);
+Py_ssize_t value_alignment(const FerruleType *type);
+int record_operate(Class *record, FerruleInvoke operation, void *address, void *source);
+/* Moves the value at `source` over the live one at `address`. The caller destructs `source`. */
+int standard_assign(const FerruleType *type, void *address, void *source);
+/* Whether it is, or holds, something that cannot be copied out: such parts load as views. */
+bool has_only_owner(const FerruleType *type);
+int standard_refuse(const FerruleType *type); /* TypeError: Python cannot make one */
+bool can_copy(const FerruleType *record);
+
+static inline bool travels_by_address(const FerruleType *type) {
+    return type->kind == FERRULE_RECORD || type->kind == FERRULE_ARRAY ||
+           type->kind == FERRULE_STANDARD || type->kind == FERRULE_COMPLEX || type->size > 8;
+}
+
+static inline bool is_number(const FerruleType *type) {
+    return type->kind >= FERRULE_BOOL && type->kind <= FERRULE_ENUM;
+}
+
+static inline bool gives_text(const FerruleType *type) {
+    return type->kind == FERRULE_STRING || (type->flags & FERRULE_GIVES_TEXT);
+}
+
+static inline Class *class_of(const FerruleType *record) {
+    return ((FerruleClass *)record->detail)->runtime;
+}
+
+static inline Class *base_of(const Class *record, int index) {
+    return record->description->bases[index].base->runtime;
+}
+
+ALWAYS_INLINE const FerruleStandard *standard_of(const FerruleType *type) { return type->detail; }
+
+ALWAYS_INLINE bool has_shape(const FerruleType *type, FerruleShape shape) {
+    return type->kind == FERRULE_STANDARD && standard_of(type)->shape == shape;
+}
+
+ALWAYS_INLINE int standard_run(const FerruleType *type, FerruleInvoke operation, void *address,
+                               const void *first, uintptr_t second) {
+    if (UNLIKELY(!operation)) return standard_refuse(type);
+    FerruleValue values[] = {
+        {.as_pointer = address}, {.as_pointer = (void *)first}, {.as_uint = second}};
+    if (LIKELY(standard_of(type)->guard(operation, values, 2) == 0)) return 0;
+    native_raise();
+    return -1;
+}
