@@ -125,24 +125,24 @@ R override_pure(const Overrides &self, FerruleSignature &signature, A &&...argum
 
 namespace detail {
 
-// A trampoline forwards any arguments to its `ferrule_base`, so only that can say if T() compiles.
-template <class Trampoline> constexpr FerruleLayout subclass_layout() {
-    if constexpr (valid<Construct, typename Trampoline::ferrule_base>)
-        return ::ferrule::layout<Trampoline>();
-    else return ::ferrule::destructible_layout<Trampoline>();
+// A subclass forwards any arguments to its `ferrule_base`, so only that can say if T() compiles.
+template <class Derived> constexpr FerruleLayout subclass_layout() {
+    if constexpr (valid<Construct, typename Derived::ferrule_base>)
+        return ::ferrule::layout<Derived>();
+    else return ::ferrule::destructible_layout<Derived>();
 }
 
-template <class Trampoline> struct Subclass {
-    static constexpr FerruleLayout layout = subclass_layout<Trampoline>();
+template <class Derived> struct Subclass {
+    static constexpr FerruleLayout layout = subclass_layout<Derived>();
     static FerruleObject **link(void *object) {
-        return &static_cast<Overrides *>(static_cast<Trampoline *>(object))->ferrule_link;
+        return &static_cast<Overrides *>(static_cast<Derived *>(object))->ferrule_link;
     }
 };
 
 } // namespace detail
 
-template <class Trampoline> constexpr FerruleSubclass subclass() {
-    return {&detail::Subclass<Trampoline>::layout, detail::Subclass<Trampoline>::link};
+template <class Derived> constexpr FerruleSubclass subclass() {
+    return {&detail::Subclass<Derived>::layout, detail::Subclass<Derived>::link};
 }
 
 } // namespace ferrule
