@@ -55,6 +55,38 @@ def add_variable(scope: "Any", name: str, descriptor: object) -> None:
         namespace = {"__slots__": (), "__doc__": Variables.__doc__}
         scope.variables = type("Variables", (Variables,), namespace)()
     setattr(type(scope.variables), name, descriptor)
+    if name != "variables":
+        setattr(type(scope), name, descriptor)
+
+
+def scope_class(scope: object) -> type:
+    """A class for this one module or namespace, to hold the descriptors of its variables."""
+    base = type(scope)
+
+    def names(self: "Any") -> list[str]:
+        # `help` reads every name, and one that no library defines would raise.
+        live = [name for name, each in vars(type(self)).items() if getattr(each, "exists", False)]
+        return [*base.__dir__(self), *live]
+
+    members = {"__slots__": (), "__module__": "ferrule._runtime", "__dir__": names}
+    return type(base.__name__, (base,), members)
+
+
+class _Setter:
+    """Having no `__get__`, it leaves reading to the scope's own dictionary."""
+
+    def __init__(self, variable: "Any") -> None:
+        self._variable = variable
+
+    def __set__(self, scope: object, value: object) -> None:
+        self._variable.__set__(scope, value)
+
+    def __delete__(self, scope: object) -> None:
+        self._variable.__delete__(scope)
+
+
+def add_setter(scope: object, name: str, descriptor: object) -> None:
+    setattr(type(scope), name, _Setter(descriptor))
 
 
 class PartlyStatic:

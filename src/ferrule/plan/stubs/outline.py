@@ -75,7 +75,10 @@ def _members(scope: Scope) -> Iterator[Member]:
         entry = attribute.entry
         is_live = attribute.kind == Is.VARIABLE and not isinstance(scope, ClassPlan)
         if is_live and isinstance(entry, VariablePlan):
-            live += _field(FieldPlan(name, entry.doc, entry.converter, set()))
+            field = FieldPlan(name, entry.doc, entry.converter, set())
+            live += _field(field)
+            if name != "variables":
+                yield Variable(name, field_annotations(field)[0], entry.doc)
         else:
             yield from _attribute(scope, name, attribute)
     if live:
@@ -92,6 +95,8 @@ def _attribute(scope: Scope, name: str, attribute: Attribute) -> Iterator[Member
     elif isinstance(entry, FunctionPlan):
         is_static = bool(scope.qualname) and not entry.is_method
         yield from _overloads(name, entry.forms, entry.is_method, is_static)
+    elif isinstance(entry, VariablePlan) and not (entry.read_only or isinstance(scope, ClassPlan)):
+        yield Variable(name, entry.converter.gives_any, entry.doc)
     elif isinstance(entry, VariablePlan):
         yield Variable(name, qualifier[entry.converter.gives_any], entry.doc)
     elif attribute.kind == Is.ENUMERATOR and isinstance(entry, EnumPlan):

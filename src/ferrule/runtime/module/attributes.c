@@ -87,6 +87,27 @@ static int add_enum_method(Builder *builder, const FerruleAttribute *attribute) 
     return result;
 }
 
+/* Only the class of a module or namespace can see an assignment to it. CPython does not specialise
+ * `scope.f()` once that class is not its own, so just the scopes with variables get one. */
+static int add_variable(PyObject *scope, const FerruleAttribute *attribute, Module *module) {
+    if (PyModule_CheckExact(scope) || PyType_CheckExact(scope)) {
+        PyObject *own = python_call("ferrule.runtime.members", "scope_class", "(O)", scope);
+        if (!own) return -1;
+        Py_SET_TYPE(scope, (PyTypeObject *)own);
+    }
+    return discard(python_call("ferrule.runtime.members",
+                               attribute->kind == FERRULE_IS_VARIABLE ? "add_variable" : "add_setter",
+                               "(OsN)", scope, attribute->name,
+                               variable_new(attribute->entry, attribute->name, module)));
+}
+
+/* A struct or an array stays where it is, so it is read once though it can be assigned. */
+static bool is_assignable_constant(const FerruleAttribute *attribute) {
+    const FerruleVariable *variable = attribute->entry;
+    return attribute->kind == FERRULE_IS_CONSTANT && !variable->value &&
+           !(variable->flags & FERRULE_READ_ONLY);
+}
+
 static int add(Builder *builder, const FerruleAttribute *attribute) {
     if (attribute->kind == FERRULE_IS_ENUM_METHOD) return add_enum_method(builder, attribute);
     PyObject *scope = builder->python;
@@ -95,14 +116,15 @@ static int add(Builder *builder, const FerruleAttribute *attribute) {
     if (attribute->kind == FERRULE_IS_MIXIN)
         return discard(
             python_call("ferrule.runtime.members", "mix_in", "(Os)", scope, attribute->entry));
+    bool in_class = PyObject_TypeCheck(scope, &PointerMeta);
+    if (!in_class && attribute->kind == FERRULE_IS_VARIABLE)
+        return add_variable(scope, attribute, builder->module);
     PyObject *value = make(builder, scope, attribute);
-    if (!value) return -1;
-    if (attribute->kind == FERRULE_IS_VARIABLE && !PyObject_TypeCheck(scope, &PointerMeta))
-        return discard(python_call("ferrule.runtime.members", "add_variable", "(OsN)", scope,
-                                   attribute->name, value));
-    int result = assign(scope, attribute->name, value);
-    Py_DECREF(value);
-    return result;
+    int result = value ? assign(scope, attribute->name, value) : -1;
+    Py_XDECREF(value);
+    return result == 0 && !in_class && is_assignable_constant(attribute)
+               ? add_variable(scope, attribute, builder->module)
+               : result;
 }
 
 static int add_namespaces(Builder *builder) {

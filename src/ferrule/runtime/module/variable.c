@@ -49,6 +49,11 @@ static PyObject *variable_doc(Variable *self, void *unused UNUSED) {
     return Py_BuildValue("z", self->description->doc);
 }
 
+static PyObject *variable_exists(Variable *self, void *unused UNUSED) {
+    const char *symbol = self->description->symbol;
+    return PyBool_FromLong(!symbol || module_has_symbol(self->module, symbol));
+}
+
 PyTypeObject VariableType = {
     PyVarObject_HEAD_INIT(NULL, 0)
     .tp_name = "ferrule._runtime.Variable",
@@ -56,7 +61,9 @@ PyTypeObject VariableType = {
     .tp_flags = Py_TPFLAGS_DEFAULT,
     .tp_descr_get = variable_get,
     .tp_descr_set = variable_set,
-    .tp_getset = (PyGetSetDef[]){{"__doc__", (getter)variable_doc, NULL, NULL, NULL}, {0}},
+    .tp_getset = (PyGetSetDef[]){{"__doc__", (getter)variable_doc, NULL, NULL, NULL},
+                                 {"exists", (getter)variable_exists, NULL, NULL, NULL},
+                                 {0}},
 };
 
 PyObject *variable_new(const FerruleVariable *description, const char *name, Module *module) {
