@@ -5,9 +5,9 @@ import pydoc
 import types
 
 import pytest
-from support import bind
 
 import ferrule
+from support import bind
 
 HEADER = """
     #include <string>

@@ -59,9 +59,13 @@ def add_variable(scope: "Any", name: str, descriptor: object) -> None:
         setattr(type(scope), name, descriptor)
 
 
+class Namespace(type):
+    """The base of the class of a namespace that has variables."""
+
+
 def scope_class(scope: object) -> type:
     """A class for this one module or namespace, to hold the descriptors of its variables."""
-    base = type(scope)
+    base: Any = Namespace if isinstance(scope, type) else type(scope)
 
     def names(self: "Any") -> list[str]:
         # `help` reads every name, and one that no library defines would raise.

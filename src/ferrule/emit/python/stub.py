@@ -48,7 +48,10 @@ def _lines(member: Member, annotations: Annotations, hidden: Collection[str]) ->
         return decorators + _suite(head, _doc(member))
     names = {each.name for each in member.members}
     body = [line for each in member.members for line in _lines(each, annotations, names)]
-    bases = f"({', '.join(map(text, member.bases))})" if member.bases else ""
+    listed = [*map(text, member.bases)]
+    if member.metaclass:
+        listed.append(f"metaclass={text(member.metaclass)}")
+    bases = f"({', '.join(listed)})" if listed else ""
     lines = _suite(f"class {member.name}{bases}", _doc(member) + body)
     if member.ignored_errors:
         lines[0] += f"  # type: ignore[{', '.join(member.ignored_errors)}]"

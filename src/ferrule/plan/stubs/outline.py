@@ -54,6 +54,7 @@ class Class:
     doc: str = ""
     decorators: Sequence[Annotation] = ()
     ignored_errors: Sequence[str] = ()
+    metaclass: Annotation | None = None
 
 
 Member: TypeAlias = Variable | Function | Class
@@ -109,7 +110,15 @@ def _attribute(scope: Scope, name: str, attribute: Attribute) -> Iterator[Member
     elif isinstance(entry, ClassPlan):
         yield _class(name, entry)
     else:
-        yield Class(name, list(_members(entry)))
+        yield Class(name, list(_members(entry)), metaclass=_metaclass(entry))
+
+
+def _metaclass(namespace: Scope) -> Name | None:
+    for each in namespace.attributes.values():
+        is_writable = isinstance(each.entry, VariablePlan) and not each.entry.read_only
+        if is_writable or each.kind == Is.VARIABLE:
+            return Name("ferrule.runtime.members", "Namespace")
+    return None
 
 
 def _enum(name: str, enum: EnumPlan) -> Class:
