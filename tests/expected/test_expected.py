@@ -4,7 +4,8 @@ That file has the code, the tables, the stub and the report. After a change that
 them, run `make expected` and read the diff.
 
 A `.py` file beside a header gives its `preset`, and may set the number of `code_files`. Nothing is
-compiled, so functions need no bodies.
+compiled, so functions need no bodies. Keep out whatever would be bound from a system header, such
+as the members of `std::weak_ptr`, since it differs between machines.
 """
 
 import difflib
@@ -19,8 +20,6 @@ from parser_support import parse_files
 
 HERE = Path(__file__).parent
 HEADERS = sorted([*HERE.glob("*/*.h"), *HERE.glob("*/*.hpp")])
-# Arm's `char` and `wchar_t` are unsigned.
-SAME_ON_EVERY_PROCESSOR = ("-fsigned-char", "-Xclang", "-fsigned-wchar")
 
 
 def plan_of(header, preset):
@@ -28,10 +27,8 @@ def plan_of(header, preset):
     api = parse_files(
         header,
         language="c" if is_c else "c++",
-        arguments=[
-            f"-std={preset.std or ('gnu17' if is_c else 'c++17')}",
-            *SAME_ON_EVERY_PROCESSOR,
-        ],
+        # Arm's `char` is unsigned, and the text must be the same on every processor.
+        arguments=[f"-std={preset.std or ('gnu17' if is_c else 'c++17')}", "-fsigned-char"],
         code=preset.code,
         only=preset.only,
         rules=preset.rules,
