@@ -14,6 +14,14 @@ from .converters.base import Converter
 from .stubs.annotations import Annotation, Name
 
 
+@dataclass(frozen=True)
+class ExpressionPlan:
+    """An expression from a rule, and the fragment that evaluates it."""
+
+    invoke: str
+    text: str
+
+
 @dataclass
 class ParameterPlan:
     name: str
@@ -23,6 +31,7 @@ class ParameterPlan:
     length: int | None = None
     length_field: tuple[str, str] | None = None
     """A class's symbol and the name of its field."""
+    length_expression: ExpressionPlan | None = None
     none_count: int = 0
     keeper: int | None = None
     extent: int = 0
@@ -138,6 +147,7 @@ class FieldPlan:
     access: str | None = None
     length: str | None = None
     """The name of the field that counts this one."""
+    length_expression: ExpressionPlan | None = None
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,17 @@ from ...plan.abi import FunctionFlag, Role
 from ...plan.bindings import CheckPlan, FunctionPlan, ParameterPlan, SignaturePlan
 from ..python.docs import function_doc
 from ..text import c_string
-from .initializers import address, array, bits, fields_of, flags, index, initializer
+from .initializers import (
+    address,
+    array,
+    bits,
+    expression,
+    extras,
+    fields_of,
+    flags,
+    index,
+    initializer,
+)
 from .types import TypeTable
 
 _SIGNATURES = "FerruleSignature *const"
@@ -59,6 +69,7 @@ class CallTables:
             status=address(signature.status),
             check=signature.check and _check(signature.check),
             parameters=array("const FerruleParameter", map(self._parameter, signature.parameters)),
+            parameter_extras=extras("FerruleParameterExtra", map(_extra, signature.parameters)),
         )
 
     def _parameter(self, parameter: ParameterPlan) -> str:
@@ -80,6 +91,12 @@ class CallTables:
             default_literal=parameter.default_literal and c_string(parameter.default_literal),
             default_maker=address(parameter.default_maker),
         )
+
+
+def _extra(parameter: ParameterPlan) -> str:
+    return initializer(
+        length=expression(parameter.length_expression),
+    )
 
 
 def _check(check: CheckPlan) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 
 from ...plan.abi import RESULT, Constant
+from ...plan.bindings import ExpressionPlan
+from ..text import c_string
 
 
 def block(head: str, body: Iterable[str], tail: str = "}") -> list[str]:
@@ -22,6 +24,16 @@ def array(type: str, items: Iterable[str]) -> str | None:
 
 def terminated(type: str, items: Iterable[str]) -> str | None:
     return array(type, [*items, "0"])
+
+
+def extras(type: str, entries: Iterable[str]) -> str | None:
+    """A list of the addresses of initializers, which leaves out those that say nothing."""
+    listed = ["0" if each == initializer() else f"&(const {type}){each}" for each in entries]
+    return array(f"const {type} *const", listed) if set(listed) - {"0"} else None
+
+
+def expression(plan: ExpressionPlan | None) -> str | None:
+    return plan and f"&(const FerruleExpression){{{plan.invoke}, {c_string(plan.text)}}}"
 
 
 def address(symbol: str | None) -> str | None:

@@ -9,7 +9,17 @@ from ..python.docs import class_doc
 from ..text import c_string
 from .call_tables import CallTables
 from .fragments import declaration
-from .initializers import address, array, bits, fields_of, flags, initializer, terminated
+from .initializers import (
+    address,
+    array,
+    bits,
+    expression,
+    extras,
+    fields_of,
+    flags,
+    initializer,
+    terminated,
+)
 from .types import TypeTable
 
 
@@ -75,6 +85,7 @@ def _class(plan: ClassPlan, types: TypeTable) -> Iterator[str]:
         cursor=_datum(plan.cursor),
         element=types.address(plan.element),
         subclass=address(plan.subclass),
+        field_extras=extras("FerruleFieldExtra", map(_field_extra, plan.fields)),
     )
     yield f"FERRULE_HIDDEN FerruleClass {plan.symbol} = {value};"
 
@@ -93,6 +104,12 @@ def _field(owner: ClassPlan, field: FieldPlan, types: TypeTable) -> str:
         offset=_datum(field.offset),
         access=field.access,
         length=length,
+    )
+
+
+def _field_extra(field: FieldPlan) -> str:
+    return initializer(
+        length=expression(field.length_expression),
     )
 
 

@@ -15,6 +15,11 @@ struct Module {
     void *library;             /* for dlsym */
 };
 
+/* Reads a member that abi.h gained in `version`: zero if the module that holds it is older. A hot
+ * path reads a copy, made when its Prepared, Class or Field is set up. */
+#define SINCE(version, module, member) \
+    ((module)->description->abi_version >= (version) ? (member) : (__typeof__(member))0)
+
 typedef enum Outcome {
     NATIVE_RETURNED,
     NATIVE_THREW = -1,           /* there is no result */

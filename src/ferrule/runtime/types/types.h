@@ -169,6 +169,22 @@ static inline Class *class_of(const FerruleType *record) {
     return ((FerruleClass *)record->detail)->runtime;
 }
 
+/* These two never give NULL: where a module says nothing more, every member is zero. */
+static inline const FerruleParameterExtra *parameter_extra(const Prepared *prepared, int index) {
+    static const FerruleParameterExtra nothing;
+    const FerruleParameterExtra *const *extras =
+        SINCE(2, prepared->module, prepared->signature->parameter_extras);
+    return extras && extras[index] ? extras[index] : &nothing;
+}
+
+static inline const FerruleFieldExtra *field_extra(const Field *field) {
+    static const FerruleFieldExtra nothing;
+    const Class *record = field->record;
+    const FerruleFieldExtra *const *extras =
+        SINCE(2, record->module, record->description->field_extras);
+    return extras && extras[field - record->fields] ? extras[field - record->fields] : &nothing;
+}
+
 static inline Class *base_of(const Class *record, int index) {
     return record->description->bases[index].base->runtime;
 }

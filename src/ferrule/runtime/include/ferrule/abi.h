@@ -4,7 +4,9 @@
  * never touches a Python object, so it needs no Python headers and loads in every later Python.
  *
  * The contract only grows. Structs that stand in arrays are frozen; the others, the kinds, the
- * flags and `FerruleApi` gain members at their end, under a new FERRULE_ABI_VERSION.
+ * flags and `FerruleApi` gain members at their end, under a new FERRULE_ABI_VERSION. An older
+ * module's struct ends before such a member, so the runtime reads it through SINCE(), and zero must
+ * mean what the older module meant. What is new about a parameter or a field goes in its "extra".
  * Every `runtime` member starts null and is the runtime's to use.
  *
  * This file includes nothing, so that a library's header can still choose feature-test macros. */
@@ -15,7 +17,7 @@
 extern "C" {
 #endif
 
-#define FERRULE_ABI_VERSION 1
+#define FERRULE_ABI_VERSION 2
 #define FERRULE_API_CAPSULE "ferrule._runtime.api"
 #define FERRULE_HIDDEN __attribute__((visibility("hidden")))
 
@@ -44,6 +46,14 @@ typedef union FerruleValue {
 /* Makes one native call. `values[0]` is the result and `values[1 + i]` is parameter i. The first
  * `count` parameters are set, and C++ supplies the defaults of the rest. */
 typedef void (*FerruleInvoke)(FerruleValue *values, int count);
+
+/* An expression from a rule. `invoke` may throw, and puts its answer in `values[0]`. For a function
+ * the parameters are as in the call, and the result follows them. For a type `values[1]` is the
+ * object. Since version 2. */
+typedef struct FerruleExpression {
+    FerruleInvoke invoke;
+    const char *text;
+} FerruleExpression;
 
 typedef enum FerruleKind {
     FERRULE_VOID,
@@ -172,6 +182,11 @@ typedef struct FerruleField {
     const struct FerruleField *length;
 } FerruleField;
 
+/* Since version 2. Extras are listed by address, so they can grow. */
+typedef struct FerruleFieldExtra {
+    const FerruleExpression *length; /* counts its elements */
+} FerruleFieldExtra;
+
 /* How an owned result is freed: each step is called with it, in order. A step's parameters are the
  * object and perhaps a status. With no steps, the class's `destroy`. */
 typedef struct FerruleHandle {
@@ -221,6 +236,8 @@ struct FerruleClass {
     const FerruleCursor *cursor;
     const FerruleType *element;
     const FerruleSubclass *subclass;
+    /* Since version 2. */
+    const FerruleFieldExtra *const *field_extras; /* one for each field; it, or any, may be null */
 };
 
 /* ---- Functions ---- */
@@ -267,6 +284,11 @@ typedef struct FerruleParameter {
     const char *default_literal;      /* Python source; fills a gap before a keyword argument */
     FerruleSignature *default_maker;  /* or else this does, which takes nothing */
 } FerruleParameter;
+
+/* Since version 2. */
+typedef struct FerruleParameterExtra {
+    const FerruleExpression *length; /* counts its elements, before the call */
+} FerruleParameterExtra;
 
 /* `create` takes nothing, and the others take what it gives. */
 typedef struct FerruleStatus {
@@ -315,6 +337,8 @@ struct FerruleSignature {
     const FerruleHandle *result_handle;
     const FerruleStatus *status;
     const FerruleCheck *check;
+    /* Since version 2. */
+    const FerruleParameterExtra *const *parameter_extras; /* as a class's `field_extras` */
 };
 
 typedef FerruleObject *(*FerruleMethod)(FerruleObject *self, FerruleObject *const *args,
