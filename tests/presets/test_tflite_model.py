@@ -15,7 +15,6 @@ import ml_dtypes  # noqa: E402
 from ai_edge_litert.interpreter import Interpreter  # noqa: E402
 
 from ferrule import NativeError, PointerScope, memory  # noqa: E402
-from ferrule.presets import tflite  # noqa: E402
 from ferrule.presets.tflite import Model, Quantization, TensorSpec  # noqa: E402
 from presets.tflite_support import (  # noqa: E402
     assemble,
@@ -44,7 +43,7 @@ def words(*items):
 
 
 CALLS = {
-    "conv": [{"x": floats(batch, 8, 8, 3)} for batch in (1, 1, 7, 7, 2)],
+    "conv": [{"x": floats(batch, 8, 8, 3)} for batch in (1, 1, 7, 7, 0, 2)],
     "int8": [{"x": random.integers(-128, 128, (1, 8, 8, 3), np.int8)} for _ in range(3)],
     "complex": [{"z": floats(6).view(np.complex64), "x": floats(4, 4)} for _ in range(3)],
     "loop": [{"n": np.array(n, np.int32), "x": floats(3)} for n in (3, 0, 10)],
@@ -54,6 +53,9 @@ CALLS = {
         {"x": (np.arange(size) < count).astype(np.float32)}
         for size, count in ((900, 2), (900, 800), (900, 1), (900, 0), (900, 900), (3, 2), (5, 5))
     ],
+    "where": [{"x": np.float32(x)} for x in ([1, 0, 1, 1], [0, 0, 0, 1], [1] * 4)],
+    "late_where": [{"x": np.float32(x)} for x in ([1, 0, 1, 1], [0, 0, 0, 1])],
+    "growing": [{"n": np.array(n, np.int32), "x": floats(2)} for n in (2, 0, 5)],
     "tiled": [{"n": np.array(n, np.int32), "x": floats(1, 64)} for n in (1, 9000, 2, 20000)],
     "gather": [
         {"words": words(b"a", b"", b"n\0l"), "at": np.array([2, 1, 0, 0], np.int32)},
@@ -88,6 +90,10 @@ def test_element_types_with_few_kernels_pass_through_a_reshape(dtype):
     reshape = operator("RESHAPE", [0, 1], [2])
     signature = default(assemble(tensors, [reshape], [0], [2], {1: np.int32([2, 1])}))
     assert_same(signature(x=[3, 4]), {"y": np.array([[3], [4]], dtype)})
+
+
+def test_a_result_that_becomes_empty_is_returned_though_the_stock_runner_refuses_it():
+    assert default(converted("where"))(x=[0] * 4)["y"].shape == (0, 1)
 
 
 def test_signatures_list_their_inputs_and_outputs():
@@ -177,21 +183,11 @@ def test_views_are_read_and_written_in_place():
     np.testing.assert_array_equal(scores, before)
 
 
-def test_after_its_first_run_a_small_model_skips_the_c_apis_overhead(monkeypatch):
-    path = converted("conv")
-    signature = default(path)
-    for batch in (1, 4):
-        x = floats(batch, 8, 8, 3)
-        signature(x=x * 0)
-        with monkeypatch.context() as patch:
-            patch.delattr(tflite.__ferrule_native__, "LiteRtRunCompiledModel")
-            assert_same(signature(x=x), stock(path, x=x))
-
-
 def test_close_ends_the_quick_path_too():
     with Model(converted("conv")) as model:
         signature = model.signatures["serving_default"]
-        signature(x=floats(1, 8, 8, 3))
+        signature.resize(x=(1, 8, 8, 3))
+        signature.run()
     for use in (
         signature.run,
         lambda: signature(x=floats(1, 8, 8, 3)),
@@ -238,7 +234,7 @@ def test_dropped_models_are_freed():
     for _ in range(20):
         default(unary("NEG"))(x=[1])
     gc.collect()
-    assert memory.total_count() <= before + 2  # the text of the options is kept for reuse
+    assert memory.total_count() <= before
 
 
 @pytest.mark.parametrize(
@@ -253,7 +249,6 @@ def test_dropped_models_are_freed():
         ({"x": [[1], [2, 3]]}, ValueError, "input 'x'"),
         ({"x": floats(8, 8, 3)}, ValueError, r"'x': the shape must be \(None, 8, 8, 3\), not \(8,"),
         ({"x": floats(1, 8, 8, 1)}, ValueError, r"'x': the shape must be .* not \(1, 8, 8, 1\)"),
-        ({"x": floats(0, 8, 8, 3)}, ValueError, r"'x': LiteRT's C API cannot resize to \(0, 8"),
     ],
 )
 def test_a_bad_input_is_named_and_leaves_the_model_usable(inputs, error, message):
@@ -307,26 +302,9 @@ def test_a_bad_file_is_named(tmp_path):
             Model(whole[:size])
 
 
-@pytest.mark.parametrize(
-    ("name", "inputs"),
-    [
-        ("where", {"x": [1, 0, 1, 1]}),
-        ("late_where", {"x": [1, 0, 1, 1]}),
-        ("growing", {"n": 2, "x": [1, 2]}),
-    ],
-)
-def test_outputs_that_the_c_api_cannot_return_are_refused(name, inputs):
-    signature = default(converted(name))
-    for _ in range(2):
-        with pytest.raises(NativeError, match="C API cannot run this kind of model"):
-            signature(**inputs)
-
-
-def test_other_kinds_that_the_c_api_cannot_run_say_so():
-    with pytest.raises(NativeError, match=r"custom op: Sinh.*PythonDelegate"):
+def test_an_operator_with_no_kernel_says_how_to_give_it_one():
+    with pytest.raises(NativeError, match=r"custom op: Sinh.*custom_ops=.*PythonDelegate"):
         default(converted("sinh"))(x=[1, 2])
-    with pytest.raises(NativeError, match="'x' has an element type that NumPy cannot hold"):
-        Model(unary("CAST", "INT4", "FLOAT32"))
 
 
 def test_strings_in_a_model_with_no_signature_equal_the_stock_interpreters():

@@ -1,4 +1,4 @@
-"""The four structs, their layouts against TensorFlow's own code, and the version check."""
+"""The four structs, their layouts against TensorFlow's own code, and LiteRT's C API."""
 
 import numpy as np
 import pytest
@@ -9,6 +9,7 @@ support.require_module("ai_edge_litert", "tflite")
 
 from ferrule import FloatPointer, IntPointer, offsetof, sizeof  # noqa: E402
 from ferrule.presets import tflite  # noqa: E402
+from presets.tflite_support import unary  # noqa: E402
 
 
 @pytest.mark.parametrize(
@@ -113,18 +114,19 @@ def test_tensorflows_own_functions_agree_on_the_layouts():
     support.run_python(code, header)
 
 
-def test_an_untested_release_is_refused_with_the_command_that_mends_it():
-    code = """
-        import ai_edge_litert
-        ai_edge_litert.__version__ = "2.1.5"
-        try:
-            import ferrule.presets.tflite
-        except ImportError as error:
-            print(error)
-    """
-    message = support.run_python(code).stdout
-    assert "ai-edge-litert 2.1.5 is installed" in message
-    assert "pip install ai-edge-litert==2.4.1" in message
+def test_litert_runs_a_model_through_its_own_c_api():
+    c = tflite
+    environment, options = c.LiteRtCreateEnvironment([]), c.LiteRtCreateOptions()
+    c.LiteRtSetOptionsHardwareAccelerators(options, c.kLiteRtHwAcceleratorCpu)
+    model = c.LiteRtCreateModelFromBuffer(environment, unary("NEG"))
+    compiled = c.LiteRtCreateCompiledModel(environment, model, options)
+    kind = c.LiteRtRankedTensorType(element_type=c.kTfLiteFloat32)
+    kind.layout.rank = kind.layout.dimensions[0] = 1
+    room = np.full(64, 3, np.float32)
+    x, y = room[-room.ctypes.data % 64 // 4 :][:32].reshape(2, 16)
+    source, sink = (c.LiteRtCreateTensorBufferFromHostMemory(kind, each, None) for each in (x, y))
+    c.LiteRtRunCompiledModel(compiled, 0, [source], [sink])
+    assert y[0] == -3
 
 
 def test_every_function_of_the_headers_is_bound():

@@ -49,6 +49,10 @@ def assemble(tensors, operators, inputs, outputs, constants=None):
         buffers.append(schema.BufferT(data=np.frombuffer(value.tobytes(), np.uint8)))
     graph = schema.SubGraphT(tensors, inputs, outputs, [node for _, node in operators])
     model = schema.ModelT(version=3, operatorCodes=codes, subgraphs=[graph], buffers=buffers)
+    return serialise(model)
+
+
+def serialise(model):
     builder = flatbuffers.Builder()
     builder.Finish(model.Pack(builder), b"TFL3")
     return bytes(builder.Output())

@@ -31,7 +31,7 @@ _attachments: dict[tuple[int, int], _Attachment] = {}
 
 
 class PythonDelegate:
-    """For `Interpreter(..., experimental_delegates=[delegate])`.
+    """For `Interpreter(..., experimental_delegates=[delegate])`, or a `Model`'s `delegates`.
 
     `custom_ops` maps an operator's name to a function from input arrays to an array, or to a tuple
     of them. Its keyword-only parameters receive the operator's attributes of those names.
@@ -45,6 +45,7 @@ class PythonDelegate:
             if not isinstance(name, str) or not callable(function):
                 raise TypeError(f"custom_ops maps names to functions, not {name!r} to {function!r}")
         self.error: BaseException | None = None
+        self._untaken: BaseException | None = None
         self._kernels: weakref.WeakKeyDictionary[Graph, dict[int, _Kernel]] = (
             weakref.WeakKeyDictionary()
         )
@@ -77,6 +78,10 @@ class PythonDelegate:
 
     def _get_native_delegate_pointer(self) -> int:
         return int(self._delegate)
+
+    def _take_error(self) -> BaseException | None:
+        error, self._untaken = self._untaken, None
+        return error
 
     def _apply(self, context: Any, delegate: Any) -> None:
         if (int(delegate), int(context)) not in _attachments:
@@ -142,7 +147,7 @@ def _guarded(step: Callable[[Any, Any], None]) -> Callable[[Any, Any], int]:
         try:
             method(context, subject)
         except BaseException as error:
-            method.__self__.error = error
+            method.__self__.error = method.__self__._untaken = error
             text = " ".join([f"{type(error).__name__}: {error}", *getattr(error, "__notes__", [])])
             c.report_error(context, text.encode(errors="replace").replace(b"\0", b" ") + b"\n")
             return int(c.kTfLiteError)
@@ -191,7 +196,7 @@ def _converted(value: Any, tensor: Tensor) -> Array:
     """NumPy's arithmetic widens freely, so a result needs only to be the right kind of number."""
     dtype = tensor.dtype
     if dtype == STRING:
-        return to_array(value, STRING)
+        return to_array(value, STRING, f"output {tensor.name!r}")
     array = np.asarray(value)
     if dtype is None or not is_same_kind(array.dtype, dtype):
         raise TypeError(f"output {tensor.name!r} must be {spell(dtype)}, not {spell(array.dtype)}")

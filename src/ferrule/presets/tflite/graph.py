@@ -11,9 +11,21 @@ from ai_edge_litert.schema_py_generated import BuiltinOperator
 from ferrule import BytePointer, NativeError, memory, sizeof
 
 from . import _native as c
-from .arrays import DTYPES, STRING, Array, DType, Shape, pack_strings, unpack
-from .specs import Quantization
+from .arrays import (
+    DTYPES,
+    PACKED_BITS,
+    STRING,
+    Array,
+    DType,
+    Shape,
+    pack_bits,
+    pack_strings,
+    unpack,
+    unpack_bits,
+)
+from .specs import Quantization, blockwise
 
+_TYPE_NAMES: dict[int, str] = {t: t.name.removeprefix("kTfLite").upper() for t in c.TfLiteType}
 _COMPLEX_STRUCTS = {c.kTfLiteComplex64: c.TfLiteComplex64, c.kTfLiteComplex128: c.TfLiteComplex128}
 
 
@@ -92,9 +104,13 @@ class Tensor:
         return self._struct.name or ""
 
     @property
+    def _kind(self) -> str:
+        return _TYPE_NAMES.get(self._struct.type, "")
+
+    @property
     def dtype(self) -> DType | None:
         """`None` for a type that NumPy lacks."""
-        return DTYPES.get(self._struct.type)
+        return DTYPES.get(self._kind)
 
     @property
     def dims(self) -> Any:
@@ -109,6 +125,17 @@ class Tensor:
     @property
     def quantization(self) -> Quantization | None:
         quantization = self._struct.quantization
+        has_shape = quantization.type == c.kTfLiteBlockwiseQuantizationV2
+        if has_shape or quantization.type == c.kTfLiteBlockwiseQuantization:
+            kind = c.TfLiteBlockwiseQuantizationV2 if has_shape else c.TfLiteBlockwiseQuantization
+            blocks = kind.from_pointer(quantization.params)
+            return blockwise(
+                lambda index: self._graph.tensor(index).numpy(),
+                (blocks.scale, blocks.zero_point),
+                blocks.quantized_dimension,
+                blocks.blocksize,
+                blocks.block_shape.data if has_shape else (),
+            )
         if quantization.type != c.kTfLiteAffineQuantization:
             return None
         affine = c.TfLiteAffineQuantization.from_pointer(quantization.params)
@@ -119,6 +146,8 @@ class Tensor:
         """A copy of the value."""
         if (dtype := self.dtype) is None:
             raise TypeError(f"tensor {self.name!r} has an element type that NumPy cannot hold")
+        if bits := PACKED_BITS.get(self._kind):
+            return unpack_bits(self._bytes(), dtype, self.shape, bits)
         return unpack(self._bytes(), dtype, self.shape).copy()
 
     def as_complex(self) -> Any:
@@ -160,6 +189,8 @@ class Tensor:
             check(context.ResizeTensor(context, struct, shape), f"resize {self.name!r}")
         if array.dtype == STRING:
             self._replace_memory(pack_strings(array))
+        elif bits := PACKED_BITS.get(self._kind):
+            self._replace_memory(pack_bits(array, bits))
         elif array.size:
             unpack(self._bytes(), array.dtype, array.shape)[...] = array
         else:

@@ -54,6 +54,10 @@ typedef enum TfLiteType {
     kTfLiteUInt16 = 17,
     kTfLiteInt4 = 18,
     kTfLiteBFloat16 = 19,
+    kTfLiteInt2 = 20,
+    kTfLiteUInt4 = 21,
+    kTfLiteFloat8E4M3FN = 22,
+    kTfLiteFloat8E5M2 = 23,
 } TfLiteType;
 
 /** Who provides a tensor's memory. A dynamic tensor's comes from `malloc`, as it is resized. */
@@ -65,6 +69,8 @@ typedef enum TfLiteAllocationType {
     kTfLiteDynamic = 4,
     kTfLitePersistentRo = 5,
     kTfLiteCustom = 6,
+    kTfLiteVariantObject = 7,
+    kTfLiteNonCpu = 8,
 } TfLiteAllocationType;
 
 enum {
@@ -72,6 +78,8 @@ enum {
     kTfLiteNullBufferHandle = -1,
     kTfLiteBuiltinDelegate = 51,
     kTfLiteAffineQuantization = 1,
+    kTfLiteBlockwiseQuantization = 2,
+    kTfLiteBlockwiseQuantizationV2 = 4,
     kTfLiteDelegateFlagsAllowDynamicTensors = 1,
 };
 
@@ -89,6 +97,16 @@ typedef struct TfLiteAffineQuantization {
     TfLiteIntArray *zero_point;
     int32_t quantized_dimension;
 } TfLiteAffineQuantization;
+
+/** Likewise for `kTfLiteBlockwiseQuantization`. The first two are tensor numbers, or -1. */
+typedef struct TfLiteBlockwiseQuantization {
+    int32_t scale, zero_point, blocksize, quantized_dimension;
+} TfLiteBlockwiseQuantization;
+
+typedef struct TfLiteBlockwiseQuantizationV2 {
+    int32_t scale, zero_point, blocksize, quantized_dimension;
+    TfLiteIntArray *block_shape;
+} TfLiteBlockwiseQuantizationV2;
 
 typedef struct TfLiteQuantization {
     int type;

@@ -1,7 +1,6 @@
 """One callable entry point of a model."""
 
 import operator
-import threading
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Any
@@ -11,31 +10,28 @@ from numpy import ndarray
 from ferrule import NativeError
 
 from . import _native as c
-from .arrays import Array, Shape, to_array
+from .arrays import STRING, Array, Shape, to_array
 from .runner import Runner, Slot
 from .specs import Definition, Port, TensorSpec
-
-_MOST_ELEMENTS_ON_AN_AXIS = 2**31 - 1
 
 
 class Signature:
     """Takes its `inputs` as keyword arguments, and returns its `outputs` as a dict of arrays.
 
-    `input_view` and `run` do the same without copying.
+    `input_view` and `run` do the same without making new arrays.
     """
 
-    def __init__(self, definition: Definition, runner: Runner, lock: "threading.RLock") -> None:
+    def __init__(self, definition: Definition, runner: Runner) -> None:
         self.name = definition.name
         self.inputs: Mapping[str, TensorSpec] = _specs(definition.inputs)
         self.outputs: Mapping[str, TensorSpec] = _specs(definition.outputs)
         self._runner = runner
-        self._lock = lock
+        self._lock = runner.engine.lock
         self._slots = {port.spec.name: runner.slots[port.tensor] for port in definition.inputs}
         self._feeds = tuple(self._slots.items())
+        self._count = len(self._feeds)
         self._fetches = tuple((p.spec.name, runner.slots[p.tensor]) for p in definition.outputs)
-        # Strings need encoding, so no number of arguments lets them skip `_feed`.
-        has_strings = any(slot.is_string for slot in self._slots.values())
-        self._plain_count = -1 if has_strings else len(self._feeds)
+        self._opaque = [name for name, slot in self._feeds + self._fetches if slot.dtype is None]
 
     def __repr__(self) -> str:
         inputs, outputs = (", ".join(map(str, s.values())) for s in (self.inputs, self.outputs))
@@ -48,7 +44,7 @@ class Signature:
         runner, lock = self._runner, self._lock
         try:
             lock.acquire()
-            if runner.ready and len(inputs) == self._plain_count:
+            if (kernel := runner.kernel) is not None and len(inputs) == self._count:
                 for name, slot in self._feeds:
                     value = inputs.get(name)
                     if (
@@ -56,21 +52,19 @@ class Signature:
                         or value.dtype is not slot.dtype
                         or value.shape != slot.shape
                     ):
-                        self._feed(inputs)
                         break
                     slot.array[...] = value
-            else:
-                self._feed(inputs)
-            if (kernel := runner.kernel) is None:
-                runner.run()
-            elif status := c.invoke_kernel(kernel):
-                raise runner.kernel_failure(status)
-            outputs = {}
-            for name, slot in self._fetches:
-                outputs[name] = slot.array.copy()
-            return outputs
+                else:
+                    if status := c.invoke_kernel(kernel):
+                        raise NativeError("XNNPACK's kernel failed", status)
+                    outputs = {}
+                    for name, slot in self._fetches:
+                        outputs[name] = slot.array.copy()
+                    return outputs
+            self._prepare(inputs)
+            return runner.call(self._feeds, inputs, self._fetches)
         except NativeError as error:
-            raise self._named(error) from None
+            raise NativeError(f"{self.name}: {error}", error.code) from error.__cause__
         finally:
             try:  # noqa: SIM105
                 lock.release()
@@ -79,77 +73,82 @@ class Signature:
 
     def resize(self, /, **shapes: Iterable[int]) -> None:
         """Give inputs new shapes, even along dimensions that the model calls fixed."""
-        self._check_names(shapes, required=())
-        wanted = {name: tuple(map(operator.index, shape)) for name, shape in shapes.items()}
+        self._check(shapes, required=())
+        wanted = {self._slots[n]: tuple(map(operator.index, shape)) for n, shape in shapes.items()}
         with self._lock:
-            self._resize(wanted)
+            self._runner.stage()
+            changed = {slot: shape for slot, shape in wanted.items() if shape != slot.shape}
+            try:
+                self._runner.resize(changed)
+            except ValueError as error:
+                raise self._refusal(changed, error) from None
 
     def input_view(self, name: str) -> Array:
         """The memory that `run` reads this input from, until the input's shape changes."""
-        self._check_names([name], required=())
+        self._check([name], required=())
         slot = self._slots[name]
-        if slot.is_string:
+        if slot.dtype == STRING:
             raise TypeError(f"{self.name}: input {name!r} holds strings; pass it in a call")
         with self._lock:
-            try:
-                self._runner.resize({})
-            except NativeError as error:
-                raise self._named(error) from None
-            return slot.array.view()
+            self._runner.engine.native()
+            self._runner.stage()
+            return slot.fit(slot.shape).view()
 
     def run(self) -> dict[str, Array]:
         """Run on the inputs as they stand. The results are views, which the next run overwrites."""
+        runner, outputs = self._runner, {}
         with self._lock:
-            try:
-                self._runner.run()
-            except NativeError as error:
-                raise self._named(error) from None
-            outputs = {}
+            if (kernel := runner.kernel) is None:
+                runner.stage()
+                runner.calls_left = 0
+                inputs = {name: slot.array for name, slot in self._feeds}
+                results = self(**inputs)
+                for name, slot in self._fetches:
+                    slot.fit(results[name].shape)[...] = results[name]
+            elif status := c.invoke_kernel(kernel):
+                raise NativeError(f"{self.name}: XNNPACK's kernel failed", status)
             for name, slot in self._fetches:
                 outputs[name] = slot.array.view()
             return outputs
 
-    def _feed(self, inputs: Mapping[str, Any]) -> None:
-        self._check_names(inputs, required=self.inputs)
-        arrays = {name: self._converted(name, slot, inputs[name]) for name, slot in self._feeds}
-        self._resize({name: array.shape for name, array in arrays.items()})
+    def _prepare(self, inputs: dict[str, Any]) -> None:
+        """Convert the inputs in place, and allocate for their shapes."""
+        if len(inputs) != self._count or self._opaque:
+            self._check(inputs, required=self.inputs)
+        runner, changed = self._runner, {}
         for name, slot in self._feeds:
-            slot.array[...] = arrays[name]
-
-    def _converted(self, name: str, slot: Slot, value: Any) -> Array:
-        try:
-            array = to_array(value, slot.dtype)
-        except (TypeError, ValueError, OverflowError) as error:
-            kind = next(k for k in (TypeError, ValueError, OverflowError) if isinstance(error, k))
-            raise kind(f"{self.name}: input {name!r}: {error}") from None
-        declared = self.inputs[name].shape
-        if array.shape != slot.shape and not _matches(array.shape, declared):
-            resized = "" if _matches(slot.shape, declared) else f" or {slot.shape}"
-            raise ValueError(
-                f"{self.name}: input {name!r}: the shape must be {declared}{resized}, "
-                f"not {array.shape}; resize() changes a fixed dimension"
-            )
-        return array
-
-    def _resize(self, shapes: Mapping[str, Shape]) -> None:
-        changed = {name: s for name, s in shapes.items() if s != self._slots[name].shape}
-        for name, shape in changed.items():
-            if not 0 < len(shape) <= c.LITERT_TENSOR_MAX_RANK or not all(
-                0 < size <= _MOST_ELEMENTS_ON_AN_AXIS for size in shape
+            value = inputs.get(name)
+            if type(value) is not ndarray or not (
+                value.ndim and value.dtype.kind in "OSU"
+                if slot.dtype is STRING
+                else value.dtype is slot.dtype
             ):
-                raise ValueError(
-                    f"{self.name}: input {name!r}: LiteRT's C API cannot resize to {shape}; it "
-                    f"takes 1 to {c.LITERT_TENSOR_MAX_RANK} dimensions, each from 1 to 2**31 - 1"
-                )
-        try:
-            self._runner.resize({self._slots[name]: shape for name, shape in changed.items()})
-        except NativeError as error:
-            if not changed or _unresolved(error):
-                raise
-            listed = ", ".join(f"{name!r} of shape {shape}" for name, shape in changed.items())
-            raise ValueError(f"{self.name}: the model cannot take {listed}: {error}") from None
+                if name not in inputs:
+                    self._check(inputs, required=self.inputs)
+                value = inputs[name] = to_array(value, slot.dtype, f"{self.name}: input {name!r}")
+            if (shape := value.shape) != slot.shape:
+                changed[slot] = shape
+                if shape not in slot.known and not slot.port.takes(shape):
+                    resized = "" if slot.port.takes(slot.shape) else f" or {slot.shape}"
+                    raise ValueError(
+                        f"{self.name}: input {name!r}: the shape must be {slot.port.spec.shape}"
+                        f"{resized}, not {shape}; resize() changes a fixed dimension"
+                    )
+        if changed or not runner.is_steady:
+            try:
+                runner.resize(changed)
+            except ValueError as error:
+                raise self._refusal(changed, error) from None
+        elif runner.can_be_quick:
+            runner.calls_left -= 1
+            if runner.calls_left < 0 and runner.kernel is None:
+                runner.speed_up()
 
-    def _check_names(self, given: Iterable[str], required: Iterable[str]) -> None:
+    def _refusal(self, shapes: Mapping[Slot, Shape], error: ValueError) -> ValueError:
+        listed = ", ".join(f"{n!r} of shape {shapes[s]}" for n, s in self._feeds if s in shapes)
+        return ValueError(f"{self.name}: the model cannot take {listed}: {error}")
+
+    def _check(self, given: Iterable[str], required: Iterable[str]) -> None:
         for problem, names in (
             ("has no input", set(given).difference(self.inputs)),
             ("is missing input", set(required).difference(given)),
@@ -158,25 +157,9 @@ class Signature:
                 takes = ", ".join(map(str, self.inputs.values())) or "nothing"
                 listed = ", ".join(map(repr, sorted(names)))
                 raise TypeError(f"{self.name} {problem} {listed}; it takes {takes}")
-
-    def _named(self, error: NativeError) -> NativeError:
-        message = f"{self.name}: {error}"
-        if _unresolved(error):
-            message += (
-                " LiteRT's C API has no kernel for it. Write one in Python, and give "
-                "PythonDelegate(custom_ops={name: function}) to the stock Interpreter."
-            )
-        return NativeError(message, error.code)
-
-
-def _unresolved(error: NativeError) -> bool:
-    return "unresolved custom op" in error.message or "Select TensorFlow op" in error.message
-
-
-def _matches(shape: Shape, declared: tuple[int | None, ...]) -> bool:
-    return len(shape) == len(declared) and all(
-        wanted in (None, size) for size, wanted in zip(shape, declared, strict=True)
-    )
+        if self._opaque:
+            problem = f"{self._opaque[0]!r} has an element type that NumPy cannot hold"
+            raise NativeError(problem, c.kTfLiteError)
 
 
 def _specs(ports: Iterable[Port]) -> Mapping[str, TensorSpec]:

@@ -1,36 +1,42 @@
-"""What a model's file says of its signatures.
+"""What a model's file says of its signatures, read with the wheel's own schema."""
 
-It is read with the wheel's own schema. The C API gives two outputs of one tensor the same name, and
-reports the free dimensions of an older file as fixed.
-"""
-
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, TypeAlias
 
 from ai_edge_litert import schema_py_generated as schema
 
-from . import _native as c
-from .arrays import DTYPES, DType, Shape, spell
+from .arrays import DTYPES, PACKED_BITS, Array, DType, Shape, spell
+
+Reader: TypeAlias = Callable[[int], Array]
 
 DEFAULT_SIGNATURE = "serving_default"
-
-# The file and the library number element types differently, but name them alike.
-_LIBRARY_TYPES = {t.name.removeprefix("kTfLite").upper(): t for t in c.TfLiteType}
-_ELEMENT_TYPES = {
-    number: _LIBRARY_TYPES[name]
-    for name, number in vars(schema.TensorType).items()
-    if name in _LIBRARY_TYPES
-}
+_BLOCKWISE = 2  # of the schema's QuantizationDetails
+_TYPE_NAMES = {number: name.replace("_", "") for name, number in vars(schema.TensorType).items()}
 
 
 @dataclass(frozen=True)
 class Quantization:
-    """`real = scale * (stored - zero_point)`, with one pair in all or one per index of `axis`."""
+    """`real = scale * (stored - zero_point)`, with one pair in all or one per index of `axis`.
+
+    Or one per block, in C order: of `block_shape`, or else of `block_size` along the last axis.
+    """
 
     scales: tuple[float, ...]
     zero_points: tuple[int, ...]
     axis: int = 0
+    block_size: int = 0
+    block_shape: Shape = ()
+
+
+def blockwise(read: Reader, tensors: Shape, axis: int, size: int, shape: Any) -> Quantization:
+    """The scales and zero points are tensors of their own. Those with no value yet give nothing."""
+    try:
+        scales, zeros = (read(index).ravel().tolist() if index >= 0 else [] for index in tensors)
+    except ValueError:
+        scales = zeros = []
+    return Quantization(tuple(scales), tuple(zeros or [0] * len(scales)), axis, size, tuple(shape))
 
 
 @dataclass(frozen=True)
@@ -53,76 +59,93 @@ class Port:
 
     spec: TensorSpec
     tensor: int
-    element_type: int
     initial_shape: Shape
-    is_fixed: bool  # an older file cannot say, and neither can one that does not know the rank
+    has_rank: bool
+    carrier: DType | None  # what the interpreter takes it as, if an array is not its very memory
+
+    def takes(self, shape: Shape) -> bool:
+        if len(shape) != len(self.spec.shape):
+            return not self.has_rank
+        for axis, wanted in enumerate(self.spec.shape):
+            if wanted is not None and wanted != shape[axis]:
+                return False
+        return True
 
 
-@dataclass(frozen=True)
 class Definition:
-    """A signature. `sources` and `sinks` are its tensors, in the order that the C API takes."""
+    """A signature, or for `None` the one that stands for the main subgraph."""
 
-    name: str
-    subgraph: int
-    inputs: list[Port]
-    outputs: list[Port]
-    sources: list[int]
-    sinks: list[int]
-
-
-def definitions(content: bytes) -> Iterator[Definition]:
-    """The signatures of a verified model, in the order that the C API numbers them."""
-    model = schema.Model.GetRootAs(content)
-    for signature in _each(model, "SignatureDefs"):
-        inputs, outputs = (
-            [(_text(entry.Name()), entry.TensorIndex()) for entry in _each(signature, side)]
+    def __init__(self, model: Any, signature: Any, interpreter: Any) -> None:
+        self.name = _text(signature.SignatureKey()) if signature else DEFAULT_SIGNATURE
+        self.subgraph: int = signature.SubgraphIndex() if signature else 0
+        _check_index("subgraph", self.subgraph, model.SubgraphsLength())
+        graph = model.Subgraphs(self.subgraph)
+        read = partial(interpreter.get_tensor, subgraph_index=self.subgraph)
+        self.inputs, self.outputs = (
+            [_port(graph, *entry, read) for entry in _named(graph, signature, side)]
             for side in ("Inputs", "Outputs")
         )
-        name = _text(signature.SignatureKey())
-        yield _definition(model, name, signature.SubgraphIndex(), inputs, outputs)
-    if not model.SignatureDefsLength():
-        main = model.Subgraphs(0)
-        inputs, outputs = _named(main, "Inputs"), _named(main, "Outputs")
-        yield _definition(model, DEFAULT_SIGNATURE, 0, inputs, outputs)
 
 
-def _definition(
-    model: Any, name: str, index: int, inputs: list[tuple[str, int]], outputs: list[tuple[str, int]]
-) -> Definition:
-    graph = model.Subgraphs(index)
-    return Definition(
-        name,
-        index,
-        [_port(graph, *entry) for entry in inputs],
-        [_port(graph, *entry) for entry in outputs],
-        _each(graph, "Inputs"),
-        _each(graph, "Outputs"),
-    )
+class Contents:
+    """Of a file that the interpreter has verified."""
+
+    def __init__(self, content: Any, interpreter: Any) -> None:
+        model = schema.Model.GetRootAs(content)
+        signatures = _each(model, "SignatureDefs") or [None]
+        self.definitions = [Definition(model, each, interpreter) for each in signatures]
+        codes, count = _each(model, "OperatorCodes"), model.SubgraphsLength()
+        self.custom_ops = {_text(code.CustomCode()) for code in codes if code.CustomCode()}
+        # Each subgraph is a signature's, and has only whole-byte numbers at its ends.
+        self.is_plain = len({each.subgraph for each in self.definitions}) == count and all(
+            port.spec.dtype is not None and port.carrier is None
+            for each in self.definitions
+            for port in each.inputs + each.outputs
+        )
+        # The interpreter can reset only its first subgraph's tensors, and no resource variable.
+        assign = schema.BuiltinOperator.ASSIGN_VARIABLE
+        self.has_other_state = count > 1 or any(code.BuiltinCode() == assign for code in codes)
 
 
-def _named(graph: Any, side: str) -> list[tuple[str, int]]:
-    """Tensors go by their own names, or by position where those are absent or repeated."""
-    tensors = _each(graph, side)
+def _named(graph: Any, signature: Any, side: str) -> list[tuple[str, int]]:
+    """With no signature, tensors go by their own names, or by position where those are unfit."""
+    if signature:
+        return [(_text(entry.Name()), entry.TensorIndex()) for entry in _each(signature, side)]
+    tensors = [index for index in _each(graph, side) if index >= 0]
     names = [_text(graph.Tensors(index).Name()) for index in tensors]
     if not all(names) or len(set(names)) < len(names):
         names = [f"{side[:-1].lower()}_{position}" for position in range(len(names))]
     return list(zip(names, tensors, strict=True))
 
 
-def _port(graph: Any, name: str, index: int) -> Port:
+def _port(graph: Any, name: str, index: int, read: Reader) -> Port:
+    _check_index("tensor", index, graph.TensorsLength())
     tensor = graph.Tensors(index)
-    element_type = _ELEMENT_TYPES.get(tensor.Type(), c.kTfLiteNoType)
+    kind = _TYPE_NAMES.get(tensor.Type(), "")
     initial = tuple(_each(tensor, "Shape"))
     shape = tuple(None if size < 0 else size for size in _each(tensor, "ShapeSignature") or initial)
-    spec = TensorSpec(name, DTYPES.get(element_type), shape, _quantization(tensor.Quantization()))
-    return Port(spec, index, element_type, initial, tensor.HasRank() and None not in shape)
+    spec = TensorSpec(name, DTYPES.get(kind), shape, _quantization(tensor.Quantization(), read))
+    carrier = DTYPES["INT8"] if kind.startswith("FLOAT8") else None
+    carrier = spec.dtype if kind in ("STRING", *PACKED_BITS) else carrier
+    return Port(spec, index, initial, bool(shape) or tensor.HasRank(), carrier)
 
 
-def _quantization(table: Any) -> Quantization | None:
-    if table is None or not table.ScaleLength():
+def _quantization(table: Any, read: Reader) -> Quantization | None:
+    if table and table.ScaleLength():
+        scales, zero_points = tuple(_each(table, "Scale")), tuple(_each(table, "ZeroPoint"))
+        return Quantization(scales, zero_points, table.QuantizedDimension())
+    if not table or table.DetailsType() != _BLOCKWISE:
         return None
-    scales, zero_points = tuple(_each(table, "Scale")), tuple(_each(table, "ZeroPoint"))
-    return Quantization(scales, zero_points, table.QuantizedDimension())
+    blocks = schema.BlockwiseQuantization()
+    blocks.Init(table.Details().Bytes, table.Details().Pos)
+    size, tensors = blocks.BlockSize(), (blocks.Scales(), blocks.ZeroPoints())
+    shape = _each(blocks, "BlockShape") if hasattr(blocks, "BlockShape") else ()  # in 2.4
+    return blockwise(read, tensors, table.QuantizedDimension(), size, shape)
+
+
+def _check_index(kind: str, index: int, count: int) -> None:
+    if not 0 <= index < count:
+        raise ValueError(f"the model is damaged: a signature names {kind} {index}, of {count}")
 
 
 def _each(table: Any, field: str) -> list[Any]:
