@@ -7,6 +7,9 @@ from typing import Literal, TypeAlias
 from .types import FunctionType, Integer, Type
 
 Access: TypeAlias = Literal["public", "protected", "private"]
+OmissionKind: TypeAlias = Literal[
+    "function", "method", "macro", "template", "type", "variable", "constant"
+]
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,8 @@ class Function(Declaration):
     """GNU attributes, macros expanded: `malloc(fclose, 1)`, `access(read_only, 1, 2)`."""
     template_arguments: str = ""
     """For an instance of a function template, with its brackets: `<int>`."""
+    instance: bool = False
+    """It is made from a function template, even if a call deduces all the arguments."""
     requested_as: str | None = None
     """The text of the `Instantiate` rule that asked for it."""
     access: Access = "public"
@@ -180,14 +185,21 @@ class Synonym(Declaration):
 
     target: str
     """A qualified name."""
+    is_bare_macro: bool = False
+    """It is a macro, and expands to a name without `::`."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Omission(Declaration):
     """Something that the headers declare and the model cannot hold."""
 
-    kind: Literal["function", "method", "macro", "template", "type", "variable"]
+    kind: OmissionKind
     reason: str
+
+    @classmethod
+    def of(cls, declaration: Declaration, kind: OmissionKind, reason: str) -> "Omission":
+        name, parent, location = declaration.name, declaration.parent, declaration.location
+        return cls(name=name, parent=parent, location=location, kind=kind, reason=reason)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -211,7 +223,7 @@ class Api:
     named_types: Mapping[str, Type] = field(default_factory=dict)
     """The types that `Variadic` and `Cast` rules spell, by their text."""
     shadowed: frozenset[str] = frozenset()
-    """Names of functions, variables and fields that are also object-like macros."""
+    """Names of functions, variables, fields and enumerators that are also object-like macros."""
     defines_symbols: bool = False
     """Some included file has an `external` definition, so only one object file may include it."""
     has_static_state: bool = False

@@ -11,6 +11,8 @@ class Type:
     volatile: bool = False
     aliases: tuple[str, ...] = field(default=(), compare=False)
     """The qualified typedef names that led here, outermost first."""
+    approximate: bool = field(default=False, compare=False)
+    """It stands in for the header's own type, which is an unnamed enum or has `restrict`, say."""
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,15 @@
 """What every importer works with."""
 
-from typing import Literal, TypedDict
+from typing import TypedDict
 
 from ..model import Declaration, Location, Omission
+from ..model.declarations import OmissionKind
 from .clang.frontend import Frontend
 from .clang.libclang import Cursor
 from .request import ParseRequest
 from .select.index import Index
 from .types.conversion import Types
 from .types.naming import Names
-
-OmissionKind = Literal["function", "method", "macro", "template", "type", "variable"]
 
 
 class Described(TypedDict):
@@ -39,14 +38,9 @@ class Context:
         return {"name": name, "parent": parent, "location": location, "doc": doc}
 
     def omit(self, cursor: Cursor, name: str, parent: str, kind: OmissionKind, reason: str) -> None:
-        self._omit(name, parent, self.files.locate(cursor), kind, reason)
+        location = self.files.locate(cursor)
+        self.omit_imported(Declaration(name=name, parent=parent, location=location), kind, reason)
 
     def omit_imported(self, declaration: Declaration, kind: OmissionKind, reason: str) -> None:
-        self._omit(declaration.name, declaration.parent, declaration.location, kind, reason)
-
-    def _omit(
-        self, name: str, parent: str, location: Location, kind: OmissionKind, reason: str
-    ) -> None:
-        self.omissions[parent, name, location] = Omission(
-            name=name, parent=parent, location=location, kind=kind, reason=reason
-        )
+        key = declaration.parent, declaration.name, declaration.location
+        self.omissions[key] = Omission.of(declaration, kind, reason)

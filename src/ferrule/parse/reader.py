@@ -105,7 +105,10 @@ class _Reader:
         functions = list(self._functions.values())
         restore_gcc_attributes(context, functions)
         members = [m for r in records.values() for m in (*r.fields, *r.methods, *r.variables)]
-        names = {each.name for each in (*functions, *self._variables.values(), *members)}
+        constants = [each for enum in closure.enums.values() for each in enum.enumerators]
+        names = {
+            each.name for each in (*functions, *self._variables.values(), *members, *constants)
+        }
         instantiated = {
             each.qualified_name
             for each in (*functions, *members, *records.values())

@@ -26,6 +26,7 @@ from .failure import Failure, Unbindable
 from .naming.names import symbol
 
 _NUMBERS = (model.Bool, model.Integer, model.Floating)
+_SIZED = (model.Integer, model.Floating)
 _SET_BY_FLAGS = ("char", "wchar_t", "long double")
 # Types of one representation that the compiler may tell apart where the parser does not.
 _TWINS = {
@@ -67,9 +68,7 @@ class Beliefs:
                     kept.append(each)
                     continue
                 reason = _refutation(f"its value is {each.value}")
-                fields = {**vars(each), "kind": "constant", "reason": reason}
-                del fields["value"]
-                omissions.append(model.Omission(**fields))
+                omissions.append(model.Omission.of(each, "constant", reason))
             enums[key] = replace(enum, enumerators=tuple(kept))
         return replace(self._api, enums=enums, omissions=tuple(omissions))
 
@@ -108,13 +107,15 @@ class Beliefs:
         )
         if has_address and self._holds(TypeCheck(**head, subject=function, types=[function.type])):
             return
-        head["name"] += "_loosely"
-        check: Check | None = None
         if self._is_cpp or function.kind == "macro":
             check = self._call(head, function, rivals)
-        elif is_exact:
-            check = TypeCheck(**head, subject=function, types=_twins(function.type))
-        if check and not self._holds(check):
+            if check is None or self._holds(check):
+                return
+            twins = [] if self._is_cpp else _twins(function.type.result)
+            holds = len(twins) > 1 and self._holds(_retry(replace(check, results=twins)))
+        else:
+            holds = not is_exact or self._holds_for_twin(head, function, function.type)
+        if not holds:
             belief = f"it is {self._spell.code(function.type, function.name)}"
             raise Unbindable(_refutation(belief))
 
@@ -124,12 +125,15 @@ class Beliefs:
             return
         if not is_exact:
             holds = self._holds(SizeCheck(**head, subject=subject, type=type))
-        elif not (holds := self._holds(TypeCheck(**head, subject=subject, types=[type]))):
-            head["name"] += "_loosely"
-            if len(twins := _twins(type)) > 1:
-                holds = self._holds(TypeCheck(**head, subject=subject, types=twins))
+        else:
+            holds = self._holds(TypeCheck(**head, subject=subject, types=[type]))
+            holds = holds or self._holds_for_twin(head, subject, type)
         if not holds:
             raise Unbindable(_refutation(f"its type is {self._spell.code(type)}"))
+
+    def _holds_for_twin(self, head: _Head, subject: Subject, type: Type) -> bool:
+        check = TypeCheck(**head, subject=subject, types=_twins(type))
+        return len(check.types) > 1 and self._holds(_retry(check))
 
     def _confirm_numbers(self, type: Type) -> bool | None:
         """Confirms the sizes that a type's name leaves open.
@@ -145,9 +149,8 @@ class Beliefs:
                 enum = self._api.enums[part.key]
                 if enum.enumerators or self._is_cpp:  # otherwise it is only declared
                     self._confirm_number(model.EnumType(part.key), enum.underlying)
-            elif isinstance(part, model.Integer | model.Floating):
-                if part.spelling in _SET_BY_FLAGS:
-                    self._confirm_number(part, part)
+            elif isinstance(part, _SIZED) and part.spelling in _SET_BY_FLAGS:
+                self._confirm_number(part, part)
         return is_exact
 
     def _confirm_number(self, type: Type, number: model.Integer | model.Floating) -> None:
@@ -160,7 +163,9 @@ class Beliefs:
                 sign = {None: "", True: "signed and ", False: "unsigned and "}[signed]
                 raise Unbindable(_refutation(f"{key} is {sign}of size {number.size}"))
 
-    def _call(self, head: _Head, function: Function, rivals: Iterable[Function]) -> Check | None:
+    def _call(
+        self, head: _Head, function: Function, rivals: Iterable[Function]
+    ) -> CallCheck | None:
         """For what has no address of a known type. A call converts only numbers in silence."""
         parameters, result = function.type.parameters, function.type.result
         exact = {
@@ -173,6 +178,9 @@ class Beliefs:
         if function.instance or function.kind == "macro":
             exact.clear()
         for rival in rivals if exact else ():
+            required = sum(each.default is None for each in rival.type.parameters)
+            if not required <= len(parameters) <= len(rival.type.parameters):
+                continue
             # A class that can be made from anything like a number would make the call ambiguous.
             for position, each in enumerate(rival.type.parameters):
                 taken = referent(each.type)
@@ -184,12 +192,12 @@ class Beliefs:
         is_known = not is_free and not any(each.approximate for each in parts(result))
         if function.kind == "constructor" and self._api.records[function.parent].abstract:
             return None
-        if not exact and not is_known:
+        if not exact and not is_known and head["name"] not in self._failures:
             return None
-        # Only a compiler that needed the looser check is sure to have the names of the twins.
-        is_retry = head["name"].removesuffix("_loosely") in self._failures
-        results = (_twins(result) if is_retry else [result]) if is_known else []
-        return CallCheck(**head, function=function, exact=sorted(exact), results=results)
+        head = {**head, "name": f"ferrule_by_call_{head['name']}"}
+        return CallCheck(
+            **head, function=function, exact=sorted(exact), results=[result] * is_known
+        )
 
     def _extremes(self, type: Type, bits: int) -> Sequence[int]:
         number = self._api.enums[type.key].underlying if isinstance(type, model.EnumType) else type
@@ -225,6 +233,10 @@ class Beliefs:
 
 def _refutation(belief: str) -> str:
     return f"the parser read that {belief}, and the compiler reads the header differently"
+
+
+def _retry(check: Check) -> Check:
+    return replace(check, name=f"ferrule_twins_{check.name}")
 
 
 def _is_unsized(type: Type) -> bool:

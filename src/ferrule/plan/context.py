@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from ..model import Api, Declaration, Function
 from ..model.spelling import Speller
 from ..rules import Instantiate, Rename, Rule, Skip
+from .beliefs import Beliefs
 from .bindings import (
     Attribute,
     CallbackPlan,
@@ -33,11 +34,13 @@ class Context:
         rules: Sequence[Rule],
         parents: Sequence[Heritage],
         failures: Mapping[str, Failure],
+        beliefs: Beliefs,
     ) -> None:
         self.api = api
         self.is_cpp = api.language == "c++"
         self.parents = parents
         self.failures = failures
+        self.beliefs = beliefs
         self.spell = Speller(api)
         self.lookup = Lookup(api)
         self.rules = Rulebook(rules, [rule for parent in parents for rule in parent.rules])

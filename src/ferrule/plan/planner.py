@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 from ..model import Alias, Api, Array, Namespace, Synonym
-from ..rules import Extend, Instantiate, Opaque, Rule, Virtual
+from ..rules import Extend, Instantiate, Opaque, Rule, Use, Virtual
 from . import lineage
 from .abi import Is, Kind
+from .beliefs import Beliefs
 from .bindings import Attribute, Heritage, Plan
 from .code.fragments import Guard
 from .context import Context
@@ -35,8 +36,10 @@ def make_plan(
 ) -> Plan:
     """Decides everything about a module. Raises `BuildError` for rules that do not fit."""
     check_selection(api, only)
-    api = lineage.with_parents_types(api, parents)
-    context = Context(api, rules, parents, failures)
+    beliefs = Beliefs(api, failures)
+    api = lineage.with_parents_types(beliefs.without_refuted_enumerators(), parents)
+    context = Context(api, rules, parents, failures, beliefs)
+    _confirm_spellings(context, rules)
     namer = TagNamer(context)
     namer.name_all()
     own = [(api.records[key], plan) for key, plan in context.classes.items() if not plan.imported]
@@ -69,10 +72,20 @@ def make_plan(
     return _assemble(context, name)
 
 
+def _confirm_spellings(context: Context, rules: Sequence[Rule]) -> None:
+    for rule in rules:
+        for _, text, _ in rule.references(Use.SPELLED):
+            try:
+                context.beliefs.confirm_spelling(text)
+            except Unbindable as reason:
+                context.rules.fail(rule, f'"{text}" cannot be used: {reason}')
+
+
 def _bind_synonym(context: Context, synonym: Synonym) -> None:
     name = python_name(synonym.name)
     signatures = context.signatures_by_name.get(synonym.target)
     try:
+        context.beliefs.confirm_synonym(synonym)
         if signatures:
             # Callers of a macro that has a function's name get the macro.
             if not context.is_cpp:
@@ -127,6 +140,8 @@ def _bind_helpers(context: Context) -> None:
         for key in remaining:
             rule, name, function = context.helpers[key]
             try:
+                if name in context.lookup.functions:  # and not an inherited module's
+                    functions.confirm(context, function)
                 plan_signature(context, Call(function, python_name(function.name)))
             except Unbindable as reason:
                 context.rules.fail(rule, f"{name} is not bound: {reason}")
@@ -167,7 +182,7 @@ def _assemble(context: Context, name: str) -> Plan:
         callbacks=list(context.callbacks.values()),
         handles=list(context.handles.values()),
         statuses=list(context.statuses.values()),
-        fragments=[*guards, *context.fragments.values()],
+        fragments=[*guards, *context.beliefs.checks.values(), *context.fragments.values()],
         outcomes=context.outcomes,
     )
     for function in plan.functions:

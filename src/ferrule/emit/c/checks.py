@@ -105,7 +105,9 @@ def _address(spell: Speller, function: Function) -> str:
     listed += ["..."] * function.type.variadic
     pointer = f"{scope}*" if function.kind == "method" else "*"
     qualifiers = f"{' const' * function.const}{function.ref_qualifier}"
-    type = f"auto ({pointer})({', '.join(listed)}){qualifiers} -> {spell.code(function.type.result)}"
+    type = (
+        f"auto ({pointer})({', '.join(listed)}){qualifiers} -> {spell.code(function.type.result)}"
+    )
     return f"static_cast<{type}>(&{scope}{function.name})"
 
 
@@ -128,7 +130,8 @@ def _call(writer: ExpressionWriter, check: CallCheck) -> list[str]:
     if function.kind == "constructor":
         call = f"::new {spell.code(owner)}({call})"
     real = f"__typeof__({call})"
-    agrees = [f"FERRULE_SAME({real}, {spell.code(referent(each))})" for each in check.results]
+    test = "::ferrule::represented_alike<{}, {}>()" if spell.is_cpp else "FERRULE_SAME({}, {})"
+    agrees = [test.format(real, spell.code(referent(each))) for each in check.results]
     condition = " || ".join(agrees) or f"sizeof({real} *)"
     return _body(check, [*writer.setup, _assertion(condition)])
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...model import Function, Pointer, RecordType
+from ...model import Function, Macro, Pointer, RecordType, Variable
 from ...model.spelling import Speller, unqualified
 from ...plan.code.expressions import (
     Called,
@@ -22,6 +22,14 @@ from ...plan.code.expressions import (
 from .passing import load, slot
 
 
+def reference(spell: Speller, source: Macro | Variable) -> str:
+    if isinstance(source, Macro) or not spell.is_cpp:
+        return source.name
+    if source.parent in spell.api.records:
+        return f"::ferrule::Same<{spell.code(RecordType(source.parent))}>::{source.name}"
+    return f"::{source.qualified_name}"
+
+
 class ExpressionWriter:
     """Serves one fragment, and gathers what has to come before its expressions."""
 
@@ -36,7 +44,7 @@ class ExpressionWriter:
             case Slot(index, passing):
                 return load(self.spell, passing, index)
             case Called(function, arguments, dispatched):
-                return self._call(function, [*map(text, arguments)], dispatched)
+                return self.call(function, [*map(text, arguments)], dispatched)
             case CalledThrough(type, arguments):
                 cast = f"({code(type)})" if isinstance(type, Pointer) else f"*({code(type)} *)"
                 callee = f"{cast}{slot(len(arguments) + 1)}.as_pointer"
@@ -64,7 +72,7 @@ class ExpressionWriter:
             case Printed(function, operand):
                 self.includes.add("sstream")
                 stream = "static_cast<::std::ostream &>(ferrule_text)"
-                write = self._call(function, [stream, text(operand)], dispatched=True)
+                write = self.call(function, [stream, text(operand)])
                 body = f"::std::ostringstream ferrule_text; {write}; return ferrule_text.str();"
                 return f"[&] {{ {body} }}()"
             case Default(source, type, namespaces):
@@ -74,7 +82,7 @@ class ExpressionWriter:
                 return f"[]() -> ferrule_default {{ return {source}\n; }}()"
         raise NotImplementedError(expression)
 
-    def _call(self, function: Function, arguments: Sequence[str], dispatched: bool) -> str:
+    def call(self, function: Function, arguments: Sequence[str], dispatched: bool = True) -> str:
         """The name is in parentheses, so that a function-like macro cannot take the call over."""
         name = function.name + function.template_arguments
         if function.name.endswith("<"):

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ...model import Macro, RecordType, Variable
 from ...model.spelling import Speller
+from ...plan.code.checks import Check
 from ...plan.code.fragments import (
     Address,
     Aspect,
@@ -19,7 +19,8 @@ from ...plan.code.fragments import (
 )
 from ..text import c_comment
 from . import upcalls
-from .expressions import ExpressionWriter
+from .checks import check_lines
+from .expressions import ExpressionWriter, reference
 from .initializers import block
 from .passing import store
 
@@ -58,6 +59,8 @@ def declaration(fragment: Fragment) -> str:
 def _lines(writer: ExpressionWriter, fragment: Fragment) -> list[str]:
     spell, name = writer.spell, fragment.name
     match fragment:
+        case Check():
+            return check_lines(writer, fragment)
         case Invoker():
             return _invoker(writer, fragment)
         case Description(aspect=aspect, types=types):
@@ -71,9 +74,9 @@ def _lines(writer: ExpressionWriter, fragment: Fragment) -> list[str]:
             value = f"__builtin_offsetof({spell.code(owner)}, {field.name})"
             return _datum(f"const FerruleSize {name}", value)
         case Copy(type=type, source=source):
-            return _datum(spell.code(replace(type, const=True), name), _reference(spell, source))
+            return _datum(spell.code(replace(type, const=True), name), reference(spell, source))
         case Address(variable=variable):
-            statement = f"return FERRULE_ADDRESS({_reference(spell, variable)});"
+            statement = f"return FERRULE_ADDRESS({reference(spell, variable)});"
             return block(f"FERRULE_SHARED void *{name}(void)", [statement])
         case Guard():
             head = f"int {name}(FerruleInvoke invoke, FerruleValue *values, int count)"
@@ -88,14 +91,6 @@ def _lines(writer: ExpressionWriter, fragment: Fragment) -> list[str]:
 
 def _datum(declared: str, value: str) -> list[str]:
     return [f"FERRULE_SHARED {declared} = {value};"]
-
-
-def _reference(spell: Speller, source: Macro | Variable) -> str:
-    if isinstance(source, Macro) or not spell.is_cpp:
-        return source.name
-    if source.parent in spell.api.records:
-        return f"::ferrule::Same<{spell.code(RecordType(source.parent))}>::{source.name}"
-    return f"::{source.qualified_name}"
 
 
 def _invoker(writer: ExpressionWriter, invoker: Invoker) -> list[str]:

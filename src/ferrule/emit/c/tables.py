@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ...plan import Plan
 from ...plan.abi import ClassFlag, FieldFlag, Is
 from ...plan.bindings import Attribute, ClassPlan, EnumPlan, FieldPlan, Scope, VariablePlan
+from ...plan.code.checks import Check
 from ..python.docs import class_doc
 from ..text import c_string
 from .call_tables import CallTables
@@ -34,7 +35,7 @@ def tables(plan: Plan) -> str:
     ]
     sections = [
         ["#include <ferrule/tables.h>"],
-        map(declaration, plan.fragments),
+        (declaration(each) for each in plan.fragments if not isinstance(each, Check)),
         _declarations(plan),
         types.lines,
         definitions,

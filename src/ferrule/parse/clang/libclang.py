@@ -151,6 +151,9 @@ class CType(Structure):
     def is_volatile(self) -> bool:
         return bool(_int("isVolatileQualifiedType", self))
 
+    def is_restrict(self) -> bool:
+        return bool(_int("isRestrictQualifiedType", self))
+
     def is_plain_data(self) -> bool:
         return bool(_int("isPODType", self))
 

@@ -53,7 +53,8 @@ def import_function(context: Context, cursor: Cursor, parent: str) -> Function:
     kind = _kind(cursor)
     signature = _signature(context, cursors, attributes, 1 if kind in ("function", "static") else 2)
     definition = function_definition(context, cursors)
-    from_template = context.is_cpp and cursor.template() is not None
+    template = cursor.template() if context.is_cpp else None
+    from_template = template is not None
     # Only an explicit specialization stands in the headers. The compiler defines the others.
     if from_template and not any(each.template() for each in visible):
         definition = "inline"
@@ -68,6 +69,7 @@ def import_function(context: Context, cursor: Cursor, parent: str) -> Function:
         definition=definition,
         attributes=attributes,
         template_arguments=_template_arguments(cursor) if from_template else "",
+        instance=template is not None and template.kind == Kind.FUNCTION_TEMPLATE,
         deleted=cursor.is_unavailable(),
         hidden_friend=kind == "function" and not visible and not from_template,
     )
@@ -152,7 +154,8 @@ def _signature(
 
 def _by_value(type: Type) -> Type:
     """C converts these floats at a call, so a function can be given the nearest ordinary one."""
-    return _NEAREST_FLOATS.get(type.spelling, type) if isinstance(type, Unsupported) else type
+    nearest = _NEAREST_FLOATS.get(type.spelling) if isinstance(type, Unsupported) else None
+    return replace(nearest, approximate=True) if nearest else type
 
 
 def _parameter_by_value(parameter: Parameter) -> Parameter:

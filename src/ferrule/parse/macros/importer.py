@@ -138,7 +138,7 @@ def import_macros(context: Context, table: MacroTable, names: list[str]) -> Macr
         if macro.parameters is None and len(expansion) == 1 and expansion[0] in callable_macros:
             described = context.describe(macro.cursor, macro.name, "")
             if context.omissions.pop(("", macro.name, described["location"]), None):
-                found.synonyms.append(Synonym(**described, target=expansion[0]))
+                found.synonyms.append(Synonym(**described, target=expansion[0], is_bare_macro=True))
     return found
 
 
@@ -230,7 +230,9 @@ def _plan(
             why = str(error)
             return "", lambda _: omit(why)
     if target := _named_entity(context, expansion):
-        return "", lambda _: found.synonyms.append(Synonym(**describe(), target=target))
+        is_bare = "::" not in "".join(expansion)
+        synonym = Synonym(**describe(), target=target, is_bare_macro=is_bare)
+        return "", lambda _: found.synonyms.append(synonym)
     return _constant_probe(context, macro.name), add_constant
 
 
@@ -252,9 +254,9 @@ def _has_string(tokens: Sequence[str]) -> bool:
 def _as_literal(type: Type, tokens: Sequence[str]) -> Type:
     """In C a string literal's characters are not const, though they cannot be written."""
     if isinstance(type, Array):
-        return replace(type, element=replace(type.element, const=True))
+        return replace(type, element=replace(type.element, const=True), approximate=True)
     if _has_string(tokens) and isinstance(type, Pointer) and isinstance(type.target, Integer):
-        return replace(type, target=replace(type.target, const=True))
+        return replace(type, target=replace(type.target, const=True), approximate=True)
     return type
 
 

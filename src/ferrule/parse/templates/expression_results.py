@@ -83,7 +83,7 @@ def _takes(function: Function, key: str) -> bool:
 
 
 def _returning(function: Function, key: str) -> Function:
-    return replace(function, type=replace(function.type, result=RecordType(key)))
+    return replace(function, type=replace(function.type, result=RecordType(key, approximate=True)))
 
 
 def _probe(owner: str, expression: str, number: int) -> str:

@@ -63,6 +63,8 @@ class Types:
             const, volatile = type.is_const(), type.is_volatile()
             if const or volatile:
                 found = _qualify(found, const, volatile)
+            if isinstance(found, Pointer) and type.is_restrict():
+                found = replace(found, approximate=True)
             self._cache[type.id] = found
         return found
 
@@ -107,9 +109,9 @@ class Types:
         if kind in FUNCTION_TYPES:
             parameters = tuple(_decay("", self.convert(each)) for each in type.parameters())
             noexcept = type.canonical().is_noexcept()
-            return FunctionType(
-                self.convert(type.result()), parameters, type.is_variadic(), noexcept
-            )
+            result, variadic = self.convert(type.result()), type.is_variadic()
+            marked = "__attribute__" in type.canonical().spelling()
+            return FunctionType(result, parameters, variadic, noexcept, approximate=marked)
         if kind in (TypeKind.RECORD, TypeKind.ENUM):
             return self._tag(type)
         canonical = type.canonical()
@@ -142,7 +144,8 @@ class Types:
         if tag.name == "__va_list":
             return VaList()
         if cursor.kind == Kind.ENUM and not tag.name:
-            return self.convert(cursor.underlying().canonical())
+            underlying = self.convert(cursor.underlying().canonical())
+            return replace(underlying, approximate=self._names.is_cpp)
         if tag.problem and not tag.name:
             return Unsupported("(unnamed)", "it is a lambda or another type that has no name")
         if tag.problem:
@@ -214,6 +217,8 @@ def _decay(name: str, type: Type) -> Parameter:
         return Parameter(name, Pointer(type.element, aliases=type.aliases), extent=type.count)
     if isinstance(type, FunctionType):
         return Parameter(name, Pointer(type))
+    if isinstance(type, Pointer) and type.approximate:  # its own `restrict` is no part of the call
+        type = replace(type, approximate=False)
     return Parameter(name, unqualified(type))
 
 

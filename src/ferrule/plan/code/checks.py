@@ -12,7 +12,7 @@ Subject = Field | Variable | Macro | Function | str
 
 @dataclass(frozen=True, kw_only=True)
 class Check(Fragment):
-    pass
+    stateless: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,6 +14,8 @@ from ..failure import Unbindable
 from ..naming.names import split_qualified, symbol
 from ..rules.pending import PendingSignature
 
+_ANY_NAME = re.compile(r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(?<![\w.])([A-Za-z_]\w*)""")
+_LITERALS = {"", "true", "false", "nullptr", "NULL", "std", "nullopt"}
 _BARE_NAME = re.compile(r"""(?:"(?:\\.|[^"\\])*")|(?<![\w:.])([A-Za-z_]\w*)(?![\w:])""")
 
 
@@ -25,7 +27,9 @@ def add_makers(pending: PendingSignature) -> None:
         return  # Its defaults are written in terms of the template's parameters.
     planned = pending.signature.parameters[-len(declared) :]
     for parameter, plan in zip(declared[:-1], planned, strict=False):
-        if plan.optional and plan.default_literal is None:
+        # What a name stands for is the compiler's to say.
+        names = {*_ANY_NAME.findall(parameter.default or "")} - _LITERALS
+        if plan.optional and (plan.default_literal is None or names):
             with suppress(Unbindable):
                 plan.default_maker = _maker(pending, parameter, plan)
 

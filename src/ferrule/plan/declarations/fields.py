@@ -42,6 +42,7 @@ def bind_fields(context: Context, record: Record, plan: ClassPlan) -> None:
 
 
 def _field(context: Context, record: Record, field: Field) -> FieldPlan:
+    context.beliefs.confirm_value(field)
     names = context.lookup.names(field)
     type = _cast_type(context, record, field)
     converter = value_converter(context, type, names)

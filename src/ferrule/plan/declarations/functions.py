@@ -12,7 +12,7 @@ from ..failure import Unbindable
 from ..naming.names import instance_name, python_name, symbol, unique
 from ..rules.lifetimes import has_unowned_result
 from . import operators
-from .calls import Call, with_types
+from .calls import Call, call_key, with_types
 from .signatures import plan_signature
 
 
@@ -22,6 +22,7 @@ def bind_function(context: Context, function: Function) -> None:
     if context.is_left_out(kind, function):
         return
     try:
+        confirm(context, function)
         signature = _bind(context, function)
     except Unbindable as reason:
         if not function.deleted:
@@ -31,6 +32,11 @@ def bind_function(context: Context, function: Function) -> None:
         if not function.deleted:
             context.bound_instances.add(function.requested_as)
             context.bound(kind, function, signature.library_symbol, has_unowned_result(signature))
+
+
+def confirm(context: Context, function: Function) -> None:
+    rivals = context.lookup.functions.get(function.qualified_name, ())
+    context.beliefs.confirm_function(function, call_key(context, function), rivals)
 
 
 def bind_refusal(context: Context, declaration: model.Declaration, reason: str) -> None:

@@ -23,6 +23,7 @@ def bind_macro(context: Context, macro: Macro) -> None:
     if context.is_left_out("constant", macro):
         return
     try:
+        context.beliefs.confirm_value(macro)
         plan = _constant(context, macro, macro.type)
         _claim(context, macro, Attribute(kind=Is.CONSTANT, entry=plan))
     except Unbindable as reason:
@@ -55,6 +56,7 @@ def bind_variable(context: Context, variable: Variable) -> None:
     if context.is_left_out("variable", variable):
         return
     try:
+        context.beliefs.confirm_value(variable)
         plan = _variable(context, variable)
         is_settled = plan.read_only and not referent(variable.type).volatile
         is_fixed = is_settled or plan.converter.kind in (Kind.RECORD, Kind.ARRAY)
