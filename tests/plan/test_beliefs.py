@@ -97,8 +97,8 @@ def compiler(request, monkeypatch):
 def check_the_rest(m):
     assert (m.SAME, m.FIRM, m.FIRM_TOO, m.first(), m.renamed(5)) == (-1, 3, 3, 1, 5)
     assert [each.name for each in m.Tone] == ["SAME"]
-    s = m.S(fine=-4, flag=1, side=1)
-    assert (s.fine, s.flag, s.side, len(s.good)) == (-4, 1, 1, 2)
+    s = m.S(fine=-4, flag=1)
+    assert (s.fine, s.flag, len(s.good)) == (-4, 1, 2)
 
 
 def test_c(compiler):
