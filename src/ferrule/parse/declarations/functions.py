@@ -193,7 +193,10 @@ def _parameters(context: Context, function: Cursor) -> list[Parameter]:
 def _with_default(context: Context, parameter: Parameter, cursor: Cursor) -> Parameter:
     if cursor.initializer() is None:
         return parameter
-    written = re.split(r"(?<![=!<>])=(?!=)", decode(context.files.source(cursor)), maxsplit=1)
+    file, start, end = context.files.span(cursor)
+    if end > start:  # otherwise a macro wrote the whole parameter
+        end = context.files.reach(cursor)[2]
+    written = re.split(r"(?<![=!<>])=(?!=)", decode(file.text[start:end]), maxsplit=1)
     text = written[1] if len(written) == 2 else cursor.printed().partition(" = ")[2]
     # The lines stay apart, since one may end in a comment or inside a raw string.
     text = re.sub(r"\r\n?", "\n", text.strip()) or "{}"
