@@ -44,6 +44,7 @@ class FieldFlag(Constant):
     READ_ONLY = auto()
     MUTABLE = auto()
     OVERLAPS = auto()
+    OWNING = auto()
 
 
 class ClassFlag(Constant):
@@ -52,6 +53,8 @@ class ClassFlag(Constant):
     AGGREGATE = auto()
     ABSTRACT = auto()
     UNION = auto()
+    LIBRARY_MADE = auto()
+    COUNTS_REFERENCES = auto()
 
 
 class Role(Constant):
@@ -75,6 +78,8 @@ class ParameterFlag(Constant):
     INVALIDATED = auto()
     DESTROYED = auto()
     ELEMENTS_NONNULL = auto()
+    ASSIGNED = auto()
+    IN_OUT = auto()
 
 
 class Success(Constant):

@@ -166,6 +166,7 @@ enum {
     FERRULE_READ_ONLY = 1 << 0,
     FERRULE_MUTABLE = 1 << 1,  /* writable through a const object */
     FERRULE_OVERLAPS = 1 << 2, /* in a union */
+    FERRULE_OWNING = 1 << 8,   /* the struct owns what this pointer points at */
 };
 
 typedef struct FerruleField {
@@ -192,6 +193,8 @@ typedef struct FerruleFieldExtra {
 typedef struct FerruleHandle {
     int count;
     FerruleSignature *const *steps;
+    /* Since version 2. */
+    FerruleSignature *retain; /* adds a reference; set for a class with FERRULE_COUNTS_REFERENCES */
 } FerruleHandle;
 
 /* `for x in object`, over begin() and end(). */
@@ -215,6 +218,8 @@ enum {
     FERRULE_AGGREGATE = 1 << 2,      /* T(a, b) and T(field=value) fill the fields of T() */
     FERRULE_ABSTRACT = 1 << 3,       /* only a Python subclass can be constructed */
     FERRULE_UNION = 1 << 4,
+    FERRULE_LIBRARY_MADE = 1 << 12, /* T() is a null handle, although it has a layout */
+    FERRULE_COUNTS_REFERENCES = 1 << 13, /* its `handle` has a `retain` */
 };
 
 struct FerruleClass {
@@ -268,6 +273,11 @@ enum {
     FERRULE_INVALIDATED = 1 << 7,
     FERRULE_DESTROYED = 1 << 8,        /* the call is the last step of a handle's destruction */
     FERRULE_ELEMENTS_NONNULL = 1 << 9, /* in a sequence for `T **` */
+    /* Assigned to its keeper: to all of that with FERRULE_REPLACE, and otherwise to an element. */
+    FERRULE_ASSIGNED = 1 << 16,
+    /* The callee reads it and may replace it. With FERRULE_CAPACITY the new value is an output;
+     * a handle is updated in place, even when the call fails. */
+    FERRULE_IN_OUT = 1 << 17,
 };
 
 typedef struct FerruleParameter {
