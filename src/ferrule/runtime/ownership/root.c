@@ -1,7 +1,7 @@
 /* How a root comes to own memory, and what is known about that memory. */
 #include "private.h"
 
-const FerruleHandle delete_handle = {0, NULL};
+const FerruleHandle delete_handle = {0};
 
 static Table registry;
 
