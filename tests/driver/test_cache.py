@@ -12,6 +12,7 @@ import ferrule
 from ferrule.driver import build, pipeline
 from ferrule.driver.anchoring import make_preset
 from ferrule.driver.cache import Manifest, cache_dir, entry_dir
+from ferrule.driver.cache.contents import measure_contents
 from ferrule.rules import Skip
 from support import make_library, run_python
 
@@ -70,26 +71,38 @@ def test_every_kind_of_input_is_watched(tmp_path, cache, monkeypatch):
     compiler.chmod(0o755)
     monkeypatch.setenv("CC", str(compiler))
     touched = [
-        write("second/dep/value.h"),
+        write("second/dep/value.h", '#include "detail.h"\n#if __has_include(<optional.h>)\n#endif'),
         write("lib.c", '#include "private.h"\n'),
         write("private.h"),
         make_library(tmp_path / "second/libdep.so", "int x;"),
         compiler,
+        write("lib.s"),
+        write("options", "-fwrapv"),
+        write("exports.map", "{ global: *; };"),
+        make_library(tmp_path / "libscripted.a", "int y;"),
     ]
+    write("second/detail.h")
+    write("second/libscript.so", f"INPUT({touched[-1]})")
+    monkeypatch.setenv("CPATH", str(tmp_path / "later"))
     folders = [write("first/other.h").parent, tmp_path / "second"]
-    fields = dict(include_dirs=folders, library_dirs=folders, libraries="dep", sources=touched[1])
+    fields = dict(include_dirs=folders, library_dirs=folders, libraries=["dep", "script"])
+    fields["sources"] = [tmp_path / "lib.c", tmp_path / "lib.s"]
+    fields["flags"] = [f"@{tmp_path}/options", f"-Wl,--version-script={tmp_path}/exports.map"]
     preset = make_preset(header, fields)
     build(preset)
     manifest = Manifest.read(entry_dir(preset))
     assert manifest.is_fresh()
     assert ferrule.plan.__file__ in manifest.files
     changes = [
-        *(path.touch for path in touched),
+        *(lambda path=path: path.write_bytes(path.read_bytes() + b"\n") for path in touched),
         lambda: write("first/dep/value.h"),
         lambda: write("first/libdep.so"),
+        lambda: write("second/dep/detail.h"),
+        lambda: write("second/optional.h"),
+        lambda: write("later/stdio.h"),
     ]
     for change in changes:
-        manifest.digest = manifest.measure()
+        manifest.digest, manifest.contents = manifest.measure(), measure_contents(manifest)
         change()
         assert not manifest.is_fresh(), change
     manifest.digest = manifest.measure()

@@ -13,16 +13,9 @@ from ferrule import BuildError
 from ferrule.driver import rounds
 from ferrule.driver.toolchain import compiling
 from ferrule.rules import ReleaseGIL
-from support import bind, report_of, require_program, run_python, write_header
+from support import bind, report_of, run_python, write_header
 
 STRICT = ["-Wall", "-Wextra", "-Werror"]
-
-
-@pytest.fixture(params=["gcc", "clang"])
-def compiler(request, monkeypatch):
-    require_program(request.param, request.param)
-    monkeypatch.setenv("CC", request.param)
-    monkeypatch.setenv("CXX", {"gcc": "g++", "clang": "clang++"}[request.param])
 
 
 def test_generated_c_is_free_of_warnings(compiler):
@@ -88,7 +81,7 @@ POISONED = """
 
 
 def test_an_error_that_names_no_wrapper_is_found_by_search(monkeypatch):
-    monkeypatch.setattr(compiling, "_blame", lambda *arguments: {})
+    monkeypatch.setattr(compiling, "blame", lambda *arguments: {})
     m = bind(POISONED, name="searched")
     assert (m.good(), m.also_good()) == (1, 2)
     with pytest.raises(ferrule.Error, match="do not call this"):

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import ferrule
+from ferrule.driver.ship.wheels import build_wheels
 from support import ROOT, make_library, require_module, run_python
 
 FILES = {
@@ -184,3 +185,12 @@ def test_a_project_builds_its_wheel_with_hatchling(tmp_path):
         "print(shape.area(), shape.perimeter(), shape.svg_path())",
     )
     assert result.stdout == "6.0 12.0 M0,0 L4,0 L0,3 Z\n", result.stderr
+
+
+def test_a_wheel_whose_parent_has_a_parent(tmp_path):
+    preset = ()
+    for name in ("grand", "parent", "child"):
+        code = f"static inline int {name}(void) {{ return 1; }}"
+        preset = ferrule.Preset(name=name, code=code, inherit=preset)
+    install(build_wheels(preset, tmp_path / "dist", "1"), tmp_path / "site")
+    assert run_installed(tmp_path / "site", "import child; print(child.child())").stdout == "1\n"

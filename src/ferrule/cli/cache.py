@@ -21,21 +21,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ..driver.cache import store
+    from ..driver.cache import eviction
 
     if options.action == "dir":
         print(cache_dir())
         return
-    entries = [] if options.names else store.entries()
+    entries = [] if options.names else eviction.entries()
     for name in options.names:
-        if not (named := store.entries(name)):
+        if not (named := eviction.entries(name)):
             raise Error(f"the cache has no module {name}. `ferrule cache list` shows what it has.")
         entries += named
     entries = [entry for entry in entries if not options.stale or _state(entry) != "fresh"]
-    sizes = {entry: _size(entry) for entry in entries}
+    sizes = {entry: eviction.size_of(entry) for entry in entries}
+    is_all = not options.names and not options.stale
+    objects = eviction.object_folders() if is_all else {}
+    total_size = sum(sizes.values()) + sum(map(eviction.size_of, objects.values()))
     if options.action == "clear":
         for entry in sizes:
-            store.remove_entry(entry)
+            eviction.remove_entry(entry)
+        for name in objects:
+            eviction.remove_unused_objects(name)
     elif sizes:
         width = max(len(entry.name) for entry in sizes)
         print(f"{'Entry':{width}}  {'State':10}  {'Size':>9}  Built")
@@ -45,16 +50,12 @@ def run(options: argparse.Namespace) -> None:
             )
     total = f"{len(sizes)} {'entry' if len(sizes) == 1 else 'entries'}"
     verb = "removed from" if options.action == "clear" else "in"
-    print(f"{total} ({_megabytes(sum(sizes.values()))}) {verb} {cache_dir()}")
+    print(f"{total} ({_megabytes(total_size)}) {verb} {cache_dir()}")
 
 
 def _state(entry: Path) -> str:
     manifest = Manifest.read(str(entry))
     return "unfinished" if not manifest else "fresh" if manifest.is_fresh() else "stale"
-
-
-def _size(entry: Path) -> int:
-    return sum(path.stat().st_size for path in entry.rglob("*") if path.is_file())
 
 
 def _megabytes(size: int) -> str:

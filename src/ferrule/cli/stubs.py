@@ -49,7 +49,7 @@ def run(options: argparse.Namespace) -> None:
 
 def _last_loaded(targets: list[str]) -> Build | None:
     """The newest build of the module with this name, however `load` was called."""
-    from ..driver.cache.store import entries
+    from ..driver.cache.eviction import entries
 
     name = targets[0]
     if len(targets) > 1 or os.path.isfile(name) or name in built_in_names():

@@ -55,6 +55,7 @@ def prebuilt_name(module: str) -> str:
 
 def build(preset: Preset) -> Build:
     """Bring the cached module of a preset from `make_preset` up to date, without importing it."""
+    parents = [build(parent) for parent in preset.parents]
     entry = entry_dir(preset)
     manifest = _manifests.get(entry)
     if not (manifest and manifest.is_fresh()):
@@ -62,8 +63,10 @@ def build(preset: Preset) -> Build:
         if not (manifest and manifest.is_fresh()):
             from .cache.store import rebuild
 
-            manifest = rebuild(entry, preset, [build(parent) for parent in preset.parents])
+            manifest = rebuild(entry, preset, parents)
+        manifest.mark_used()
         _manifests[entry] = manifest
+    manifest.build.parents = parents
     return manifest.build
 
 
@@ -89,6 +92,9 @@ def _import(
     try:
         module, loader = open_module(built.name, path, preset.load_globally)
     except ImportError as error:
+        from .linux import check_executable
+
+        check_executable(built.folder, "FERRULE_CACHE_DIR")
         hint = "Check libraries= and library_dirs=, and that each library suits this machine."
         raise BuildError(f"cannot load the module {built.name}: {error}", hint=hint) from error
     vars(module).update(__ferrule_preset__=preset, __ferrule_parents__=parents)

@@ -1,7 +1,6 @@
 """Runs the stages, from a preset to a module with its stub and report."""
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib import import_module
@@ -10,10 +9,9 @@ from ..model import Api
 from ..parse import ParseRequest
 from ..preset import Preset
 from .cache import Build
-from .linux import check_platform
+from .linux import check_executable, check_platform
 from .parser_process import parse_in_child
 from .progress import Progress
-from .toolchain.compilers import Compiler
 from .toolchain.settings import Settings, resolve
 
 
@@ -22,10 +20,6 @@ class Outcome:
     settings: Settings
     inputs: set[str]
     """Every file that shaped the module, by being there or by being absent."""
-
-    @property
-    def compiler(self) -> Compiler:
-        return self.settings.compiler
 
 
 def read_api(preset: Preset) -> Api:
@@ -38,6 +32,7 @@ def generate(
 ) -> Outcome:
     """Make the files of `built`. A `portable` module holds no path of this machine."""
     check_platform()
+    check_executable(built.folder, "TMPDIR" if portable else "FERRULE_CACHE_DIR")
     with Progress(built.name) as progress:
         progress.stage("parsing")
         settings = resolve(preset)
@@ -47,9 +42,9 @@ def generate(
             api = _parse(preset, settings)
         from .rounds import compile_module
 
-        files_read = compile_module(preset, settings, api, built, parents, progress, portable)
-    files = {path for path in (*api.files, *files_read) if not path.startswith(built.folder + "/")}
-    return Outcome(settings, {*files, *settings.consulted, *_rivals(files, settings)})
+        used = compile_module(preset, settings, api, built, parents, progress, portable)
+    inputs = {path for path in used if not path.startswith(built.folder + "/")}
+    return Outcome(settings, {*inputs, *settings.consulted, *settings.named_files})
 
 
 def _parse(preset: Preset, settings: Settings) -> Api:
@@ -65,20 +60,3 @@ def _parse(preset: Preset, settings: Settings) -> Api:
         rules=preset.own_rules,
     )
     return parse_in_child(request)
-
-
-def _rivals(files: Iterable[str], settings: Settings) -> Iterator[str]:
-    """Absent paths at which a new header would be found before one that was read.
-
-    Each is cut at its first absent folder, which keeps the list short.
-    """
-    own_dirs = [os.path.dirname(header) for header in settings.headers]
-    folders = settings.search_dirs
-    for path in files:
-        for index, folder in enumerate(folders):
-            if path.startswith(folder + "/"):
-                parts = path[len(folder) + 1 :].split("/")
-                for earlier in {*own_dirs, *folders[:index]} - {folder}:
-                    steps = (os.path.join(earlier, *parts[:n]) for n in range(len(parts) + 1))
-                    if absent := next((each for each in steps if not os.path.exists(each)), None):
-                        yield absent

@@ -3,6 +3,7 @@
 import logging
 import math
 import os
+import re
 import shlex
 import subprocess
 import time
@@ -11,10 +12,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from ..errors import BuildError
+from .cache import cache_dir
 
 log = logging.getLogger("ferrule.build")
 
 _POLL_SECONDS = 0.2
+_FULL_DISK = re.compile(r"No space left on device|Disk quota exceeded|File size limit exceeded")
 
 
 @dataclass(frozen=True)
@@ -37,19 +40,21 @@ class Limits:
     @classmethod
     def _from_environment(cls, stage: str, seconds: float, memory: int) -> "Limits":
         name = f"FERRULE_{stage}_SECONDS"
-        try:
-            seconds = float(os.environ.get(name) or seconds)
-            if not 0 < seconds <= math.inf:
-                raise ValueError(seconds)
-            name = f"FERRULE_{stage}_MEMORY"
-            if text := os.environ.get(name):
-                from ..memory import parse_bytes
+        with suppress(ValueError):
+            if 0 < (seconds := float(os.environ.get(name) or seconds)) <= math.inf:
+                return cls(stage, seconds, size_setting(f"FERRULE_{stage}_MEMORY", memory))
+        raise BuildError(f"{name} cannot be {os.environ[name]!r}", hint="Give a positive number.")
 
-                memory = parse_bytes(text)
-        except ValueError:
-            hint = "Seconds are a positive number, and memory is a size such as 8G."
-            raise BuildError(f"{name} cannot be {os.environ[name]!r}", hint=hint) from None
-        return cls(stage, seconds, memory)
+
+def size_setting(name: str, default: int) -> int:
+    if not (text := os.environ.get(name)):
+        return default
+    from ..memory import parse_bytes
+
+    try:
+        return parse_bytes(text)
+    except ValueError:
+        raise BuildError(f"{name} cannot be {text!r}", hint="Give a size such as 8G.") from None
 
 
 @dataclass(frozen=True)
@@ -88,7 +93,19 @@ def run(
         except BaseException:
             _kill(process)
             raise
-    return Result(process.returncode, output, os.fsdecode(errors))
+    result = Result(process.returncode, output, os.fsdecode(errors))
+    # No caller may take this for a fault of the header, and leave something out.
+    if result.status and (full := _FULL_DISK.search(result.errors)):
+        raise full_disk_error(full[0])
+    return result
+
+
+def full_disk_error(cause: str) -> BuildError:
+    return BuildError(
+        f"the build cannot write its files: {cause}",
+        hint=f"Make room in {cache_dir()} (`ferrule cache clear` empties it) and in "
+        f"{os.environ.get('TMPDIR') or '/tmp'}, or move those with FERRULE_CACHE_DIR and TMPDIR.",
+    )
 
 
 def _watch(

@@ -13,6 +13,7 @@ from ..plan import Failure, make_plan
 from ..preset import Preset
 from .cache import Build
 from .linux.linking import link_module
+from .linux.statics import find_duplicates
 from .process import job_count, log
 from .progress import Progress
 from .ship.portable import path_hiding_flags, without_folders
@@ -33,15 +34,15 @@ def compile_module(
     progress: Progress,
     portable: bool,
 ) -> set[str]:
-    """Write the files of `built`, and give those that the compiler read."""
-    folder = Path(built.folder, "generated")
-    folder.mkdir()
+    """Write the files of `built`, and give those that shaped it, as a `Manifest` lists them."""
     flags = path_hiding_flags(settings, api, built) if portable else []
+    compilation = Compilation(settings, built, progress, level=_level(api), extra_flags=flags)
+    inputs = {*api.files, *compilation.rivals.of(api.files)}
     api = without_folders(api) if portable else api
-    compilation = Compilation(settings, folder, progress, level=_level(api), extra_flags=flags)
     heritages = [pickle.loads(Path(parent.plan_file).read_bytes()) for parent in parents]
     failures: dict[str, Failure] = {}
     absent: set[str] = set()
+    division = _Division(api)
     while True:
         progress.stage("planning")
         plan = make_plan(
@@ -52,12 +53,16 @@ def compile_module(
             parents=heritages,
             failures=failures,
         )
-        sources = emit.sources(plan, _shard_count(api))
-        if not (new := compilation.compile(sources)):
+        while True:
+            sources = emit.sources(plan, division.count, division.together)
+            if (new := compilation.compile(sources)) or not division.revise(compilation):
+                break
+        if not new:
             progress.stage("linking")
             fragments = [span for source in sources for span in source.fragments]
             linked = link_module(compilation, fragments, built, parents, portable=portable)
             absent.update(linked.absent)
+            inputs.update(linked.inputs)
             if not (new := linked.failures):
                 break
         for name, failure in new.items():
@@ -72,10 +77,10 @@ def compile_module(
     Path(built.report_file).write_text(json.dumps(emit.report(plan, absent)))
     Path(built.plan_file).write_bytes(pickle.dumps(plan.heritage))
     # The generated sources stay, for a debugger and for the curious.
-    for leftover in folder.iterdir():
+    for leftover in compilation.folder.iterdir():
         if leftover.name not in {source.name for source in sources}:
             leftover.unlink()
-    return compilation.files_read
+    return inputs | compilation.inputs
 
 
 def _level(api: Api) -> str:
@@ -87,8 +92,26 @@ def _level(api: Api) -> str:
     return "-O2" if api.language == "c++" or 0 < bodies <= 500 else "-O1" if bodies else "-Og"
 
 
-def _shard_count(api: Api) -> int:
-    # A class has special members and casts besides its methods.
-    size = len(api.functions) + sum(3 + len(record.methods) for record in api.records.values())
-    fewest, most = _SHARD_SIZES[api.language]
-    return max(1, min(job_count(), size // fewest), ceil(size / most))
+class _Division:
+    """How the fragments are divided among code files. No program may be able to tell."""
+
+    def __init__(self, api: Api) -> None:
+        # A class has special members and casts besides its methods.
+        size = len(api.functions) + sum(3 + len(each.methods) for each in api.records.values())
+        fewest, most = _SHARD_SIZES[api.language]
+        self._needed = max(1, ceil(size / most))
+        self.count = max(self._needed, min(job_count(), size // fewest))
+        self.together: set[str] = set()
+        """The fragments that share a header's `static` variables, and so the first file."""
+
+    def revise(self, compilation: Compilation) -> bool:
+        """Whether the object files show that this division will not do."""
+        if len(compilation.code_files) < 2:
+            return False
+        found = find_duplicates(compilation.code_files)
+        before = self.count, len(self.together)
+        self.count = 1 if found.clash else self._needed if found.start_up else self.count
+        self.together |= found.sharing
+        if changed := before != (self.count, len(self.together)):
+            log.info("the headers define what must exist once: dividing the code anew")
+        return changed

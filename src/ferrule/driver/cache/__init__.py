@@ -1,13 +1,14 @@
 """Finds a preset's cached module, and tells whether it is still good. Starts no process.
 
-An entry is a folder of builds and one manifest, which names the current build and the files that it
-depends on, and holds a digest of their state. The build's own files are among those, so a change
-to an input, damage to an output and damage to the manifest all show as one mismatch.
+An entry is a folder with one build and one manifest, which lists the files that the build depends
+on. The build's own files are among those, so a change to an input, damage to an output and damage
+to the manifest all show as one mismatch. A warm load imports this file and none of its neighbours.
 """
 
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from hashlib import blake2b
 
 from ... import __version__
@@ -17,18 +18,14 @@ from ..anchoring import module_name
 PACKAGE_DIR = os.path.abspath(os.path.join(__file__, "..", "..", ".."))
 MANIFEST = "manifest"
 
-_TOOLCHAIN_VARIABLES = (
-    "CC",
-    "CXX",
-    "CPATH",
-    "C_INCLUDE_PATH",
-    "CPLUS_INCLUDE_PATH",
-    "LIBRARY_PATH",
-    "PKG_CONFIG",
-    "PKG_CONFIG_LIBDIR",
-    "PKG_CONFIG_PATH",
-    "PKG_CONFIG_SYSROOT_DIR",
-)
+IN_ENTRY = "$ENTRY/"
+"""Starts a path in the cache, which may be restored in another place."""
+ON_LOADER_PATH = "$LD_LIBRARY_PATH/"
+"""Starts a name that matters in whichever folders that variable lists at the time."""
+
+_SEARCH_PATHS = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH"}
+_SEARCH_PATHS |= {"GCC_EXEC_PREFIX", "LD_RUN_PATH", "PKG_CONFIG_PATH", "PKG_CONFIG_LIBDIR"}
+_OTHER_VARIABLES = ("CC", "CXX", "CCC_OVERRIDE_OPTIONS", "NIX_CFLAGS_COMPILE", "NIX_LDFLAGS")
 
 
 def cache_dir() -> str:
@@ -41,9 +38,29 @@ def cache_dir() -> str:
 
 def entry_dir(preset: Preset) -> str:
     """The folder for this preset, this toolchain and this installation of Ferrule."""
-    toolchain = [os.environ.get(name) for name in _TOOLCHAIN_VARIABLES]
-    key = _digest(repr((preset, toolchain, __version__, PACKAGE_DIR, os.uname().machine)))
-    return os.path.join(cache_dir(), f"{module_name(preset)[:100]}-{key[:16]}")
+    key = repr((preset, toolchain_variables(), __version__, PACKAGE_DIR, os.uname().machine))
+    if "=native" in key:
+        from ..linux import processor_features
+
+        key += processor_features()
+    return os.path.join(cache_dir(), f"{module_name(preset)[:100]}-{digest_of(key)[:16]}")
+
+
+def toolchain_variables() -> dict[str, object]:
+    """The part of the environment that changes what the tools make."""
+    found: dict[str, object] = {}
+    for name in sorted(os.environ):
+        if name in _SEARCH_PATHS:
+            found[name] = list(map(os.path.realpath, search_path(name)))
+        elif name in _OTHER_VARIABLES or name.startswith("PKG_CONFIG"):
+            found[name] = os.environ[name]
+    return found
+
+
+def search_path(variable: str) -> list[str]:
+    """The folders that a variable lists. As for the tools, an empty part is the current one."""
+    text = os.environ.get(variable)
+    return list(map(os.path.abspath, text.split(":"))) if text else []
 
 
 class Build:
@@ -52,6 +69,7 @@ class Build:
     def __init__(self, folder: str, name: str) -> None:
         self.folder = folder
         self.name = name
+        self.parents: list[Build] = []
         stem = os.path.join(folder, name.rpartition(".")[2])
         # This is also its SONAME, and the loader takes libraries of one SONAME for the same.
         self.module_file = f"{stem}.{os.path.basename(folder)}.abi3.so"
@@ -60,61 +78,92 @@ class Build:
         self.plan_file = f"{stem}.plan.pickle"
 
     @property
+    def ancestor_folders(self) -> list[str]:
+        """Its own, and those of all the modules that it inherits."""
+        return [self.folder, *(each for parent in self.parents for each in parent.ancestor_folders)]
+
+    @property
     def files(self) -> list[str]:
         return [self.module_file, self.stub_file, self.report_file, self.plan_file]
 
 
 class Manifest:
-    """What an entry's current build depends on."""
+    """What an entry's build depends on."""
 
-    def __init__(
-        self, digest: str, name: str, folder: str, command: str, compiler: str, *files: str
-    ) -> None:
+    def __init__(self, entry: str, digest: str, contents: str, *fields: str) -> None:
+        self.entry = entry
         self.digest = digest
-        self.build = Build(folder, name)
-        self.command = command
-        """The compiler as it was asked for, such as `cc`."""
-        self.compiler = compiler
-        self.files = files
-        """These include files whose absence matters, such as a header that would hide another."""
+        """Of the files' sizes and times, which is quick to check."""
+        self.contents = contents
+        """Of what they hold, which decides when the times have changed."""
+        self.fields = fields
+        name, folder, self._command, self._compiler, *self.files = fields
+        """`files` has those whose absence matters too, such as a header that would hide another.
+        One that ends in `*` stands for all that start that way."""
+        self.build = Build(os.path.join(entry, folder), name)
 
     @classmethod
     def read(cls, entry: str) -> "Manifest | None":
+        path = os.path.join(entry, MANIFEST)
         try:
-            with open(os.path.join(entry, MANIFEST), "rb") as file:
+            with open(path, "rb") as file:
                 parts = os.fsdecode(file.read()).split("\0")
         except OSError:
             return None
-        return cls(*parts) if len(parts) > 5 else None
+        return cls(entry, *parts) if len(parts) > 6 else None
 
-    def to_bytes(self) -> bytes:
-        return os.fsencode("\0".join([self.digest, *self._fields()]))
+    def write(self) -> None:
+        draft = os.path.join(self.build.folder, f"{MANIFEST}.{os.urandom(4).hex()}")
+        with open(draft, "wb") as file:
+            file.write(os.fsencode("\0".join([self.digest, self.contents, *self.fields])))
+        os.replace(draft, os.path.join(self.entry, MANIFEST))
 
-    def measure(self) -> str:
-        """The digest of the files as they are now."""
-        # With no compiler on PATH, the build that we have is better than none.
-        compiler = shutil.which(self.command) or self.compiler
-        return _digest(repr((self._fields(), _states([compiler, *self.files]))))
+    def mark_used(self) -> None:
+        """A full cache drops what has gone unused for longest."""
+        with suppress(OSError):
+            os.utime(os.path.join(self.entry, MANIFEST))
 
     def is_fresh(self) -> bool:
-        return self.digest == self.measure()
+        if self.digest == self.measure():
+            return True
+        from .contents import has_same_contents
 
-    def _fields(self) -> list[str]:
-        return [self.build.name, self.build.folder, self.command, self.compiler, *self.files]
+        return has_same_contents(self)
+
+    def measure(self, state_of: Callable[[str], object] | None = None) -> str:
+        """The digest of the files as they are now: by default, of their sizes and times."""
+        state_of = state_of or _size_and_times
+        # With no compiler on PATH, the build that we have is better than none.
+        states = [state_of(shutil.which(self._command) or self._compiler)]
+        for file in self.files:
+            if file.startswith(IN_ENTRY):
+                states.append(state_of(os.path.join(self.entry, file.removeprefix(IN_ENTRY))))
+            elif file.endswith("*"):
+                states.append([(path, state_of(path)) for path in _matches(file)])
+            else:
+                states.append(state_of(file))
+        return digest_of((self.fields, states))
 
 
-def _states(paths: Iterable[str]) -> list[tuple[int, int, int] | None]:
-    states: list[tuple[int, int, int] | None] = []
-    for path in paths:
-        try:
-            status = os.stat(path)
-        except OSError:
-            states.append(None)
-        else:
-            # The change time moves even when a tool preserves the size and the modification time.
-            states.append((status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-    return states
+def _matches(pattern: str) -> Iterator[str]:
+    folder, start = os.path.split(pattern[:-1])
+    folders: Iterable[str] = [folder]
+    if pattern.startswith(ON_LOADER_PATH):
+        folders = dict.fromkeys(search_path("LD_LIBRARY_PATH"))
+    for folder in folders:
+        with suppress(OSError):
+            names = sorted(name for name in os.listdir(folder) if name.startswith(start))
+            yield from (os.path.join(folder, name) for name in names)
 
 
-def _digest(text: str) -> str:
-    return blake2b(text.encode(), digest_size=16).hexdigest()
+def _size_and_times(path: str) -> tuple[int, ...] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    # The change time moves even when a tool preserves the size and the modification time.
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def digest_of(value: object) -> str:
+    return blake2b(repr(value).encode(), digest_size=16).hexdigest()

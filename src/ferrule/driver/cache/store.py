@@ -1,101 +1,81 @@
-"""Changes the cache: publishes builds, and lists and removes entries."""
+"""Builds into an entry, and publishes the result in one step."""
 
+import errno
 import os
-import re
 import secrets
-import shutil
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
 from pathlib import Path
-
-from filelock import FileLock
 
 from ...errors import BuildError
 from ...preset import Preset
 from ..anchoring import module_name
-from . import MANIFEST, PACKAGE_DIR, Build, Manifest, cache_dir
-
-_ENTRY_NAME = re.compile(r"(([\w.]+)-[0-9a-f]{16})(?:\.lock)?")
+from ..process import full_disk_error
+from . import IN_ENTRY, MANIFEST, PACKAGE_DIR, Build, Manifest, cache_dir
+from .contents import changed_since, measure_contents
+from .eviction import locked, remove, remove_unused_objects, size_limit, trim
 
 
 def rebuild(entry: str, preset: Preset, parents: Sequence[Build]) -> Manifest:
-    """Build into `entry`, unless another process does so first."""
+    """Build into `entry`, unless another process does so first.
+
+    A failure leaves the last build, which is good again once the mistake is undone.
+    """
+    limit = size_limit()
     try:
-        with _locked(Path(entry)):
+        with locked(Path(entry)):
             manifest = Manifest.read(entry)
             if manifest and manifest.is_fresh():
                 return manifest
-            _remove(Path(entry))
+            _keep_only(Path(entry), manifest)
             try:
-                return _build_into(Path(entry), preset, parents)
-            except BaseException:
-                _remove(Path(entry))
-                raise
+                manifest = _build_into(entry, preset, parents)
+            finally:
+                _keep_only(Path(entry), Manifest.read(entry))
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise full_disk_error(os.strerror(error.errno)) from error
         hint = f"The cache is in {cache_dir()}. FERRULE_CACHE_DIR chooses another folder."
         raise BuildError(error.strerror or str(error), error.filename, hint=hint) from error
+    finally:
+        if not os.path.exists(entry):
+            remove_unused_objects(module_name(preset)[:100])
+    trim(limit)
+    return manifest
 
 
-def _build_into(entry: Path, preset: Preset, parents: Sequence[Build]) -> Manifest:
+def _build_into(entry: str, preset: Preset, parents: Sequence[Build]) -> Manifest:
     from ..pipeline import generate
 
     started = time.time_ns()
-    built = Build(str(entry / secrets.token_hex(4)), module_name(preset))
+    folder = secrets.token_hex(4)
+    built = Build(os.path.join(entry, folder), module_name(preset))
     os.makedirs(built.folder)
     outcome = generate(preset, built, parents)
-    inputs = sorted({*outcome.inputs, *_own_files()})
-    compiler = outcome.compiler
-    files = [*inputs, *(parent.module_file for parent in parents), *built.files]
-    manifest = Manifest("", built.name, built.folder, compiler.command[0], compiler.path, *files)
-    digest = manifest.measure()
+    made = [*(parent.module_file for parent in parents), *built.files]
+    files = sorted({*outcome.inputs, *_own_files()})
+    files += [IN_ENTRY + os.path.relpath(path, entry) for path in made]
+    compiler = outcome.settings.compiler
+    manifest = Manifest(
+        entry, "", "", built.name, folder, compiler.command[0], compiler.path, *files
+    )
+    digests = manifest.measure(), measure_contents(manifest)
     # A file that was saved during the build may have been read before that: build again next time.
-    if not any(_changed_since(path, started) for path in outcome.inputs):
-        manifest.digest = digest
-    draft = Path(built.folder, MANIFEST)
-    draft.write_bytes(manifest.to_bytes())
-    draft.replace(entry / MANIFEST)
+    if not any(changed_since(path, started) for path in outcome.inputs):
+        manifest.digest, manifest.contents = digests
+    manifest.write()
     return manifest
 
 
 def _own_files() -> Iterator[str]:
     """The parts of Ferrule that shape a module. An editable install changes under one version."""
+    yield from map(str, Path(PACKAGE_DIR).glob("*.py"))
     for part in ("driver", "emit", "model", "parse", "plan"):
         yield from map(str, Path(PACKAGE_DIR, part).rglob("*.py"))
 
 
-def _changed_since(path: str, moment: int) -> bool:
-    return os.path.isfile(path) and moment < os.stat(path).st_ctime_ns <= time.time_ns()
-
-
-@contextmanager
-def _locked(entry: Path) -> Iterator[None]:
-    """The system drops the lock of a process that is killed. No lock file outlives its entry."""
-    entry.parent.mkdir(parents=True, exist_ok=True)
-    lock = entry.with_name(f"{entry.name}.lock")
-    with FileLock(lock):
-        try:
-            yield
-        finally:
-            if not entry.exists():
-                lock.unlink(missing_ok=True)
-
-
-def _remove(entry: Path) -> None:
-    shutil.rmtree(entry, ignore_errors=True)
-    with suppress(FileNotFoundError, IsADirectoryError):
-        entry.unlink()
-
-
-def entries(name: str | None = None) -> list[Path]:
-    """Every entry, finished or not, or those of one name. Nothing else there is ours."""
-    folder = Path(cache_dir())
-    found = map(_ENTRY_NAME.fullmatch, os.listdir(folder) if folder.is_dir() else [])
-    names = {match[1] for match in found if match and name in (None, match[1], match[2])}
-    return [folder / each for each in sorted(names)]
-
-
-def remove_entry(entry: Path) -> None:
-    """Waits for a build of the entry that is under way."""
-    with _locked(entry):
-        _remove(entry)
+def _keep_only(entry: Path, manifest: Manifest | None) -> None:
+    """Clears away older builds, and those that failed or were killed."""
+    kept = {entry / MANIFEST, Path(manifest.build.folder)} if manifest else set()
+    for path in set(entry.iterdir()) - kept if kept else [entry]:
+        remove(path)

@@ -1,5 +1,6 @@
 """All that the driver knows of Linux, and so what another platform would replace."""
 
+import os
 import platform
 import sys
 
@@ -14,3 +15,19 @@ def check_platform() -> None:
 
 def wheel_platform_tag() -> str:
     return f"linux_{platform.machine()}"
+
+
+def processor_features() -> str:
+    """What `-march=native` depends on."""
+    with open("/proc/cpuinfo") as lines:
+        return next((line for line in lines if line.startswith(("flags", "Features"))), "")
+
+
+def check_executable(folder: str, variable: str) -> None:
+    """`variable` is the setting that chose the folder."""
+    if os.path.isdir(folder) and os.statvfs(folder).f_flag & os.ST_NOEXEC:
+        raise BuildError(
+            "no module can be loaded from here: the file system is mounted noexec",
+            folder,
+            hint=f"Set {variable} to a folder on another file system.",
+        )

@@ -12,11 +12,12 @@ LOCAL, GLOBAL, WEAK, UNIQUE = 0, 1, 2, 10
 OBJECT, THREAD_LOCAL = 1, 6
 SYMBOLS, DYNAMIC_SYMBOLS = 2, 11
 INIT_ARRAY, FINI_ARRAY = 14, 15
-ALLOCATED, EXECUTABLE = 2, 4
+WRITABLE, ALLOCATED, EXECUTABLE = 1, 2, 4
 
 _MAGIC = b"\x7fELF\x02\x01"
 _SHARED_OBJECT = 3
 _RELOCATIONS, _DYNAMIC, _EXTENDED_INDEXES = 4, 6, 18
+_VERSIONS = (0x6FFFFFFD, 0x6FFFFFFE, 0x6FFFFFFF)
 _SONAME = 14
 _FIRST_RESERVED_INDEX, _INDEX_ELSEWHERE = 0xFF00, 0xFFFF
 _SECTION = struct.Struct("<4xIQ8xQQII16x")
@@ -106,6 +107,13 @@ class ElfFile:
                     start = self.sections[dynamic.link].offset + value
                     return os.fsdecode(self._data[start : self._data.find(b"\0", start)])
         return None
+
+    def interface(self) -> bytes:
+        """A shared library's symbols and their versions, and the libraries that it needs."""
+        kinds = (DYNAMIC_SYMBOLS, _DYNAMIC, *_VERSIONS)
+        parts = [section for section in self.sections if section.kind in kinds]
+        names = [self.sections[each.link] for each in parts if each.kind == DYNAMIC_SYMBOLS]
+        return b"".join(map(self._contents, [*parts, *names]))
 
     def weaken(self, symbol: Symbol) -> None:
         self._data[symbol.offset + 4] = WEAK << 4 | symbol.kind

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import BuildError
+from ..cache import ON_LOADER_PATH, search_path
 from . import elf
 
 _LOADER_DIRS = ("/usr/local/lib", "/usr/local/lib64")
@@ -40,23 +41,28 @@ class Library:
 def find_library(
     name: str, own_dirs: Sequence[str], system_dirs: Sequence[str]
 ) -> tuple[Library, list[str]]:
-    """The library, and the absent files that would have been chosen before it."""
+    """The library, and the files and patterns, as a `Manifest` lists them, that chose it."""
     if os.path.isabs(name):
         if not os.path.isfile(name):
             raise BuildError("no such library", name, hint="Check the path in libraries=.")
         return Library.at(name), []
     is_file_name = name.startswith(":") or re.search(r"\.(a|so(\.\d+)*)$", name)
     names = [name.removeprefix(":")] if is_file_name else [f"lib{name}.so", f"lib{name}.a"]
-    loader_dirs = [path for path in os.environ.get("LD_LIBRARY_PATH", "").split(":") if path]
-    folders = [*own_dirs, *system_dirs, *map(os.path.abspath, loader_dirs), *_LOADER_DIRS]
-    candidates = [os.path.join(folder, each) for folder in folders for each in names]
+    fixed = [*own_dirs, *system_dirs]
+    folders = [*fixed, *search_path("LD_LIBRARY_PATH"), *_LOADER_DIRS]
+    passed_over: list[str] = []
+    for index, folder in enumerate(folders):
+        if index == len(fixed):
+            passed_over += [f"{ON_LOADER_PATH}{each}*" for each in names]
+        for path in (os.path.join(folder, each) for each in names):
+            if os.path.isfile(path):
+                return Library.at(path), passed_over
+            passed_over.append(path)
     # Wheels, and systems without the development package, have only the versioned file.
-    versioned = (sorted(Path(folder).glob(f"lib{name}.so.*"), key=_version) for folder in folders)
-    for index, path in enumerate(candidates):
-        if os.path.isfile(path):
-            return Library.at(path), candidates[:index]
-    if newest := next(filter(None, versioned), None):
-        return Library.at(str(newest[-1])), candidates
+    for folder in folders:
+        passed_over.append(os.path.join(folder, f"lib{name}.so.*"))
+        if versioned := sorted(Path(folder).glob(f"lib{name}.so.*"), key=_version):
+            return Library.at(str(versioned[-1])), passed_over
     advice = (
         f'Leave out "lib": "{name[3:]}". ' if name.startswith("lib") and not is_file_name else ""
     )

@@ -2,15 +2,28 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ...errors import BuildError
 from ..process import Result, run
 from .libraries import Library
+from .symbols import demangle_all
 
 _HUGE_BYTES = 32 << 20
 """The linker reads every symbol of a library, which takes seconds for one of this size."""
+
+_MANGLED = re.compile(r"\b_Z\w+")
+_FAREWELL = re.compile(r"ld returned \d+ exit status$|linker command failed with exit code")
+_HINTS = {
+    r"recompile with -fPIC": "A static library must be compiled with -fPIC. Use the shared one, "
+    "or rebuild it.",
+    r"multiple definition of|duplicate symbol": "Define it in one file. In a header that several "
+    "files include, make it inline, or declare it extern.",
+    r"file format not recognized|file in wrong format|incompatible": "Check that each of "
+    "libraries= is a library, and was built for this machine.",
+}
+_USUAL_HINT = "Check libraries=, sources= and flags=."
 
 
 def run_linker(
@@ -27,6 +40,7 @@ def run_linker(
         f"-soname={output.name}",
         "--gc-sections",
         "--no-demangle",
+        "--trace",
         # The module's own functions win over namesakes that the process has already loaded.
         "-Bsymbolic-functions",
         # The older kind of run path also serves the libraries that these libraries need.
@@ -66,9 +80,20 @@ def refused_symbols(result: Result) -> set[str]:
     return set(re.findall(pattern, result.errors))
 
 
-def link_error(result: Result) -> BuildError:
-    lines = [line for line in result.errors.strip().splitlines() if "exit" not in line]
-    hint = "Check libraries=, sources= and flags=."
-    if "-fPIC" in result.errors:
-        hint = "A static library must be compiled with -fPIC. Use the shared one, or rebuild it."
+def files_read(result: Result) -> set[str]:
+    """What `--trace` printed. It includes the libraries that a linker script names."""
+    return set(filter(os.path.isfile, result.text.splitlines()))
+
+
+def link_error(result: Result, origins: Mapping[Path, str]) -> BuildError:
+    """`origins` has the file that the user knows each object file by."""
+    text = result.errors
+    for path, origin in origins.items():
+        text = text.replace(str(path), origin)
+    spelled = demangle_all(set(_MANGLED.findall(text)))
+    lines = _MANGLED.sub(lambda match: spelled[match[0]], text).strip().splitlines()
+    lines = [line for line in lines if not _FAREWELL.search(line)] or lines
+    # Warnings come first, and must not crowd out the error.
+    lines = [line for line in lines if "warning: " not in line] or lines
+    hint = next((hint for sign, hint in _HINTS.items() if re.search(sign, text)), _USUAL_HINT)
     return BuildError("linking failed:\n" + "\n".join(lines[:10]), hint=hint)

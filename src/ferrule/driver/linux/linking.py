@@ -9,12 +9,12 @@ from ...emit import FragmentSpan
 from ...errors import BuildError
 from ...plan import Failure
 from ..built_in import is_built_in
-from ..cache import Build
+from ..cache import ON_LOADER_PATH, Build
 from ..process import Result
 from ..ship.portable import relative_run_paths
 from ..toolchain.compiling import Compilation
 from .libraries import Library
-from .linker import link_error, refused_symbols, run_linker
+from .linker import files_read, link_error, refused_symbols, run_linker
 from .reach import ReferenceGraph
 from .symbols import (
     demangle,
@@ -29,7 +29,9 @@ from .symbols import (
 
 @dataclass(frozen=True)
 class Linked:
-    absent: Collection[str] = ()
+    inputs: Collection[str]
+    """As a `Manifest` lists them."""
+    absent: Collection[str]
     failures: dict[str, Failure] = field(default_factory=dict)
     """Fragments that must go, after which the module is linked again."""
 
@@ -44,6 +46,7 @@ def link_module(
 ) -> Linked:
     """A `portable` module names no folder of this machine."""
     settings, output = compilation.settings, Path(built.module_file)
+    objects = list(compilation.origins)
     # Parents come first, so that what their sources and archives define exists once.
     # A built-in preset is made anew where a wheel is installed, so a wheel cannot link to it.
     linked = [parent for parent in parents if not (portable and is_built_in(parent.name))]
@@ -57,7 +60,7 @@ def link_module(
     def link(flags: Sequence[str] = (), *, final: bool = False) -> Result:
         return run_linker(
             [*compilation.linker.command, *settings.compiler_flags],
-            [*compilation.code, *compilation.tables],
+            objects,
             libraries,
             output,
             flags=[*settings.linker_flags, *flags],
@@ -67,22 +70,30 @@ def link_module(
 
     result = link()
     if refused := refused_symbols(result):
-        weaken_references(compilation.code, refused)
+        weaken_references(objects, refused)
         result = link()
     if result.status:
-        raise link_error(result)
+        raise link_error(result, compilation.origins)
     checked = {span.symbol for span in fragments if span.symbol}
-    absent = unresolved_symbols(output, folders, checked) | refused
-    if failures := _dependents(absent, compilation.code, fragments):
-        return Linked(absent, failures)
+    # A wheel's module has no run path to its own parents.
+    ancestors = [folder for parent in parents for folder in parent.ancestor_folders]
+    absent, loaded = unresolved_symbols(output, [*folders, *ancestors], checked)
+    absent |= refused
+    inputs = files_read(result) - {parent.module_file for parent in parents}
+    if failures := _dependents(absent, objects, fragments):
+        # Another version of any library that is loaded might have what these need.
+        for path in loaded:
+            if os.path.dirname(path) not in ancestors:
+                inputs |= {path, f"{ON_LOADER_PATH}{os.path.basename(path)}*"}
+        return Linked(inputs, absent, failures)
     hidden = hidden_symbols(output, checked - absent)
     if hidden or portable:
         entry_point = f"PyInit_{built.name.rpartition('.')[2]}"
         if (result := link(marker_flags(hidden, entry_point), final=True)).status:
-            raise link_error(result)
+            raise link_error(result, compilation.origins)
     # Where a wheel is installed, its library may be older and lack more.
     settle_symbols(output, absent | checked, libraries)
-    return Linked(absent)
+    return Linked(inputs, absent)
 
 
 def _dependents(

@@ -1,10 +1,10 @@
-"""Finds the code that leads to an absent symbol, through the relocations of object files.
+"""Finds the code that leads to a symbol, through the relocations of object files.
 
 Each function and variable has a section of its own, so sections are the nodes of the graph.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -42,9 +42,13 @@ class ReferenceGraph:
     def is_used(self, symbol: str) -> bool:
         return bool(self._users.get(symbol))
 
+    def users_of(self, nodes: Iterable[Node]) -> set[str]:
+        """The global symbols that lead to any of these."""
+        return {node for node in self._spread(dict.fromkeys(nodes, "")) if isinstance(node, str)}
+
     def dependents(self, absent: Collection[str]) -> dict[str, str]:
         """Each global symbol that leads to an absent one, with the nearest that it leads to."""
-        reached = self._spread(absent, avoiding=())
+        reached = self._spread({symbol: symbol for symbol in sorted(absent)})
         return {node: cause for node, cause in reached.items() if isinstance(node, str)}
 
     def needed_at_load(self, absent: Collection[str]) -> str | None:
@@ -52,11 +56,10 @@ class ReferenceGraph:
 
         One that it only stores, as in a virtual table, does no harm.
         """
-        reached = self._spread(absent, avoiding=self._data)
+        reached = self._spread({symbol: symbol for symbol in sorted(absent)}, self._data)
         return min((reached[node] for node in self._run_unasked if node in reached), default=None)
 
-    def _spread(self, absent: Collection[str], avoiding: Collection[Node]) -> dict[Node, str]:
-        causes: dict[Node, str] = {symbol: symbol for symbol in sorted(absent)}
+    def _spread(self, causes: dict[Node, str], avoiding: Collection[Node] = ()) -> dict[Node, str]:
         queue = list(causes)
         for node in queue:
             for user in self._users.get(node, ()):

@@ -26,8 +26,8 @@ def weaken_references(objects: Sequence[Path], symbols: Collection[str]) -> None
 
 def unresolved_symbols(
     module: Path, library_dirs: Sequence[str], checked: Collection[str]
-) -> set[str]:
-    """The symbols that a module needs and cannot have. None of its libraries' code is run.
+) -> tuple[set[str], list[str]]:
+    """The symbols that a module needs and cannot have, and its libraries, whose code is not run.
 
     The process supplies some, such as Python's own, but never those that the runtime has `checked`.
     """
@@ -51,7 +51,7 @@ def unresolved_symbols(
             hint = "Add the library that does to libraries=."
             raise BuildError(f"it needs {demangle(symbol)}, which nothing defines", user, hint=hint)
         absent.add(symbol)
-    return absent
+    return absent, re.findall(r" => (/.*) \(0x\w+\)$", text, re.MULTILINE)
 
 
 def hidden_symbols(module: Path, wanted: Collection[str]) -> list[str]:

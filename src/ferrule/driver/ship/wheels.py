@@ -84,7 +84,8 @@ class Packager:
             raise BuildError(f"two presets are named {name}", hint="Give each a name of its own.")
         built = Build(str(home / f"ferrule-{name}"), name)
         os.makedirs(built.folder)
-        outcome = generate(preset, built, [parent.built for parent in parents], portable=True)
+        built.parents = [parent.built for parent in parents]
+        outcome = generate(preset, built, built.parents, portable=True)
         import_name = prebuilt_name(name) if is_built_in(name) else name
         package = Package(preset, import_name, home / "root", built, parents)
         libraries = _libraries_in_wheels(outcome.settings, name)

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Literal, TypeAlias
 
 from ...errors import BuildError
+from ..cache import search_path
 from ..process import run
 
 Language: TypeAlias = Literal["c", "c++"]
@@ -25,8 +26,16 @@ class Compiler:
     is_clang: bool
     search_dirs: tuple[str, ...]
     """Where `#include <...>` looks, in order."""
+    absent_dirs: tuple[str, ...]
+    """Where it would look too, if they existed."""
     predefined: str
     """The `#define` lines that it starts with, under the flags that it was found with."""
+
+    @property
+    def major_version(self) -> int:
+        """As gcc counts."""
+        found = re.search(r"__GNUC__ (\d+)", self.predefined)
+        return int(found[1]) if found else 0
 
     @cached_property
     def builtin_dir(self) -> str:
@@ -66,9 +75,9 @@ def find_compiler(language: Language, flags: Sequence[str] = ()) -> Compiler:
     folders = (os.path.realpath(line.strip()) for line in listing[1].splitlines())
     is_clang = "clang version" in result.errors
     search_dirs = tuple(dict.fromkeys(folders))
-    return Compiler(
-        language, tuple(command), os.path.abspath(path), is_clang, search_dirs, result.text
-    )
+    absent = tuple(re.findall(r'^ignoring nonexistent directory "(.*)"$', result.errors, re.M))
+    path = os.path.abspath(path)
+    return Compiler(language, tuple(command), path, is_clang, search_dirs, absent, result.text)
 
 
 def ask_pkg_config(packages: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -86,7 +95,25 @@ def ask_pkg_config(packages: Sequence[str]) -> tuple[list[str], list[str]]:
             hint=f"{result.errors.strip()}\n"
             "Install the library's development package, or set PKG_CONFIG_PATH.",
         )
-    files = run([program, "--path", "--", *packages]).text.splitlines()
     # Each byte of a character may have a backslash of its own.
     words = shlex.split(result.output.decode("latin-1"))
-    return [os.fsdecode(word.encode("latin-1")) for word in words], files
+    return [os.fsdecode(word.encode("latin-1")) for word in words], _pc_files(program, packages)
+
+
+def _pc_files(program: str, packages: Sequence[str]) -> list[str]:
+    """Those of the packages and of all that they require, and their namesakes that may appear."""
+
+    def ask(*words: str) -> list[str]:
+        return run([program, *words]).text.splitlines()
+
+    names = new = set(packages)
+    while new:
+        lines = ask("--print-requires", "--print-requires-private", "--", *sorted(new))
+        new = {line.split()[0] for line in lines if line.strip()} - names
+        names = names | new
+    files = ask("--path", "--", *sorted(names))
+    usual = "".join(ask("--variable=pc_path", "pkg-config")).split(":")
+    folders = [*search_path("PKG_CONFIG_PATH"), *(search_path("PKG_CONFIG_LIBDIR") or usual)]
+    return files + [
+        os.path.join(each, os.path.basename(file)) for file in files for each in folders
+    ]

@@ -14,6 +14,7 @@ _CONTEXT = re.compile(
 )
 # In C these are warnings, and the call that they describe would pass or return the wrong bits.
 _UNSAFE_WARNING = re.compile(r"\[-W(implicit-function-declaration|int-conversion)\]")
+_INSTANCE = re.compile(r"(?:In instantiation of|required from) ['\u2018](.*)['\u2019]:?$")
 _OPTION = re.compile(r" \[-[Wf][^]]*\]$")
 
 
@@ -24,6 +25,8 @@ class Diagnostic:
     """Otherwise a warning that generated code must not cause, though a library's own code may."""
     places: list[Place] = field(default_factory=list)
     """Its own place, then those of the templates and macros that led there, then its notes'."""
+    instances: list[str] = field(default_factory=list)
+    """The instances of templates that led there, as gcc prints them. Each has failed."""
 
 
 def read_diagnostics(output: str) -> list[Diagnostic]:
@@ -32,17 +35,22 @@ def read_diagnostics(output: str) -> list[Diagnostic]:
     current = Diagnostic("", False)
     # gcc says how it got somewhere before the message, and clang says it afterwards, in notes.
     context: list[Place] = []
+    instances: list[str] = []
     for line in output.splitlines():
         if message := _MESSAGE.match(line):
             places = [(message["file"], int(message["line"])), *context]
             context = []
             if message["kind"] == "note":
                 current.places += places
+                instances = []
                 continue
             text = _OPTION.sub("", message["text"]).replace("\u2018", "'").replace("\u2019", "'")
-            current = Diagnostic(text, message["kind"] != "warning", places)
+            current = Diagnostic(text, message["kind"] != "warning", places, instances)
+            instances = []
             if current.is_error or _UNSAFE_WARNING.search(line):
                 found.append(current)
-        elif step := _CONTEXT.match(line):
+            continue
+        if step := _CONTEXT.match(line):
             context.append((step["file"], int(step["line"])))
+        instances += _INSTANCE.findall(line)
     return found

@@ -1,6 +1,7 @@
 """Resolves a preset against this machine: its compiler, headers, libraries and arguments."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -45,6 +46,12 @@ class Settings:
     @property
     def linker_flags(self) -> list[str]:
         return words_of(self.options, Role.LIBRARY_DIR, Role.LINKER)
+
+    @property
+    def named_files(self) -> list[str]:
+        """Files in the flags that no tool reports, such as `@FILE` and `-specs=FILE`."""
+        words = words_of(self.options, Role.FILE, Role.OTHER, Role.LINKER)
+        return [part for word in words for part in re.split("[,=@]", word) if os.path.isfile(part)]
 
     @property
     def system_library_dirs(self) -> set[str]:

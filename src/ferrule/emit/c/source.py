@@ -1,5 +1,6 @@
 """A module's source files."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -29,9 +30,9 @@ class Source:
     fragments: tuple[FragmentSpan, ...] = ()
 
 
-def sources(plan: Plan, shard_count: int) -> list[Source]:
+def sources(plan: Plan, shard_count: int, together: Collection[str] = ()) -> list[Source]:
     """The code in up to `shard_count` files, and then the tables."""
-    code = [_code_file(plan, *shard) for shard in shards(plan, shard_count).items()]
+    code = [_code_file(plan, *shard) for shard in shards(plan, shard_count, together).items()]
     return [*code, Source("tables.c", "c", tables(plan))]
 
 

@@ -60,21 +60,26 @@ def bind_members(context: Context, record: Record, plan: ClassPlan) -> None:
 def _describe(
     context: Context, record: Record, *aspects: Aspect, other: model.Type | None = None
 ) -> str | None:
-    """Traits can promise what does not compile, so an aspect may have humbler ones behind it."""
+    """Traits can promise what does not compile, so an aspect may have humbler ones behind it.
+
+    They cost next to nothing, so all are compiled, and a refusal needs no further round.
+    """
     types = [model.RecordType(record.key), *filter(None, [other])]
     key = ", ".join([record.key, *map(context.spell.code, types[1:])])
-    for aspect in aspects:
-        if (name := symbol(aspect, key)) not in context.failures:
-            return context.require(
-                Description(
-                    name=name,
-                    location=record.location,
-                    stateless=not context.is_cpp,
-                    aspect=aspect,
-                    types=types,
-                )
+    viable = [
+        context.require(
+            Description(
+                name=name,
+                location=record.location,
+                stateless=not context.is_cpp,
+                aspect=aspect,
+                types=types,
             )
-    return None
+        )
+        for aspect in aspects
+        if (name := symbol(aspect, key)) not in context.failures
+    ]
+    return next(iter(viable), None)
 
 
 def _plan_layout(context: Context, record: Record, plan: ClassPlan) -> None:

@@ -2,6 +2,10 @@
 #ifndef FERRULE_WRAPPERS_H
 #define FERRULE_WRAPPERS_H
 
+#ifdef FERRULE_VISIBLE_STATICS
+#pragma clang attribute ferrule_statics.pop
+#endif
+
 /* A wrapper exists for every declaration, whatever the header thinks of using it, and it passes on
  * arguments that only the caller can judge. */
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
