@@ -27,6 +27,11 @@ def objects():
     return load_sample("objects")
 
 
+@pytest.fixture(scope="session")
+def copies():
+    return load_sample("copies")
+
+
 @pytest.fixture
 def lib(library):
     """The C sample. The test must leave none of its trees behind."""

@@ -1,6 +1,8 @@
 """Random use of pointers, checked step by step against a plain Python model of ownership."""
 
+import copy
 import gc
+import weakref
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -205,14 +207,143 @@ class Ownership(RuleBasedStateMachine):
         self.holder.close()
 
 
+@dataclass(eq=False)
+class Place:
+    """Somewhere that holds a `Cell`, and the numbers that its two fields point at, or 0."""
+
+    get: object
+    set: object = None
+    a: int = 0
+    b: int = 0
+
+
+class Copies(RuleBasedStateMachine):
+    """However a pointer got into a struct, what it points at is still there."""
+
+    def __init__(self, m):
+        super().__init__()
+        self.m, self.before, self.watched = m, memory.total_count(), {}
+        pair, row, pairs = m.Pair(), m.Cell.new_array(3), m.Pair.new_array(2)
+        self.pair, self.row, self.pairs, self.shelf, self.shelved = pair, row, pairs, m.Shelf(), []
+        self.places = [
+            *(self.field_of(lambda: pair, name) for name in ("left", "right")),
+            *(Place(lambda i=i: row[i], lambda c, i=i: row.__setitem__(i, c)) for i in range(3)),
+            *(self.field_of(lambda: pairs[1], name) for name in ("left", "right")),
+        ]
+        self.loose = []
+
+    @staticmethod
+    def field_of(owner, name):
+        return Place(lambda: getattr(owner(), name), lambda cell: setattr(owner(), name, cell))
+
+    def place(self, which):
+        return pick(self.places + self.loose, which)
+
+    def fresh(self):
+        number = len(self.watched) + 1
+        made = IntPointer([number])
+        self.watched[number] = weakref.ref(made)
+        return made, number
+
+    def add(self, cell, a, b):
+        self.loose.append(Place(lambda: cell, None, a, b))
+
+    @rule(which=numbers, name=st.sampled_from("ab"), clears=st.booleans())
+    def assign_pointer(self, which, name, clears):
+        made, number = (None, 0) if clears else self.fresh()
+        setattr(self.place(which).get(), name, made)
+        setattr(self.place(which), name, number)
+
+    @rule()
+    def make_natively(self):
+        (a, first), (b, second) = self.fresh(), self.fresh()
+        self.add(self.m.cell_of(a, b), first, second)
+
+    @rule(which=numbers, natively=st.booleans())
+    def copy(self, which, natively):
+        source = self.place(which)
+        self.add((self.m.copy_of if natively else copy.copy)(source.get()), source.a, source.b)
+
+    @rule(to=numbers, which=numbers, by_operator=st.booleans())
+    def assign_struct(self, to, which, by_operator):
+        target, source = self.place(to), self.place(which)
+        (target.get().assign if by_operator or not target.set else target.set)(source.get())
+        target.a, target.b = source.a, source.b
+
+    def moved(self, targets, sources):
+        for target, (a, b) in zip(targets, [(e.a, e.b) for e in sources], strict=True):
+            target.a, target.b = a, b
+
+    @rule(outward=st.booleans())
+    def assign_nested(self, outward):
+        first, second = self.places[:2], self.places[5:]
+        self.pairs[1] = self.pair if outward else copy.copy(self.pairs[1])
+        self.moved(second, first if outward else second)
+
+    @rule()
+    def shift_row(self):
+        self.row[1:] = self.row[:2]
+        self.moved(self.places[3:5], self.places[2:4])
+
+    @rule(chosen=st.lists(numbers, max_size=3), appends=st.booleans())
+    def shelve(self, chosen, appends):
+        places = [self.place(which) for which in chosen]
+        kept = list(self.shelf.cells) * appends
+        self.shelf.cells = kept + [each.get() for each in places]
+        self.shelved = self.shelved * appends + [(each.a, each.b) for each in places]
+
+    @precondition(lambda self: self.shelved)
+    @rule(which=numbers)
+    def unshelve(self, which):
+        self.add(copy.copy(pick(self.shelf.cells, which)), *pick(self.shelved, which))
+
+    @rule(which=numbers, source=numbers, whole=st.booleans())
+    def assign_during_a_call(self, which, source, whole):
+        number = self.place(which).a
+
+        def meanwhile():
+            if whole:
+                self.assign_struct(which, source, False)
+            else:
+                self.assign_pointer(which, "a", False)
+            assert not number or self.watched[number]() is not None
+
+        assert self.m.read_after(self.place(which).get(), meanwhile) == number
+
+    @precondition(lambda self: self.loose)
+    @rule(which=numbers)
+    def drop(self, which):
+        del self.loose[which % len(self.loose)]
+
+    @invariant()
+    def every_pointer_is_sound(self):
+        cells = [(each.get(), (each.a, each.b)) for each in self.places + self.loose]
+        for cell, expected in [*cells, *zip(self.shelf.cells, self.shelved, strict=True)]:
+            assert all(self.watched[number]() is not None for number in expected if number)
+            assert tuple(each[0] if each else 0 for each in (cell.a, cell.b)) == expected
+
+    def teardown(self):
+        self.places = self.loose = self.pair = self.row = self.pairs = self.shelf = None
+        gc.collect()
+        assert memory.total_count() == self.before
+
+
 def test_pointers_follow_the_model():
+    follow(Ownership)
+
+
+def test_copies_and_assignments_follow_the_model(copies):
+    follow(lambda: Copies(copies))
+
+
+def follow(machine):
     # The model decides when the collector runs, and freezing what exists makes each run quick.
     gc.collect()
     gc.freeze()
     gc.disable()
     try:
         run_state_machine_as_test(
-            seed(20240607)(Ownership),
+            seed(20240607)(machine),
             settings=settings(
                 max_examples=60,
                 stateful_step_count=50,

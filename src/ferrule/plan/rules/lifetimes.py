@@ -18,6 +18,7 @@ _FLAG_RULES = {
 def apply(pending: PendingSignature) -> None:
     _apply_flag_rules(pending)
     _apply_keeps(pending)
+    _keep_assigned(pending)
     _apply_defaults(pending.signature)
 
 
@@ -80,6 +81,23 @@ def _apply_keeps(pending: PendingSignature) -> None:
             if match.rule.replace:
                 signature.parameters[kept].flags.add(ParameterFlag.REPLACE)
             pending.applied.append(match)
+
+
+def _keep_assigned(pending: PendingSignature) -> None:
+    """`x.assign(value)` and `x[key] = value` leave the value's pointers in `x`."""
+    signature = pending.signature
+    is_whole = pending.function.name == "operator="
+    if not signature.is_method or not (is_whole or signature.name.endswith(".__setitem__")):
+        return
+    self, value = signature.parameters[0].converter, signature.parameters[-1]
+    given = value.converter
+    if TypeFlag.REFERENCE in given.flags and given.target:
+        given = given.target
+    if not (self.target and self.target.holds_pointers and _lends(value)):
+        return
+    if value.keeper is None and (given.lends or (is_whole and given.kind == Kind.RECORD)):
+        value.keeper = 0
+        value.flags |= {ParameterFlag.ASSIGNED, *[ParameterFlag.REPLACE] * is_whole}
 
 
 def _apply_defaults(signature: SignaturePlan) -> None:

@@ -54,7 +54,8 @@ static int construct_element(Pointer *self, char *address, PyObject *value, cons
     call_begin(&call, subject);
     call.lasting = call.kept = true;
     int result = value_construct(&call, self->item->type, value, address);
-    if (result == 0 && (result = pin_held(&call, self, address, NULL)) < 0)
+    Pin anywhere = {.span = self->item->record ? self->item->size : 0};
+    if (result == 0 && (result = pin_held(&call, self, address, &anywhere)) < 0)
         value_destruct(self->item->type, address);
     call_end(&call);
     return result;
@@ -90,13 +91,10 @@ Pointer *array_from(Item *item, PyObject *values, const char *subject) {
 }
 
 int bytes_copy(Pointer *destination, char *to, Pointer *source, const char *from, Py_ssize_t size) {
-    Pin *replaced = NULL;
     memmove(to, from, size);
     /* Numbers point at nothing, so they need none of the pins that their root has. */
     if (is_number(source->item->type) && !pin_holder(source)->details) return 0;
-    int result = pins_copy(pin_holder(destination), to, source, from, size, &replaced);
-    pins_drop(replaced);
-    return result;
+    return pins_copy(destination, to, source, from, size);
 }
 
 /* From position to limit. A struct of unknown bounds is taken to stand alone. */
@@ -137,9 +135,7 @@ static Pointer *copy_of(Pointer *self, Py_ssize_t bytes) {
         Py_CLEAR(copy);
     if (copy && item->trivial) memcpy(copy->at, from, bytes + tail);
     if (copy) root_constructed(copy);
-    Pin *replaced;
-    if (copy && !is_number(item->type) &&
-        pins_copy(copy, copy->at, root, from, bytes + tail, &replaced) < 0)
+    if (copy && !is_number(item->type) && pins_copy(copy, copy->at, root, from, bytes + tail) < 0)
         Py_CLEAR(copy);
     root_leave(root);
     return copy;

@@ -22,6 +22,7 @@ typedef enum Loading {
 typedef struct Stored {
     Pointer **roots; /* strong references, by address */
     size_t count;
+    Pointer *keeper; /* pins all that the field does, for copies of its elements; may be NULL */
 } Stored;
 
 /* Where a native value came from, which decides what keeps the Python object valid. */

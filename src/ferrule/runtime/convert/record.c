@@ -21,7 +21,7 @@ int record_pass(Call *call, Class *record, PyObject *object, bool implicit, void
         *address = given->at;
         return 0;
     }
-    if (UNLIKELY(!is_usable(given))) {
+    if (UNLIKELY(!is_usable(given)) && (is_closed(given) || !is_usable(given))) {
         const char *name = Py_TYPE(given)->tp_name;
         if (is_closed(given)) return call_fail(call, PyExc_ReferenceError, "is a closed %s", name);
         if (!given->at) return call_fail(call, PyExc_ValueError, "is a null %s", name);

@@ -29,11 +29,15 @@ static int origin_apply(const Origin *origin, Pointer *output, bool by_value) {
         return -1;
     Pointer *parent = origin->stored ? stored_root_at(origin->stored, output->at) : NULL;
     if (!parent) parent = origin->parent;
-    if (parent && by_value && record && (record->description->flags & FERRULE_HOLDS_POINTERS) &&
-        pin_or_take_over(output, parent->root) < 0)
-        return -1;
-    if (parent && !(output->flags & ROOT_OWNED) && output->root == output)
+    if (parent && by_value && record && (record->description->flags & FERRULE_HOLDS_POINTERS)) {
+        PyObject *keeper = origin->stored ? (PyObject *)origin->stored->keeper : NULL;
+        if (pin_or_take_over(output, parent->root) < 0 || (keeper && pin_add(output, keeper) < 0))
+            return -1;
+    }
+    if (parent && !(output->flags & ROOT_OWNED) && output->root == output) {
+        parent->root->flags |= ROOT_LENDS_PARTS;
         pointer_borrow(output, parent->root);
+    }
     return origin->call ? call_pin_output(origin->call, output, by_value) : 0;
 }
 

@@ -10,18 +10,22 @@ static int pin_one(Pointer *holder, char *address, PyObject *target, const Pin *
         pin->stored = stored->stored;
         pin->stored_end = stored->stored_end;
         pin->stored_item = direct ? stored->stored_item : NULL;
+        pin_widen(pin, stored->span);
     }
     return 0;
 }
 
 int pin_held(Call *call, Pointer *holder, char *address, const Pin *stored) {
+    PyObject *taken_over = NULL; /* the elements of one container all hold the same root */
     for (int i = 0; i < call->held_count; i++) {
+        if (taken_over && call->held[i].object == taken_over) continue;
         PyObject *target = held_target(&call->held[i]);
         if (!target && PyErr_Occurred()) return -1;
         Pointer *root = call->held[i].kind == HELD_ROOT ? (Pointer *)target : NULL;
         int result = 0;
         /* Pinning a pointer of unknown owner would make a chain, or a cycle through this holder. */
         if (root && !root_is_known(root) && root->details && root->details->pin_count) {
+            taken_over = target;
             for (Pin *pin = pins_next_of(root, NULL); pin && result == 0;
                  pin = pins_next_of(root, pin))
                 if (pin->target) result = pin_one(holder, address, pin->target, stored, false);
@@ -66,7 +70,7 @@ static int store_address(Call *call, Pointer *owner, const FerruleType *type, ch
     int result = pin_held(call, holder, address, &stored);
     if (result < 0) value.as_pointer = NULL;
     memcpy(address, &value.as_pointer, sizeof(void *));
-    pins_drop(replaced);
+    pins_retire(owner, replaced);
     return result;
 }
 
@@ -79,11 +83,10 @@ static int store_record(Call *call, Pointer *owner, Class *record, char *address
     if (record_pass(call, record, object, true, &source) < 0 || check_owner(owner) < 0) return -1;
     if (record_assign(record, address, source) < 0) return -1;
     if (!(record->description->flags & FERRULE_HOLDS_POINTERS)) return 0;
-    Pin *replaced;
-    int result = pins_copy(pin_holder(owner), address, (Pointer *)call->held[0].object, source,
-                           record->item.size, &replaced);
-    pins_drop(replaced);
-    return result;
+    if (owner && address != source && owns_objects(&record->type) &&
+        parts_replaced(owner, NULL, false) < 0)
+        return -1;
+    return pins_copy(owner, address, (Pointer *)call->held[0].object, source, record->item.size);
 }
 
 static Py_ssize_t store_text(Pointer *array, PyObject *object, const char *subject) {
@@ -115,7 +118,7 @@ Py_ssize_t array_store(Pointer *array, PyObject *object, const char *subject) {
         char *rest = array->at + count * array->item->size;
         Py_ssize_t bytes = array->end - rest;
         memset(rest, 0, bytes);
-        pins_drop(pins_detach(pin_holder(array), rest, bytes, true));
+        pins_retire(array, pins_detach(pin_holder(array), rest, bytes, true));
     }
     return count;
 }
@@ -178,6 +181,25 @@ static int pin_like_field(Pointer *self, Pointer *holder, const char *address) {
     return 0;
 }
 
+/* It may point at what came with a copied struct, and goes when that is assigned again. */
+static PyObject *load_undescribed(Pointer *owner, const FerruleType *type, char *address,
+                                  char *value) {
+    const Root *fields = pin_holder(owner)->details;
+    Pointer *keeper = NULL;
+    if (owner && value && fields && fields->widest && !gives_text(type)) {
+        if (!(keeper = pointer_foreign(void_item, NULL, NULL))) return NULL;
+        if (pins_share(keeper, owner, address, sizeof value) < 0 ||
+            (keeper->details && pin_or_take_over(keeper, owner->root) < 0)) {
+            Py_DECREF(keeper);
+            return NULL;
+        }
+    }
+    Origin origin = {.parent = keeper && keeper->details ? keeper : owner};
+    PyObject *self = address_receive(type, value, &origin);
+    Py_XDECREF(keeper);
+    return self;
+}
+
 PyObject *stored_pointer_load(Pointer *owner, const FerruleType *type, char *address) {
     char *value;
     memcpy(&value, address, sizeof value);
@@ -185,8 +207,7 @@ PyObject *stored_pointer_load(Pointer *owner, const FerruleType *type, char *add
     Pin *pin = value ? pin_first(holder, address) : NULL;
     for (Pin *other = pin; other; other = pin_next(other))
         if (other->stored_item) pin = other;
-    if (!pin || !still_describes(pin, value))
-        return address_receive(type, value, &(Origin){.parent = owner});
+    if (!pin || !still_describes(pin, value)) return load_undescribed(owner, type, address, value);
 
     Pin stored = *pin;
     Pointer *root = !stored.stored_item    ? NULL

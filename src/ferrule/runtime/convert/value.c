@@ -27,13 +27,11 @@ static int construct_record(Call *call, Class *record, PyObject *object, void *a
     void *source;
     if (record_pass(call, record, object, true, &source) < 0) return -1;
     if (record_construct_copy(record, address, source, false) < 0) return -1;
-    Pointer *root = (Pointer *)call->held[mark].object;
-    if (call->held_count == mark + 1 &&
-        !(holds_pointers(record) && root->details && root->details->pin_count)) {
-        call->held_count--;
-        root_leave(root);
-    }
-    return 0;
+    if (call->held_count != mark + 1) return 0;
+    Pointer *root = (Pointer *)call->held[--call->held_count].object;
+    int result = holds_pointers(record) ? call_hold_pins(call, root, source, record->item.size) : 0;
+    root_leave(root);
+    return result;
 }
 
 static int construct_array(Call *call, const FerruleType *type, PyObject *object, char *address) {

@@ -46,6 +46,7 @@ void release_queued_objects(void);
 int native_ready(void);
 
 /* ---- run.c ---- */
+extern Py_ssize_t calls_in_flight; /* without the GIL, so that Python code can run meanwhile */
 /* Runs native code: through the module's guard, and without the GIL while callbacks are live. */
 Outcome native_run(Module *module, FerruleInvoke invoke, FerruleValue *values, int count,
                    unsigned signature_flags);

@@ -3,15 +3,19 @@
 
 __thread Frame *current_frame __attribute__((tls_model("initial-exec")));
 
+Py_ssize_t calls_in_flight;
+
 static NEVER_INLINE Outcome run_unlocked(FerruleGuard guard, FerruleInvoke invoke,
                                          FerruleValue *values, int count) {
     Frame frame = {NULL, NULL}, *outer = current_frame;
     int threw = 0;
     current_frame = &frame;
+    calls_in_flight++;
     frame.thread = PyEval_SaveThread();
     if (guard) threw = guard(invoke, values, count);
     else invoke(values, count);
     PyEval_RestoreThread(frame.thread);
+    calls_in_flight--;
     current_frame = outer;
     int error_number = errno;
     if (threw) native_raise();

@@ -13,12 +13,16 @@ Held *call_hold(Call *call, HeldKind kind, PyObject *object) {
     }
     call->has_hooks |= kind >= HELD_WRITE_BACK;
     Held *held = &call->held[call->held_count++];
-    *held = (Held){kind, call->parameter, Py_XNewRef(object), NULL, NULL};
+    *held = (Held){kind, call->parameter, Py_XNewRef(object), NULL, NULL, 0};
     return held;
 }
 
 int call_hold_root(Call *call, Pointer *pointer) {
-    if (!call_hold(call, HELD_ROOT, (PyObject *)pointer->root)) return -1;
+    Held *held = call_hold(call, HELD_ROOT, (PyObject *)pointer->root);
+    if (!held) return -1;
+    held->data = pointer->at;
+    if (pointer->end)
+        held->size = pointer->end == UNBOUNDED ? pointer->item->size : pointer->end - pointer->at;
     pointer->root->busy++;
     return 0;
 }

@@ -1,23 +1,18 @@
 /* Finds all that pins a root, however indirectly: what would dangle if it were freed now. */
 #include "private.h"
 
-typedef struct Holders {
-    Pointer **roots; /* strong references; each comes before what it pins, and the start is last */
-    size_t count;
-} Holders;
-
-static void holders_free(Holders *holders) {
+void holders_free(Holders *holders) {
     for (size_t i = 0; i < holders->count; i++) Py_DECREF(holders->roots[i]);
     PyMem_Free(holders->roots);
 }
 
 static bool is_worth_visiting(const Pointer *holder) {
-    return holder && Py_REFCNT(holder) > 0 &&
-           !(holder->flags & (ROOT_VISITED | ROOT_RELEASED | ROOT_ANCHOR));
+    return holder && Py_REFCNT(holder) > 0 && !holder->details->is_anchor &&
+           !(holder->flags & (ROOT_VISITED | ROOT_RELEASED));
 }
 
 /* Depth first, on a stack of its own: a chain may be a million long. No Python code runs. */
-static int holders_find(Pointer *root, Holders *found) {
+int holders_find(Pointer *root, Holders *found) {
     struct Step {
         Pointer *root;
         Pin *next;
@@ -88,7 +83,7 @@ static void close_all(Pointer **roots, size_t count) {
         bool anchored = false;
         for (Pin *pin = roots[i]->details ? roots[i]->details->holders : NULL; pin && !anchored;
              pin = pin->next_holder)
-            anchored = pin->holder && (pin->holder->flags & ROOT_ANCHOR);
+            anchored = pin->holder && pin->holder->details->is_anchor;
         in_use |= anchored;
         if (in_use) root_settle(roots[i]);
         else root_release_now(roots[i]);

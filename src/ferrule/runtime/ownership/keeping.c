@@ -50,6 +50,18 @@ static int take_over(Pointer *holder, Pointer *root, bool by_value) {
     return alike ? pins_carry_over(holder, root) : pins_take_over(holder, root);
 }
 
+static int pin_root(Pointer *holder, const FerruleParameter *parameter, const Held *argument,
+                    const Pointer *output, bool by_value) {
+    Pointer *root = (Pointer *)argument->object;
+    bool taken_over = is_taken_over(parameter, root, output, by_value);
+    if (!taken_over) root->flags |= ROOT_LENDS_PARTS;
+    if ((taken_over ? take_over(holder, root, by_value) : pin_add(holder, argument->object)) < 0)
+        return -1;
+    bool has_its_fields = taken_over && pin_holder(root) == root;
+    return has_its_fields || holder != output ? 0
+                                              : pins_share_with_output(holder, argument, by_value);
+}
+
 int call_pin_output(Call *call, Pointer *output, bool by_value) {
     if (!call->prepared) return 0;
     const FerruleSignature *signature = call->prepared->signature;
@@ -59,6 +71,7 @@ int call_pin_output(Call *call, Pointer *output, bool by_value) {
                           ? root_to_borrow(call, output)
                           : NULL;
     if (lender) pointer_borrow(output, lender);
+    if (lender) lender->flags |= ROOT_LENDS_PARTS;
     Pointer *holder = output->root == output ? output : pin_holder(output);
     bool points = !by_value || !record || (record->description->flags & FERRULE_HOLDS_POINTERS);
     bool is_handle = output->details && (output->details->handle || output->details->release);
@@ -71,13 +84,11 @@ int call_pin_output(Call *call, Pointer *output, bool by_value) {
         if (!parameter ||
             !((parameter->flags & pinning) || is_output(signature, parameter->keeper)))
             continue;
-        Pointer *root = held->kind == HELD_ROOT ? (Pointer *)held->object : NULL;
         PyObject *target = held_target(held);
         if (!target && PyErr_Occurred()) return -1;
-        int result = !target ? 0
-                     : root && is_taken_over(parameter, root, output, by_value)
-                         ? take_over(holder, root, by_value)
-                         : pin_add(holder, target);
+        int result = !target                   ? 0
+                     : held->kind == HELD_ROOT ? pin_root(holder, parameter, held, output, by_value)
+                                               : pin_add(holder, target);
         Py_XDECREF(target);
         if (result < 0) return -1;
     }
@@ -104,8 +115,38 @@ static int keep(Call *call, int index, bool failed) {
         result = PyErr_Occurred() ? -1 : 0;
         Py_XDECREF(target);
     }
-    pins_drop(replaced);
+    pins_retire(root, replaced);
     return result;
+}
+
+static Class *record_behind(const FerruleType *type) {
+    if (type->flags & FERRULE_REFERENCE) type = type->target;
+    return type->kind == FERRULE_RECORD ? class_of(type) : NULL;
+}
+
+/* `x.assign(value)`, which has FERRULE_REPLACE, or `x[key] = value`. A class with a copy
+ * constructor of its own is taken to copy what it needs from a value of another type. */
+static int assigned(Call *call, int index) {
+    const FerruleParameter *parameters = call->prepared->signature->parameters;
+    int keeper = parameters[index].keeper;
+    Pointer *self = (Pointer *)call->objects[keeper], *source = call_root_of(call, index);
+    Class *own = record_behind(parameters[keeper].type),
+          *given = record_behind(parameters[index].type);
+    char *to = call->values[1 + keeper].as_pointer, *from = call->values[1 + index].as_pointer;
+    bool is_whole = parameters[index].flags & FERRULE_REPLACE;
+    if (!own || !is_pointer((PyObject *)self)) return 0;
+    if (is_whole && to != from && owns_objects(&own->type) && parts_replaced(self, NULL, false) < 0)
+        return -1;
+    if (!given || !source) return keep(call, index, false);
+    if (is_whole && given == own) return pins_copy(self, to, source, from, own->item.size);
+    if (!given->item.trivial && !(is_whole && own->item.trivial)) return 0;
+    if (call_hold_pins(call, source, from, given->item.size) < 0) return -1;
+    for (int i = 0; !is_whole && i < call->held_count; i++) /* the element is a copy */
+        if (call->held[i].parameter == index && call->held[i].object == (PyObject *)source) {
+            call->held[i].parameter = FERRULE_NONE;
+            break;
+        }
+    return keep(call, index, false);
 }
 
 /* Also after a failure, since the library may have stored the argument by then. */
@@ -113,9 +154,10 @@ int call_apply_keeps(Call *call, bool failed) {
     const FerruleSignature *signature = call->prepared->signature;
     for (int i = 0; i < signature->count; i++) {
         int keeper = signature->parameters[i].keeper;
-        if (keeper >= 0 && !is_output(signature, keeper) && call->objects[i] &&
-            keep(call, i, failed) < 0)
-            return -1;
+        if (keeper < 0 || is_output(signature, keeper) || !call->objects[i]) continue;
+        bool assigns = !failed && (signature->parameters[i].flags & FERRULE_ASSIGNED);
+        call->parameter = i;
+        if ((assigns ? assigned(call, i) : keep(call, i, failed)) < 0) return -1;
     }
     return 0;
 }

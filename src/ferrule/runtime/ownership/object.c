@@ -109,10 +109,10 @@ int pointer_require_address(Pointer *self) {
 
 int pointer_require_element(Pointer *self) {
     if (LIKELY(is_usable(self))) return 0;
-    if (pointer_require_address(self) == 0)
-        PyErr_Format(PyExc_IndexError, "this %s has no element between its position and its limit",
+    if (pointer_require_address(self) < 0) return -1;
+    if (is_usable(self)) return 0;
+    return fail_with(PyExc_IndexError, "this %s has no element between its position and its limit",
                      Py_TYPE(self)->tp_name);
-    return -1;
 }
 
 int pointer_require_writable(Pointer *self) {

@@ -33,8 +33,8 @@ enum {
     ROOT_FINALIZED = 1 << 11,  /* the cycle collector has given it up */
     ROOT_VISITED = 1 << 12,    /* only during a walk over pins */
     ROOT_TRACED = 1 << 13,     /* tracemalloc knows its storage */
-    ROOT_ANCHOR = 1 << 14,     /* pins for native code, so it is never closed with its target */
-    ROOT_LENDS_PARTS = 1 << 15, /* a view may point at what one of its unique_ptrs owns */
+    ROOT_RETIRING = 1 << 14,   /* holds what its fields used to, until it is no longer busy */
+    ROOT_LENDS_PARTS = 1 << 15, /* a view or a holder may point at what one of its fields owns */
 };
 
 /* Who gave a root its memory. */
@@ -92,6 +92,7 @@ typedef struct Pin {
     struct Pin *next;                         /* in the holder's bucket */
     struct Pin *next_holder, **previous_link; /* among the pins on `target`, when that is a root */
     bool in_field;
+    Py_ssize_t span; /* when not 0, it is for some unknown field in this many bytes from `key` */
     /* What Python assigned, so that reading the field back gives the same type and bounds. */
     bool constant;
     char *stored, *stored_end;
@@ -104,6 +105,10 @@ typedef struct Root {
     Pin **buckets, *first_bucket;
     size_t bucket_count, pin_count;
     bool has_loose_pins; /* some are not in a field */
+    bool is_anchor;      /* it pins for native code, so it is never closed with its target */
+    Py_ssize_t widest;   /* the largest `span` of its pins */
+    /* From the one generation up to the other, only what its fields own was replaced. */
+    uint32_t intact_from, intact_to;
     Pin *holders;
     /* At most one of these three runs first when the root is released. */
     const FerruleHandle *handle;
@@ -123,7 +128,7 @@ typedef struct Totals {
 } Totals;
 
 typedef enum HeldKind {
-    HELD_ROOT, /* `object` is a root, busy until the call ends */
+    HELD_ROOT, /* `object` is a root, busy until the call ends, which sees `size` bytes at `data` */
     HELD_OBJECT,
     HELD_BUFFER,     /* `data` is the Py_buffer of `object` */
     HELD_TEMPORARY,  /* a `type` at `data`, to destruct */
@@ -138,6 +143,7 @@ typedef struct Held {
     PyObject *object;
     void *data;
     const FerruleType *type;
+    Py_ssize_t size;
 } Held;
 
 enum { CALL_HELD = 12, CALL_ARENA = 512 };
@@ -233,13 +239,28 @@ Pin *pins_next_of(Pointer *holder, Pin *previous); /* all of them, starting from
 Pin *pins_detach(Pointer *holder, const void *start, Py_ssize_t size, bool in_field);
 Pin *pins_detach_all(Pointer *holder);
 void pins_drop(Pin *list);
-/* Bytes were copied from `source` into `holder`, so pointers among them need their pins too.
- * `replaced` gets the pins of the bytes that were overwritten, for pins_drop(). */
-int pins_copy(Pointer *holder, char *to, Pointer *source, const char *from, Py_ssize_t size,
-              Pin **replaced);
+void pin_widen(Pin *pin, Py_ssize_t span);
 /* A new object that keeps `self`'s memory valid for as long as it lives. */
 PyObject *pin_object(Pointer *self);
 int pins_ready(void);
+
+/* ---- copies.c ---- */
+/* Bytes were copied from `source` to `destination`, so pointers among them need their pins too. */
+int pins_copy(Pointer *destination, char *to, Pointer *source, const char *from, Py_ssize_t size);
+/* `holder` may have copied any pointer in these bytes of `source`, so it pins what those do. */
+int pins_share(Pointer *holder, Pointer *source, const char *from, Py_ssize_t size);
+/* The same for a copy that `call` makes, which holds them until it knows their new holder. */
+int call_hold_pins(Call *call, Pointer *source, const char *from, Py_ssize_t size);
+
+/* ---- replacing.c ---- */
+/* As pins_drop(), for the pins of fields of `owner` (or NULL) that were overwritten. */
+void pins_retire(Pointer *owner, Pin *list);
+bool owns_objects(const FerruleType *type); /* whether assigning one destroys objects elsewhere */
+/* A field of `owner` has given up what it owned, so what points there closes. With `in_place`, that
+ * lay in the field itself. `former` now owns it, or is NULL when it is already destroyed. */
+int parts_replaced(Pointer *owner, Pointer *former, bool in_place);
+int root_hold_while_busy(Pointer *root, PyObject *target); /* or while anything that pins it is */
+__attribute__((cold)) bool view_survives(const Pointer *self);
 
 /* ---- holders.c ---- */
 /* BufferError if the root, or anything that pins it, is busy outside `call` (which may be NULL). */
@@ -310,10 +331,11 @@ ALWAYS_INLINE bool is_pointer(PyObject *object) {
 }
 
 ALWAYS_INLINE bool is_closed(const Pointer *self) {
-    return (self->flags & POINTER_CLOSED) || self->generation != self->root->generation;
+    return (self->flags & POINTER_CLOSED) ||
+           (UNLIKELY(self->generation != self->root->generation) && !view_survives(self));
 }
 
-/* Open, not null, and with an element at its position. */
+/* Open, not null, and with an element at its position. It can turn true in is_closed(). */
 ALWAYS_INLINE bool is_usable(const Pointer *self) {
     return LIKELY((uintptr_t)self->at < (uintptr_t)self->end) &&
            LIKELY(self->generation == self->root->generation);
@@ -344,7 +366,8 @@ ALWAYS_INLINE void root_enter(Pointer *root) {
 
 ALWAYS_INLINE void root_leave(Pointer *root) {
     root->busy--;
-    if (UNLIKELY(root->flags & ROOT_DEAD) || UNLIKELY(Py_REFCNT(root) == 1)) root_leave_last(root);
+    if (UNLIKELY(root->flags & (ROOT_DEAD | ROOT_RETIRING)) || UNLIKELY(Py_REFCNT(root) == 1))
+        root_leave_last(root);
     else Py_SET_REFCNT(root, Py_REFCNT(root) - 1);
 }
 

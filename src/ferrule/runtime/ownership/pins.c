@@ -8,7 +8,10 @@ static Pointer *unknown_memory;
 
 static Pointer *anchor_new(void) {
     Pointer *anchor = pointer_foreign(void_item, NULL, NULL);
-    if (anchor) anchor->flags |= ROOT_OWNED | ROOT_ANCHOR;
+    if (anchor && !root_details(anchor)) Py_CLEAR(anchor);
+    if (!anchor) return NULL;
+    anchor->flags |= ROOT_OWNED;
+    anchor->details->is_anchor = true;
     return anchor;
 }
 
@@ -109,9 +112,24 @@ int pin_or_take_over(Pointer *holder, Pointer *root) {
     return root_is_known(root) ? pin_add(holder, (PyObject *)root) : pins_take_over(holder, root);
 }
 
-/* Calls `visit` on the link to each pin whose key is in a range. It says whether it unlinked it. */
-static void each_in_range(Root *details, const char *start, Py_ssize_t size, bool in_field,
-                          bool (*visit)(Pin **link, void *context), void *context) {
+void pin_widen(Pin *pin, Py_ssize_t span) {
+    pin->span = span;
+    pin->holder->details->widest = Py_MAX(pin->holder->details->widest, span);
+}
+
+int pin_copy(Pointer *holder, const void *key, PyObject *target, const Pin *like, Py_ssize_t span) {
+    Pin *pin = pin_add_keyed(holder, key, target, true);
+    if (!pin) return -1;
+    pin->constant = like->constant;
+    pin->stored = like->stored;
+    pin->stored_end = like->stored_end;
+    pin->stored_item = like->stored_item;
+    pin_widen(pin, span);
+    return 0;
+}
+
+void pins_each(Root *details, const char *start, Py_ssize_t size, bool in_field,
+               bool (*visit)(Pin **link, void *context), void *context) {
     if (!details || !details->pin_count) return;
     bool by_key = (size_t)size < details->bucket_count;
     for (size_t i = 0; i < (by_key ? (size_t)size : details->bucket_count); i++) {
@@ -134,10 +152,22 @@ static bool detach(Pin **link, void *list) {
     return true;
 }
 
+typedef struct Detaching {
+    Pin *list;
+    uintptr_t end;
+} Detaching;
+
+/* A pin that spans more than the range may be for a pointer outside it. */
+static bool detach_if_covered(Pin **link, void *context) {
+    Detaching *detaching = context;
+    return (uintptr_t)(*link)->key + (*link)->span <= detaching->end &&
+           detach(link, &detaching->list);
+}
+
 Pin *pins_detach(Pointer *holder, const void *start, Py_ssize_t size, bool in_field) {
-    Pin *list = NULL;
-    each_in_range(holder->details, start, size, in_field, detach, &list);
-    return list;
+    Detaching detaching = {NULL, (uintptr_t)start + size};
+    pins_each(holder->details, start, size, in_field, detach_if_covered, &detaching);
+    return detaching.list;
 }
 
 Pin *pins_detach_all(Pointer *holder) {
@@ -188,93 +218,6 @@ void pins_drop(Pin *list) {
     depth--;
 }
 
-/* Copies of pins, taken before any changes, since source and destination may be one root. */
-typedef struct Snapshot {
-    Pin *pins;
-    size_t count, size;
-    bool failed;
-} Snapshot;
-
-static bool note(Pin **link, void *context) {
-    Snapshot *snapshot = context;
-    if (snapshot->count == snapshot->size) {
-        Pin *larger = PyMem_Realloc(snapshot->pins, (snapshot->size * 2 + 4) * sizeof(Pin));
-        if (!larger) return !(snapshot->failed = true);
-        snapshot->pins = larger;
-        snapshot->size = snapshot->size * 2 + 4;
-    }
-    snapshot->pins[snapshot->count++] = **link;
-    return false;
-}
-
-static void copy_description(Pin *pin, const Pin *old) {
-    pin->constant = old->constant;
-    pin->stored = old->stored;
-    pin->stored_end = old->stored_end;
-    pin->stored_item = old->stored_item;
-}
-
-int pins_copy(Pointer *holder, char *to, Pointer *source, const char *from, Py_ssize_t size,
-              Pin **replaced) {
-    Snapshot snapshot = {0};
-    Pointer *root = source->root;
-    each_in_range(pin_holder(source)->details, from, size, true, note, &snapshot);
-    /* A root's other pins are there for pointers that native code put somewhere inside it. */
-    if (root != holder && root->details && root->details->has_loose_pins)
-        for (Pin *pin = pins_next_of(root, NULL); pin; pin = pins_next_of(root, pin))
-            if (!pin->in_field) note(&pin, &snapshot);
-    *replaced = root == holder && to == from ? NULL : pins_detach(holder, to, size, true);
-    for (size_t i = 0; i < snapshot.count && !snapshot.failed && to != from; i++) {
-        const Pin *old = &snapshot.pins[i];
-        char *key = old->in_field ? to + ((const char *)old->key - from) : to;
-        Pin *pin = pin_add_keyed(holder, key, old->target ? old->target : (PyObject *)root, true);
-        if ((snapshot.failed = !pin)) break;
-        copy_description(pin, old);
-    }
-    PyMem_Free(snapshot.pins);
-    if (snapshot.failed) PyErr_NoMemory();
-    return snapshot.failed ? -1 : 0;
-}
-
-/* Whether the same field of `result`, and nothing else in it, points at what `pin` holds. */
-static bool stays_in_field(const Pin *pin, const Pointer *result, size_t offset) {
-    enum { LARGEST_SEARCHED = 1024 };
-    if (!pin->in_field || !pin->stored || result->item->size > LARGEST_SEARCHED) return false;
-    const Pointer *root = pin->previous_link ? (Pointer *)pin->target : NULL;
-    /* Another field might point at something that `root` keeps alive in its turn. */
-    if (root && (root->details->pin_count || root->details->handle || !root->item->trivial))
-        return false;
-    char *first = root ? root->address : pin->stored,
-         *last = root ? root_end(root, pin->stored) : pin->stored_end;
-    if (last == UNBOUNDED) return false;
-    bool stays = false;
-    for (size_t at = 0; at + sizeof(char *) <= (size_t)result->item->size; at++) {
-        char *value;
-        memcpy(&value, result->address + at, sizeof value);
-        if (value < first || value > last) continue;
-        if (at != offset) return false;
-        stays = true;
-    }
-    return stays;
-}
-
-/* In a loop of `x = step(x); x.name = ...`, each result copies the pins of the last. A pin that
- * stays tied to its field is dropped by the assignment; otherwise x would keep every name. */
-int pins_carry_over(Pointer *result, Pointer *source) {
-    for (Pin *old = pins_next_of(source, NULL); old; old = pins_next_of(source, old)) {
-        size_t offset = (uintptr_t)old->key - (uintptr_t)source->address;
-        if (!old->target) continue;
-        if (!stays_in_field(old, result, offset)) {
-            if (pin_add(result, old->target) < 0) return -1;
-            continue;
-        }
-        Pin *pin = pin_add_keyed(result, result->address + offset, old->target, true);
-        if (!pin) return -1;
-        copy_description(pin, old);
-    }
-    return 0;
-}
-
 char *pinned_end(Pointer *root, const char *address) {
     enum { MOST_SEARCHED = 16 }; /* indexing stays quick however much a root pins */
     if (root_is_known(root) || root->details->pin_count > MOST_SEARCHED) return UNBOUNDED;
@@ -300,15 +243,14 @@ Pin *pins_detach_unknown(const Pointer *self, const char *address) {
 int pins_claim(Pointer *root) {
     Pin *list = pins_detach_unknown(root, root->address);
     for (Pin *old = list; old; old = old->next) {
-        Pin *pin = pin_add_keyed(root, old->key, old->target, true);
-        if (!pin) { /* they stay for good, rather than dangle */
+        if (pin_copy(root, old->key, old->target, old, old->span) < 0) {
+            /* They stay for good, rather than dangle. */
             for (Pin *next; list; list = next) {
                 next = list->next;
                 insert(unknown_memory->details, list);
             }
             return -1;
         }
-        copy_description(pin, old);
     }
     pins_drop(list);
     return 0;

@@ -15,7 +15,10 @@ void root_unregister(Pointer *root);
 void root_release_now(Pointer *root); /* whatever pins it; cannot fail */
 
 /* ---- pins.c ---- */
-int pins_carry_over(Pointer *result, Pointer *source); /* pins_take_over() within one type */
+/* Calls `visit` on the link to each pin whose key is in a range. It says whether it unlinked it. */
+void pins_each(Root *details, const char *start, Py_ssize_t size, bool in_field,
+               bool (*visit)(Pin **link, void *context), void *context);
+int pin_copy(Pointer *holder, const void *key, PyObject *target, const Pin *like, Py_ssize_t span);
 /* For a result that lies inside an argument, which `root` pins: where that ends, or UNBOUNDED. */
 char *pinned_end(Pointer *root, const char *address);
 /* For memory of unknown owner: what was stored in `self`'s fields, detached. */
@@ -23,7 +26,23 @@ Pin *pins_detach_unknown(const Pointer *self, const char *address);
 /* The same pins, moved to `root` now that it owns that memory. */
 int pins_claim(Pointer *root);
 
+/* ---- copies.c ---- */
+int pins_carry_over(Pointer *result, Pointer *source); /* pins_take_over() within one type */
+/* pins_share() for a call's result, which needs only what its own value can point at. */
+int pins_share_with_output(Pointer *output, const Held *argument, bool by_value);
+
+/* ---- replacing.c ---- */
+Pointer *retired_by(Pointer *root); /* the holder of what it keeps while it is busy, or NULL */
+void root_drop_retired(Pointer *root);
+
 /* ---- holders.c ---- */
+typedef struct Holders {
+    Pointer **roots; /* strong references; each comes before what it pins, and the start is last */
+    size_t count;
+} Holders;
+
+int holders_find(Pointer *root, Holders *found); /* fails without raising */
+void holders_free(Holders *holders);
 void root_collect(Pointer *root); /* for garbage: releases its holders, and then it */
 
 /* ---- subclass.c ---- */

@@ -98,6 +98,7 @@ void root_settle(Pointer *root) {
 }
 
 void root_leave_last(Pointer *root) {
+    if ((root->flags & ROOT_RETIRING) && !root->busy) root_drop_retired(root);
     root_settle(root);
     Py_DECREF(root);
 }

@@ -64,8 +64,7 @@ int pointer_get_buffer(PyObject *self, Py_buffer *view, int flags) {
 
 void pointer_release_buffer(PyObject *root, Py_buffer *view) {
     PyMem_Free(view->internal);
-    ((Pointer *)root)->busy--;
-    root_settle((Pointer *)root);
+    root_leave((Pointer *)Py_NewRef(root));
 }
 
 static PyObject *view_as(Pointer *self, Item *item) {

@@ -41,7 +41,7 @@ static PyObject *fill(Pointer *self, int byte, const char *operation) {
     Py_ssize_t bytes = pointer_bytes(self, operation);
     if (bytes < 0) return NULL;
     memset(self->at, byte, bytes);
-    pins_drop(pins_detach(pin_holder(self), self->at, bytes, true));
+    pins_retire(self, pins_detach(pin_holder(self), self->at, bytes, true));
     return Py_NewRef(self);
 }
 

@@ -9,14 +9,29 @@ static int by_address(const void *left, const void *right) {
     return (first > second) - (first < second);
 }
 
+static Pointer *keeper_of(Pointer *owner, char *address) {
+    Pointer *keeper = pointer_foreign(void_item, NULL, NULL);
+    if (keeper && pins_share(keeper, owner, address, 1) < 0) Py_CLEAR(keeper);
+    return keeper;
+}
+
 PyObject *standard_field_load(const FerruleType *type, char *address, const Origin *origin) {
-    Pin *first = pin_first(pin_holder(origin->parent), address);
+    Pointer *holder = pin_holder(origin->parent);
+    if (LIKELY(!holder->details || !holder->details->pin_count))
+        return standard_load(type, address, origin);
+
+    Stored stored = {0};
+    if (origin->parent && owns_objects(type) &&
+        !(stored.keeper = keeper_of(origin->parent, address)))
+        return NULL;
+    if (stored.keeper && !stored.keeper->details) Py_CLEAR(stored.keeper);
+    Pin *first = pin_first(holder, address);
     size_t count = 0;
     for (Pin *pin = first; pin; pin = pin_next(pin)) count += pin->previous_link != NULL;
-    if (LIKELY(!count)) return standard_load(type, address, origin);
-
-    Stored stored = {PyMem_New(Pointer *, count), 0};
-    if (!stored.roots) return PyErr_NoMemory();
+    if (!(stored.roots = PyMem_New(Pointer *, count))) {
+        Py_XDECREF(stored.keeper);
+        return PyErr_NoMemory();
+    }
     for (Pin *pin = first; pin; pin = pin_next(pin))
         if (pin->previous_link && !(((Pointer *)pin->target)->flags & ROOT_RELEASED))
             stored.roots[stored.count++] = (Pointer *)Py_NewRef(pin->target);
@@ -26,6 +41,7 @@ PyObject *standard_field_load(const FerruleType *type, char *address, const Orig
     PyObject *value = standard_load(type, address, &inner);
     while (stored.count) Py_DECREF(stored.roots[--stored.count]);
     PyMem_Free(stored.roots);
+    Py_XDECREF(stored.keeper);
     return value;
 }
 
@@ -33,11 +49,17 @@ PyObject *standard_field_load(const FerruleType *type, char *address, const Orig
 
 /* Whether views of the owner's root may point into what the value owns. */
 static int may_be_viewed(Pointer *owner, const FerruleType *type, char *address) {
-    if (!owner || !(owner->root->flags & ROOT_LENDS_PARTS) || !has_only_owner(type)) return 0;
+    if (!owner || !(owner->root->flags & ROOT_LENDS_PARTS) || !owns_objects(type)) return 0;
     PyObject *value = standard_load(type, address, &(Origin){LOAD_VIEW, .frozen = true});
     int result = !value ? -1 : is_pointer(value) ? 1 : PyObject_IsTrue(value);
     Py_XDECREF(value);
     return result;
+}
+
+static bool holds_in_place(const FerruleType *type) {
+    return !has_shape(type, FERRULE_UNIQUE) && !has_shape(type, FERRULE_SHARED_POINTER) &&
+           !has_shape(type, FERRULE_SEQUENCE) && !has_shape(type, FERRULE_SET) &&
+           !has_shape(type, FERRULE_MAP);
 }
 
 /* Moves the value to a root of its own, so that it is destroyed once the field is sound again.
@@ -50,24 +72,17 @@ static Pointer *take_out(const FerruleType *type, char *address) {
     return former;
 }
 
-/* Views die, as with Invalidates. What pins the root or has it in use cannot be told from a view's
- * user, so for their sake the former value lasts as long as the root. */
-static int end_views(Pointer *owner, Pointer *former) {
-    enum { ASSIGNMENT_USES = 2 }; /* field_assign() and value_store() */
-    Pointer *root = owner->root;
-    root->generation++;
-    owner->generation = root->generation;
-    bool in_use = root_is_held(root) || root->busy > ASSIGNMENT_USES;
-    return former && in_use ? pin_add(root, (PyObject *)former) : 0;
-}
-
 static int replace(Pointer *owner, const FerruleType *type, char *address, void *value,
                    Pointer **former) {
     if (owner && pointer_require_open(owner) < 0) return -1;
     int viewed = may_be_viewed(owner, type, address);
     if (viewed < 0) return -1;
-    if (viewed || standard_may_wait(type)) *former = take_out(type, address);
-    if (viewed && !is_closed(owner) && end_views(owner, *former) < 0) return -1;
+    bool may_be_read = owner && calls_in_flight;
+    if (viewed || may_be_read || standard_may_wait(type)) *former = take_out(type, address);
+    if (*former && owner && pins_share(*former, owner, address, 1) < 0) return -1;
+    if (viewed && parts_replaced(owner, *former, holds_in_place(type)) < 0) return -1;
+    if (may_be_read && *former && root_hold_while_busy(owner->root, (PyObject *)*former) < 0)
+        return -1;
     return standard_assign(type, address, value);
 }
 
@@ -84,6 +99,6 @@ int standard_field_store(Call *call, Pointer *owner, const FerruleType *type, ch
             result = pins_take_over(holder, (Pointer *)call->held[i].object);
     standard_destruct(type, value);
     Py_XDECREF(former); /* before what it may point at */
-    pins_drop(replaced);
+    pins_retire(owner, replaced);
     return result;
 }
