@@ -16,7 +16,8 @@ def m(copies):
 def point(cell, number, name="a"):
     """Gives a function that says whether the new target is still there."""
     setattr(cell, name, made := IntPointer([number]))
-    return lambda watch=weakref.ref(made): watch() is not None
+    watch = weakref.ref(made)
+    return lambda: watch() is not None
 
 
 def test_a_result_keeps_what_it_copied_from_an_element(m):
