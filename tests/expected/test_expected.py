@@ -38,20 +38,20 @@ def plan_of(header, preset):
     return make_plan(api, name=header.stem, rules=preset.rules, only=preset.only, parents=inherited)
 
 
-def files_of(plan, code_files):
-    files = {source.name: source.text for source in emit.sources(plan, code_files)}
+def files_of(plan, division):
+    files = {source.name: source.text for source in emit.sources(plan, *division)}
     return {**files, "stub": emit.stub(plan), "report": emit.report_text(emit.report(plan, set()))}
 
 
 def settings_of(header):
     beside = header.with_suffix(".py")
     given = runpy.run_path(str(beside)) if beside.exists() else {}
-    return given.get("preset", Preset()), given.get("code_files", 1)
+    return given.get("preset", Preset()), (given.get("code_files", 1), given.get("together", ()))
 
 
 def generated(header):
-    preset, code_files = settings_of(header)
-    files = files_of(plan_of(header, preset), code_files)
+    preset, division = settings_of(header)
+    files = files_of(plan_of(header, preset), division)
     text = "\n".join(f"======== {name}\n{text.rstrip()}\n" for name, text in files.items())
     return text.replace(f"{header.parent}/", "")
 

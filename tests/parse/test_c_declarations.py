@@ -133,7 +133,7 @@ def test_symbols_and_definitions(api):
     assert facts["renamed"] == ("renamed_v2", "none")
     assert facts["helper"] == (None, "static")
     assert facts["only_inline"] == (None, "inline")
-    assert not api.defines_symbols and not api.has_static_state
+    assert not api.defines_symbols
 
 
 def test_parameters_decay(api):
@@ -190,21 +190,21 @@ def test_variables(api):
 
 
 @pytest.mark.parametrize(
-    ("text", "defines_symbols", "has_static_state"),
+    ("text", "defines_symbols"),
     [
-        ("int f(void) { return 1; }", True, False),
-        ("int tentative;", True, False),
-        ("inline int f(void) { return 1; } extern int f(void);", True, False),
-        ("extern inline __attribute__((gnu_inline)) int f(void) { return 1; }", False, False),
-        ("static int count;", False, True),
-        ("static const char *name;", False, True),
-        ("static int f(void) { static int n; return ++n; }", False, True),
-        ("static int f(void) { static const int n[] = {1}; return *n; }", False, False),
+        ("int f(void) { return 1; }", True),
+        ("int tentative;", True),
+        ("inline int f(void) { return 1; } extern int f(void);", True),
+        ("extern inline __attribute__((gnu_inline)) int f(void) { return 1; }", False),
+        ("static int count;", False),
+        ("static const char *name;", False),
+        ("static int f(void) { static int n; return ++n; }", False),
+        ("static int f(void) { static const int n[] = {1}; return *n; }", False),
     ],
 )
-def test_what_forbids_sharding(text, defines_symbols, has_static_state):
+def test_what_forbids_sharding(text, defines_symbols):
     api = parse_text(text)
-    assert (api.defines_symbols, api.has_static_state) == (defines_symbols, has_static_state)
+    assert api.defines_symbols == defines_symbols
 
 
 def test_a_header_sees_the_compiler_that_will_build_it():

@@ -233,25 +233,25 @@ def test_deduced_results_and_variable_templates(api):
 
 
 @pytest.mark.parametrize(
-    ("text", "defines_symbols", "has_static_state"),
+    ("text", "defines_symbols"),
     [
-        ("int f() /* here */ { return 1; }", True, False),
-        ("int f() noexcept(true) { return 1; }", True, False),
-        ("struct A { int f() const; }; int A::f() const { return 1; }", True, False),
-        ("struct A { A(); int x; }; A::A() : x(1) {}", True, False),
-        ("struct A { ~A(); }; A::~A() = default;", True, False),
-        ("struct A { static int n; }; int A::n = 1;", True, False),
-        ("#define MAKE(name) int name() { return 1; }\nMAKE(f)", True, False),
-        ("template <class T> struct A { void f(); }; template <class T> void A<T>::f() {}", 0, 0),
-        ("template <class T> struct A { static T n; }; template <class T> T A<T>::n = 1;", 0, 0),
-        ("inline int f() { static int n; return ++n; } const int k = 1;", False, False),
-        ("static int f() { static int n; return ++n; }", False, True),
-        ("namespace { int n; }", False, True),
+        ("int f() /* here */ { return 1; }", True),
+        ("int f() noexcept(true) { return 1; }", True),
+        ("struct A { int f() const; }; int A::f() const { return 1; }", True),
+        ("struct A { A(); int x; }; A::A() : x(1) {}", True),
+        ("struct A { ~A(); }; A::~A() = default;", True),
+        ("struct A { static int n; }; int A::n = 1;", True),
+        ("#define MAKE(name) int name() { return 1; }\nMAKE(f)", True),
+        ("template <class T> struct A { void f(); }; template <class T> void A<T>::f() {}", False),
+        ("template <class T> struct A { static T n; }; template <class T> T A<T>::n = 1;", False),
+        ("inline int f() { static int n; return ++n; } const int k = 1;", False),
+        ("static int f() { static int n; return ++n; }", False),
+        ("namespace { int n; }", False),
     ],
 )
-def test_what_forbids_sharding(text, defines_symbols, has_static_state):
+def test_what_forbids_sharding(text, defines_symbols):
     api = parse_text(text, "c++")
-    assert (api.defines_symbols, api.has_static_state) == (defines_symbols, has_static_state)
+    assert api.defines_symbols == defines_symbols
 
 
 def test_a_defaulted_three_way_comparison_brings_equality():

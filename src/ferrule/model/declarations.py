@@ -226,5 +226,3 @@ class Api:
     """Names of functions, variables, fields and enumerators that are also object-like macros."""
     defines_symbols: bool = False
     """Some included file has an `external` definition, so only one object file may include it."""
-    has_static_state: bool = False
-    """Some bound header has a writable `static` variable, at file scope or in a function."""

@@ -26,7 +26,7 @@ from .clang.libclang import Cursor
 from .context import Context
 from .declarations.attributes import restore_gcc_attributes
 from .declarations.functions import implied_equality, import_function
-from .declarations.linkage import defines_symbols, has_static_state
+from .declarations.linkage import defines_symbols
 from .declarations.records import Contents, signature_of
 from .declarations.variables import import_variable
 from .macros.fields import add_field_macros
@@ -141,7 +141,6 @@ class _Reader:
                 if table[name].parameters is None
             ),
             defines_symbols=defines_symbols(context),
-            has_static_state=has_static_state(context),
         )
 
     def _macro_names(self) -> list[str]:

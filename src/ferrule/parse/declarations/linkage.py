@@ -15,8 +15,6 @@ from ..types.naming import enclosing
 Definition = Literal["none", "static", "inline", "external"]
 
 _BODY_FOLLOWS = re.compile(rb"(?:\s|/\*.*?\*/|//[^\n]*\n)*+(?:\{|:|try\b)", re.DOTALL)
-_BRACE = re.compile(rb"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\])'|[{}]""", re.DOTALL)
-_STATIC_LOCAL = re.compile(r"\b(?:static|thread_local)\b([^=;({]*)")
 
 
 def is_instantiated(cursor: Cursor) -> bool:
@@ -115,33 +113,3 @@ def _is_templated(cursor: Cursor) -> bool:
         if cursor.kind in (Kind.CLASS_TEMPLATE, Kind.PARTIAL_SPECIALIZATION):
             return True
     return False
-
-
-def has_static_state(context: Context) -> bool:
-    """Whether each object file that includes the headers would get its own copy of some state."""
-    for entry in context.index.entries:
-        cursor = entry.cursor
-        if not entry.file.own or cursor.kind not in (Kind.VARIABLE, Kind.FUNCTION):
-            continue
-        if cursor.kind == Kind.VARIABLE:
-            if cursor.is_internal() and not is_const(cursor.type()):
-                return True
-        elif cursor.is_internal():
-            for declarator in _STATIC_LOCAL.findall(_body(context, cursor)):
-                if not re.search(r"\bconstexpr\b|\bconst\b[^*]*$", declarator):
-                    return True
-    return False
-
-
-def _body(context: Context, cursor: Cursor) -> str:
-    if cursor.has("isCursorDefinition"):
-        return cursor.printed(body=True).partition("{")[2]
-    file, _, end = context.files.reach(cursor)
-    if not _BODY_FOLLOWS.match(file.text, end):
-        return ""
-    depth = 0
-    for match in _BRACE.finditer(file.text, end):
-        depth += (match[0] == b"{") - (match[0] == b"}")
-        if depth == 0 and match[0] == b"}":
-            return " ".join(tokenize(decode(file.text[end : match.end()])))
-    return ""

@@ -12,7 +12,7 @@ Subject = Field | Variable | Macro | Function | str
 
 @dataclass(frozen=True, kw_only=True)
 class Check(Fragment):
-    stateless: bool = True
+    """Defines nothing, and compiles only if the compiler agrees with the parser."""
 
 
 @dataclass(frozen=True, kw_only=True)

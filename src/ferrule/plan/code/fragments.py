@@ -18,8 +18,6 @@ class Fragment:
     location: Location | None = None
     symbol: str | None = None
     """The library symbol that the runtime looks up before it uses this."""
-    stateless: bool = False
-    """It cannot reach a header's `static` state, so any shard may hold it."""
     first_shard: bool = False
     hidden_macros: tuple[str, ...] = ()
 

@@ -110,13 +110,12 @@ def _register(context: Context, callee: model.Type, signature: SignaturePlan) ->
         passings = [each.converter.passing for each in signature.parameters]
         call = CalledThrough(callee, [Slot(*each) for each in enumerate(passings, 1)])
         bodies = [Body(len(passings), call, result)]
-        invoker = Invoker(name=symbol("call", key), bodies=bodies, stateless=True)
+        invoker = Invoker(name=symbol("call", key), bodies=bodies)
         signature.invoke, thunk = context.require(invoker), None
         if isinstance(callee, model.Pointer) and isinstance(callee.target, model.FunctionType):
             thunk = context.require(
                 Thunk(
                     name=symbol("thunk", key),
-                    stateless=True,
                     type=callee.target,
                     parameters=passings,
                     result=result,

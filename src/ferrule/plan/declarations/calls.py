@@ -61,7 +61,6 @@ def invoker(
     return Invoker(
         name=symbol("call", call_key(context, function, call.variant)),
         location=function.location,
-        stateless=function.definition == "none" and function.kind != "macro",
         hidden_macros=() if function.kind == "macro" else context.hidden_macros(function.name),
         bodies=[Body(n, call.expression(loads[:n]), signature.result.passing) for n in counts],
         inside=model.RecordType(function.parent) if function.access != "public" else None,

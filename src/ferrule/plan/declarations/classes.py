@@ -71,7 +71,6 @@ def _describe(
             Description(
                 name=name,
                 location=record.location,
-                stateless=not context.is_cpp,
                 aspect=aspect,
                 types=types,
             )

@@ -114,7 +114,6 @@ def _offset(context: Context, record: Record, field: Field) -> Offset:
     return Offset(
         name=symbol("offset", f"{record.key}.{field.name}"),
         location=field.location,
-        stateless=True,
         hidden_macros=context.hidden_macros(field.name),
         owner=model.RecordType(record.key),
         field=field,
@@ -131,7 +130,6 @@ def _accessor(
     return Invoker(
         name=symbol("access", f"{record.key}.{field.name}"),
         location=field.location,
-        stateless=True,
         hidden_macros=context.hidden_macros(field.name),
         bodies=[read, write] if writable else [read],
     )

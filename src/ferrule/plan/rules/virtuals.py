@@ -52,7 +52,7 @@ def direct_invoker(
         result = replace(signature.result, passing=passing)
         direct = replace(call, function=replace(function, access="public"), variant=" subclass")
         fragment = invoker(context, direct, replace(signature, result=result), loads)
-        return context.require(replace(fragment, first_shard=True, stateless=False))
+        return context.require(replace(fragment, first_shard=True))
     has_body = function.virtual and not function.pure and not call.composer
     if has_body and function.parent in context.overridable:
         direct = replace(
