@@ -8,17 +8,16 @@ static void release(FerruleCallback *self) {
     if (!self->callable) return;
     Prepared *prepared = self->prepared;
     if (self->slot) __atomic_store_n(&self->slot->callback, NULL, __ATOMIC_RELEASE);
-    if (self->slot && self->transient) {
-        self->slot->next_spare = prepared->spare_slots;
-        prepared->spare_slots = self->slot;
-    }
     module_count_callbacks(prepared->module, -1);
     if (self->key) {
         PyObject *interrupted = error_take();
         if (PyDict_DelItem(prepared->callbacks, self->key) < 0) PyErr_Clear();
         error_give(interrupted);
     }
-    Py_CLEAR(self->callable);
+    PyObject *callable = self->callable;
+    self->callable = NULL;
+    if (self->slot) slot_release(self->slot, callable, self->transient);
+    Py_DECREF(callable);
     Py_CLEAR(self->key);
     Py_CLEAR(self->results);
 }
@@ -44,21 +43,13 @@ static PyTypeObject BindingType = {
     .tp_traverse = (traverseproc)binding_traverse,
 };
 
-static Slot *take_slot(const FerruleCallbackType *type, Prepared *prepared, bool transient) {
-    Slot *slot = transient ? prepared->spare_slots : NULL;
-    if (slot) prepared->spare_slots = slot->next_spare;
-    else if (!(slot = slot_new())) return (Slot *)PyErr_SetFromErrno(PyExc_MemoryError);
-    slot->thunk = type->thunk;
-    slot->type = prepared;
-    return slot;
-}
-
 static FerruleCallback *binding_new(const FerruleCallbackType *type, PyObject *callable,
                                     bool addressed, bool transient) {
     Prepared *prepared = prepare(type->signature);
     FerruleCallback *self =
         prepared ? (FerruleCallback *)BindingType.tp_alloc(&BindingType, 0) : NULL;
-    if (self && addressed && !(self->slot = take_slot(type, prepared, transient))) Py_CLEAR(self);
+    if (self && addressed && !(self->slot = slot_take(type, prepared, callable, transient)))
+        Py_CLEAR(self);
     if (!self) return NULL;
     self->callable = Py_NewRef(callable);
     self->prepared = prepared;
@@ -93,24 +84,13 @@ static FerruleCallback *bind_closable(Call *call, const FerruleCallbackType *typ
     return self;
 }
 
-/* By identity, since equal callables need not behave alike. A bound method is a new object each
- * time. */
-static PyObject *key_of(PyObject *callable) {
-    if (PyMethod_Check(callable))
-        return Py_BuildValue("nn", PyMethod_GET_SELF(callable), PyMethod_GET_FUNCTION(callable));
-    PyObject *self = PyCFunction_Check(callable) ? PyCFunction_GET_SELF(callable) : NULL;
-    if (self && !PyModule_Check(self))
-        return Py_BuildValue("nn", self, PyCFunction_GET_FUNCTION(callable));
-    return PyLong_FromVoidPtr(callable);
-}
-
 static FerruleCallback *bind_callable(const FerruleCallbackType *type, PyObject *callable,
                                       bool transient) {
     Prepared *prepared = prepare(type->signature);
     if (!prepared || (!prepared->callbacks && !(prepared->callbacks = PyDict_New()))) return NULL;
     if (transient && !PyDict_GET_SIZE(prepared->callbacks))
         return binding_new(type, callable, true, true);
-    PyObject *key = key_of(callable),
+    PyObject *key = callable_key(prepared, callable),
              *found = key ? PyDict_GetItemWithError(prepared->callbacks, key) : NULL;
     FerruleCallback *self = found ? (FerruleCallback *)Py_NewRef(PyLong_AsVoidPtr(found))
                             : PyErr_Occurred() ? NULL
@@ -322,6 +302,7 @@ static PyTypeObject ClosableType = {
 };
 
 int callbacks_ready(PyObject *module) {
+    slots_ready();
     return PyType_Ready(&BindingType) < 0 || PyType_Ready(&LeaseType) < 0
                ? -1
                : PyModule_AddType(module, &ClosableType);

@@ -13,3 +13,9 @@ struct FerruleCallback {
     bool permanent;    /* holds a reference to itself */
     bool transient;    /* its slot may be used again */
 };
+
+/* ---- slots.c ---- */
+PyObject *callable_key(const Prepared *prepared, PyObject *callable);
+Slot *slot_take(const FerruleCallbackType *type, Prepared *prepared, PyObject *callable,
+                bool transient);
+void slot_release(Slot *slot, PyObject *callable, bool transient); /* keeps any exception */

@@ -1,85 +1,143 @@
 /* A C function pointer carries no data, so each Python callback needs an address of its own. Here
  * each gets a few instructions that note which Slot was called and jump on. They come in blocks:
- * code, followed by as many bytes of slots. No page is ever both writable and executable. */
+ * code, followed by as many bytes of slots.
+ *
+ * The code is the same in every block, and is part of the runtime's own file, which each block maps
+ * again. So no memory is ever made executable, which a hardened process may not do. */
+#define _GNU_SOURCE
 #include "linux.h"
 
-#include <stddef.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <link.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-/* A multiple of every page size that Linux uses on these processors. */
-enum { STRIDE = 32, BLOCK = 1 << 16 };
+#define STRIDE 32
+#define BLOCK 65536 /* a multiple of every page size that Linux uses on these processors */
+#define TEXT(number) #number
+#define TEXT_OF(macro) TEXT(macro)
 _Static_assert(sizeof(Slot) == STRIDE, "a slot lies a fixed distance after its code");
 
-/* Initial-exec, so that it is at the same distance from every thread's thread pointer. */
+/* Initial-exec, so that it is at the same distance from every thread's thread pointer. A block
+ * holds that distance in place of its first slot. */
 __thread Slot *entered_slot __attribute__((tls_model("initial-exec")));
 
+/* In these, label 0 is the start of the block and label 1 that of this jump. The registers carry no
+ * argument, and the caller does not expect them back. */
 #if defined(__x86_64__)
 
-/* r11 carries no argument, and the caller does not expect it back. */
-static void write_jump(unsigned char *code) {
+#define LARGEST_PAGE "4096"
+#define JUMP                                      \
+    "endbr64\n"                                   \
+    "lea 1b + " TEXT_OF(BLOCK) "(%rip), %r11\n"   \
+    "mov 0b + " TEXT_OF(BLOCK) "(%rip), %r10\n"   \
+    "mov %r11, %fs:(%r10)\n"                      \
+    "jmp *(%r11)\n"
+
+static char *thread_pointer(void) {
     char *thread;
     __asm__("mov %%fs:0, %0" : "=r"(thread));
-    int32_t to_slot = BLOCK - 11,
-            to_variable = (int32_t)((intptr_t)&entered_slot - (intptr_t)thread);
-    static const unsigned char pattern[] = {
-        0xF3, 0x0F, 0x1E, 0xFA,                   /* endbr64 */
-        0x4C, 0x8D, 0x1D, 0,    0,    0, 0,       /* lea r11, [rip + to_slot] */
-        0x64, 0x4C, 0x89, 0x1C, 0x25, 0, 0, 0, 0, /* mov fs:[to_variable], r11 */
-        0x41, 0xFF, 0x23,                         /* jmp [r11] */
-    };
-    memset(code, 0xCC, STRIDE);
-    memcpy(code, pattern, sizeof pattern);
-    memcpy(code + 7, &to_slot, sizeof to_slot);
-    memcpy(code + 16, &to_variable, sizeof to_variable);
+    return thread;
 }
 
 #elif defined(__aarch64__)
 
-/* x16 and x17 are set aside for code like this. Thread-local storage lies after the thread
- * pointer, within the 16 MB that the two offsets reach. */
-static void write_jump(unsigned char *code) {
-    uint32_t to_slot = BLOCK - 4;
-    uint32_t to_variable =
-        (uint32_t)((uintptr_t)&entered_slot - (uintptr_t)__builtin_thread_pointer());
-    const uint32_t instructions[STRIDE / 4] = {
-        0xD503245F,                                     /* bti c */
-        0x10000010 | (to_slot >> 2) << 5,               /* adr x16, slot */
-        0xD53BD051,                                     /* mrs x17, tpidr_el0 */
-        0x91400231 | (to_variable >> 12) << 10,         /* add x17, x17, #high, lsl 12 */
-        0xF9000230 | ((to_variable & 0xFFF) / 8) << 10, /* str x16, [x17, #low] */
-        0xF9400211,                                     /* ldr x17, [x16] */
-        0xD61F0220,                                     /* br x17 */
-        0xD4200000,                                     /* brk 0 */
-    };
-    memcpy(code, instructions, sizeof instructions);
-}
+#define LARGEST_PAGE "65536"
+#define JUMP                              \
+    "hint 34\n" /* bti c */               \
+    "adr x16, 1b + " TEXT_OF(BLOCK) "\n"  \
+    "ldr x17, 0b + " TEXT_OF(BLOCK) "\n"  \
+    "mrs x9, tpidr_el0\n"                 \
+    "str x16, [x9, x17]\n"                \
+    "ldr x17, [x16]\n"                    \
+    "br x17\n"
+
+#define thread_pointer() ((char *)__builtin_thread_pointer())
 
 #else
 #error "Ferrule's callbacks need x86-64 or AArch64"
 #endif
 
+extern const char ferrule_jumps[BLOCK] __attribute__((visibility("hidden")));
+__asm__(".pushsection .text.ferrule_jumps, \"ax\", %progbits\n"
+        ".balign " LARGEST_PAGE "\n"
+        "ferrule_jumps:\n"
+        "0:\n"
+        ".rept " TEXT_OF(BLOCK) " / " TEXT_OF(STRIDE) "\n"
+        "1:\n" JUMP ".balign " TEXT_OF(STRIDE) "\n"
+        ".endr\n"
+        ".popsection");
+
+/* Held open from the start: later its path may be out of reach, or name an upgrade. */
+static struct {
+    const char *path;
+    off_t offset; /* of the jumps */
+    int descriptor;
+    struct stat identity;
+    bool compared; /* it holds the jumps that were loaded */
+} own_file = {.descriptor = -1};
+
+static int find_jumps(struct dl_phdr_info *file, size_t size, void *unused) {
+    (void)size, (void)unused;
+    for (const ElfW(Phdr) *part = file->dlpi_phdr; part < file->dlpi_phdr + file->dlpi_phnum;
+         part++) {
+        uintptr_t distance = (uintptr_t)ferrule_jumps - file->dlpi_addr - part->p_vaddr;
+        if (part->p_type != PT_LOAD || distance >= part->p_filesz) continue;
+        own_file.path = *file->dlpi_name ? file->dlpi_name : "/proc/self/exe";
+        own_file.offset = part->p_offset + distance;
+        return 1;
+    }
+    return 0;
+}
+
+void slots_ready(void) {
+    dl_iterate_phdr(find_jumps, NULL);
+    own_file.descriptor = open(own_file.path, O_RDONLY | O_CLOEXEC);
+    own_file.compared = false;
+    fstat(own_file.descriptor, &own_file.identity);
+}
+
+/* A daemon closes every descriptor, and the number may since have gone to another file. */
+static bool is_still_open(void) {
+    struct stat now;
+    return fstat(own_file.descriptor, &now) == 0 && now.st_dev == own_file.identity.st_dev &&
+           now.st_ino == own_file.identity.st_ino;
+}
+
+static int map_jumps(char *code) {
+    if (!is_still_open()) slots_ready();
+    if (own_file.descriptor < 0 ||
+        mmap(code, BLOCK, PROT_READ | PROT_EXEC, MAP_PRIVATE | MAP_FIXED, own_file.descriptor,
+             own_file.offset) == MAP_FAILED)
+        return -1;
+    own_file.compared = own_file.compared ||
+                        (own_file.identity.st_size >= own_file.offset + BLOCK &&
+                         memcmp(code, ferrule_jumps, BLOCK) == 0);
+    errno = ESTALE;
+    return own_file.compared ? 0 : -1;
+}
+
 static struct Block {
-    unsigned char *code;
+    char *code;
     size_t used;
     struct Block *older;
 } * newest;
 
 static int add_block(void) {
-    unsigned char *code =
-        mmap(NULL, 2 * BLOCK, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *code = mmap(NULL, 2 * BLOCK, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (code == MAP_FAILED) return -1;
-    for (size_t offset = 0; offset < BLOCK; offset += STRIDE) write_jump(code + offset);
-    __builtin___clear_cache((char *)code, (char *)code + BLOCK);
-    struct Block *block =
-        mprotect(code, BLOCK, PROT_READ | PROT_EXEC) == 0 ? malloc(sizeof *block) : NULL;
+    struct Block *block = map_jumps(code) == 0 ? malloc(sizeof *block) : NULL;
     if (!block) {
         munmap(code, 2 * BLOCK);
         return -1;
     }
-    *block = (struct Block){code, 0, newest};
+    *(intptr_t *)(code + BLOCK) = (intptr_t)&entered_slot - (intptr_t)thread_pointer();
+    *block = (struct Block){code, STRIDE, newest};
     newest = block;
     return 0;
 }
@@ -97,7 +155,7 @@ void *slot_address(const Slot *slot) {
 Slot *slot_at(const void *address) {
     for (struct Block *block = newest; block; block = block->older) {
         size_t offset = (uintptr_t)address - (uintptr_t)block->code;
-        if (offset < block->used && offset % STRIDE == 0)
+        if (offset && offset < block->used && offset % STRIDE == 0)
             return (Slot *)(block->code + BLOCK + offset);
     }
     return NULL;

@@ -12,6 +12,7 @@ typedef struct Slot {
 
 /* ---- function_addresses.c ---- */
 extern __thread Slot *entered_slot __attribute__((tls_model("initial-exec")));
+void slots_ready(void); /* a failure is left for slot_new() to report */
 /* One thread at a time. Slots are never freed. */
 Slot *slot_new(void); /* NULL with errno set */
 void *slot_address(const Slot *slot);
