@@ -2,10 +2,12 @@
 
 import gc
 import sys
+from collections.abc import Iterable
 from operator import index
 
 from . import _runtime
 from ._runtime import (
+    SizeTPointer,
     buffer_address,
     calloc,
     free,
@@ -15,6 +17,7 @@ from ._runtime import (
     memcpy,
     memmove,
     memset,
+    read_spans,
     realloc,
     trim_memory,
 )
@@ -38,9 +41,11 @@ __all__ = [
     "parse_bytes",
     "physical_bytes",
     "physical_bytes_inaccurate",
+    "read_spans",
     "realloc",
     "set_max_bytes",
     "set_max_physical_bytes",
+    "spans_of",
     "total_bytes",
     "total_count",
     "total_physical_bytes",
@@ -48,6 +53,17 @@ __all__ = [
 ]
 
 _UNLIMITED = -1
+
+
+class _SpanTable(bytearray):
+    strings: list[str | bytes]
+
+
+def spans_of(strings: Iterable[str | bytes]) -> SizeTPointer:
+    """The address and the size of each string in turn, as UTF-8. It keeps them alive, uncopied."""
+    table = _SpanTable()
+    table.strings = _runtime._write_spans(strings, table)
+    return SizeTPointer.from_buffer(table)
 
 
 def total_bytes() -> int:

@@ -30,6 +30,7 @@ static int populate(PyObject *module) {
         items_ready(module, class_add_typed) < 0 || pins_ready() < 0 || scopes_ready(module) < 0 ||
         accounting_ready(module) < 0 || functions_ready() < 0 || callbacks_ready(module) < 0 ||
         PyModule_AddFunctions(module, allocator_functions) < 0 ||
+        PyModule_AddFunctions(module, span_functions) < 0 ||
         PyModule_AddFunctions(module, layout_functions) < 0 ||
         PyModule_AddType(module, &NativeFunctionType) < 0 || native_ready() < 0)
         return -1;

@@ -20,3 +20,6 @@ extern PyMethodDef layout_functions[];
 
 /* ---- allocator.c ---- */
 extern PyMethodDef allocator_functions[];
+
+/* ---- spans.c ---- */
+extern PyMethodDef span_functions[];
