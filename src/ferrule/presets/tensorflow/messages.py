@@ -29,11 +29,15 @@ _MESSAGES: dict[str, dict[str, tuple[int, str | list[str]]]] = {
     "CompositeTensor": {"components": (2, ["TensorInfo"])},
     "TensorShapeProto": {"dim": (2, ["Dim"]), "unknown_rank": (3, "bool")},
     "RunOptions": {"inter_op_thread_pool": (3, "int32")},
+    "ConfigProto": {
+        "intra_op_parallelism_threads": (2, "int32"),
+        "inter_op_parallelism_threads": (5, "int32"),
+        "use_per_session_threads": (9, "bool"),
+    },
     "Dim": {"size": (1, "int64")},
     "TensorProto": {
         "dtype": (1, "int32"),
         "tensor_shape": (2, "TensorShapeProto"),
-        "string_val": (8, ["bytes"]),
     },
 }
 

@@ -20,21 +20,6 @@ from ferrule.rules import (
     Transient,
 )
 
-CODE = """
-/* The name of a partial run. TensorFlow spells it `const char *`, but it has to be deleted. */
-typedef struct TF_PRunHandle TF_PRunHandle;
-
-/* Frees a description without adding it to its graph. TensorFlow frees one only by finishing it,
- * and two values for one attribute make sure that finishing fails. */
-static inline void TF_AbortOperation(TF_OperationDescription *desc) {
-    TF_Status *status = TF_NewStatus();
-    TF_SetAttrInt(desc, "_aborted", 0);
-    TF_SetAttrInt(desc, "_aborted", 1);
-    TF_FinishOperation(desc, status);
-    TF_DeleteStatus(status);
-}
-"""
-
 
 def _filled(function: str | Sequence[str], array: str, count: str) -> list[Rule]:
     """The function fills `array`, which Python gets back as a list."""
@@ -111,6 +96,7 @@ _TENSORS = [
 _STRING_VIEWS = ["TF_StringAssignView", "TF_TString_AssignView*"]
 _STRING_DATA = ["TF_StringGetDataPointer", "TF_TString_GetDataPointer"]
 _STRINGS = [
+    Length(["_write_strings", "_find_strings", "_total_size"], "spans", "n"),
     Length(["TF_StringCopy", "TF_TString_Copy", "TF_TString_AppendN"], "src", 2),
     Length(_STRING_VIEWS, "src", "size"),
     Keeps(_STRING_VIEWS, "src", by="dst"),

@@ -1,20 +1,24 @@
 """Load a SavedModel and run it, without TensorFlow's Python."""
 
 import errno
+import operator
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, NoReturn, Self
 
 from ferrule import NativeError, SizeTPointer
 
 from . import _native as c
+from . import threads
 from .messages import message_class
 from .signatures import Signature
 
 # These name an operation that the loader or a trainer runs, and cannot be called.
 _INTERNAL_SIGNATURES = ("__saved_model_init_op", "__saved_model_train_op")
 _VARIABLE_OPERATIONS = ("VarHandleOp", "VariableV2", "Variable")
+_MOST_THREADS = 1024
 
 
 class _Signatures(dict[str, Signature]):
@@ -25,8 +29,9 @@ class _Signatures(dict[str, Signature]):
 class SavedModel:
     """A model exported by `tf.saved_model.save` or Keras's `model.export`.
 
-    `tags` picks one of its graphs, and `config` is a serialised `ConfigProto`. `signatures` maps
-    names to callables; `graph` and `session` are there for the C API.
+    `tags` picks one of its graphs, and `config` is a serialised `ConfigProto`. With `num_threads`
+    it has thread pools of its own, of that size. `signatures` maps names to callables; `graph` and
+    `session` are there for the C API.
     """
 
     def __init__(
@@ -35,20 +40,31 @@ class SavedModel:
         tags: str | Iterable[str] = "serve",
         *,
         config: bytes = b"",
+        num_threads: int | None = None,
     ) -> None:
+        self.num_threads = None if num_threads is None else operator.index(num_threads)
+        if self.num_threads is not None:
+            if not 1 <= self.num_threads <= _MOST_THREADS:
+                raise ValueError(
+                    f"num_threads must be from 1 to {_MOST_THREADS}, not {num_threads}"
+                )
+            config = bytes(config) + threads.config_for(self.num_threads)
         self.path = Path(path)
         _check_folder(self.path)
+        threads.start()
         names = [tags] if isinstance(tags, str) else list(tags)
         options, meta_graph = c.TF_NewSessionOptions(), c.TF_NewBuffer()
         self.graph = c.TF_NewGraph()
         try:
             c.TF_SetConfig(options, config)
             # Absolute, so that TensorFlow never takes the start of the path for a URL's scheme.
-            self.session = c.TF_LoadSessionFromSavedModel(
-                options, None, self.path.absolute(), names, self.graph, meta_graph
-            )
+            with threads.own_pool() if self.num_threads else nullcontext():
+                self.session = c.TF_LoadSessionFromSavedModel(
+                    options, None, self.path.absolute(), names, self.graph, meta_graph
+                )
         except NativeError as error:
             raise NativeError(f"cannot load {self.path}: {error}", error.code) from None
+        threads.watch(self.session)
         _check_variables(self.path, self.graph)
         self.signatures: Mapping[str, Signature] = self._read_signatures(bytes(meta_graph.data))
 

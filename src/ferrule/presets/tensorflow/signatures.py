@@ -9,12 +9,23 @@ from typing import Any
 import numpy as np
 
 from . import _native as c
+from . import threads
 from .dtypes import STRING, DType, data_type, numpy_dtype
 from .messages import message_class
-from .tensors import Array, Tensor, as_array, copy_to_tensor, parse_tensor, shape_of, to_own_array
+from .tensors import (
+    Array,
+    Tensor,
+    as_array,
+    copy_to_tensor,
+    parse_tensor,
+    shape_of,
+    string_tensor,
+    to_own_array,
+)
 
 # A reference to a variable has its element type's number plus this.
 _REFERENCE_OFFSET = 100
+_TEXT = (str, bytes)
 
 # Handing a run to TensorFlow's thread pool takes longer than all of a small model's work. So a
 # signature whose last run was this quick runs in its caller's thread.
@@ -71,6 +82,8 @@ class Signature:
     def __call__(self, /, **inputs: Any) -> dict[str, Array]:
         """Run the model. Other threads run meanwhile, and may call it too."""
         # Plain loops: on a small model, these lines cost as much as TensorFlow does.
+        if threads.are_lost:
+            raise threads.lost()
         if inputs.keys() != self._feeds.keys():
             inputs = self._completed(inputs)
         tensors = []
@@ -116,6 +129,9 @@ class Signature:
                     raise _wrong_type(spec, numpy_dtype(code))
                 _check_shape(spec, shape_of(value))
                 return value
+            if spec.dtype is STRING and type(value) is list and value and type(value[0]) in _TEXT:
+                _check_shape(spec, (len(value),))
+                return string_tensor(value, (len(value),))
             array = value if type(value) is np.ndarray else _converted(value, spec.dtype)
             if data_type(array.dtype) != port.code:
                 raise _wrong_type(spec, array.dtype)

@@ -8,8 +8,8 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ferrule import BytePointer
-from ferrule.memory import memcpy
+from ferrule import BytePointer, sizeof
+from ferrule.memory import memcpy, read_spans, spans_of
 
 from . import _native as c
 from .dtypes import STRING, DType, data_type, numpy_dtype
@@ -21,7 +21,8 @@ Tensor: TypeAlias = Any
 _ALIGNMENT = c.TF_TensorDefaultAlignment()
 _QUICKER_TO_COPY = 16384  # bytes, than to view
 _MAX_RANK = 64  # NumPy's
-_MAX_STRING_BYTES = 2**31 - 1  # of one protocol buffer
+_MAX_STRING_BYTES = 2**31 - 1  # of one protocol buffer, which is how a graph holds a tensor
+_STRINGS_AT_ONCE = 8192  # so that their spans stay in the processor's cache
 
 # TensorFlow may use an array long after its TF_Tensor is deleted: as a variable's value, in an
 # eager handle, or as a result. So each is held here until TensorFlow calls `_give_back`.
@@ -89,7 +90,7 @@ def _give_back(_data: object, _size: int, loan: Any) -> None:
 def copy_to_tensor(array: Array, code: int) -> Tensor:
     """A tensor of the `TF_DataType` `code`, with its own copy of the elements."""
     if code == c.TF_STRING:
-        return _string_tensor(array)
+        return string_tensor(array.ravel(), array.shape)
     size = array.nbytes
     result = c.TF_AllocateTensor(code, array.shape, size)
     if size:
@@ -104,25 +105,23 @@ def copy_to_tensor(array: Array, code: int) -> Tensor:
     return result
 
 
-def _string_tensor(array: Array) -> Tensor:
-    # Only a tensor that TensorFlow fills itself frees its strings whoever is last to hold it.
+def string_tensor(items: Array | list[Any], shape: tuple[int, ...]) -> Tensor:
+    """`items` is flat."""
+    # Only a tensor that TensorFlow makes itself frees its strings whoever is last to hold it.
     proto = message_class("TensorProto")(dtype=c.TF_STRING)
-    for size in array.shape:
+    for size in shape:
         proto.tensor_shape.dim.add(size=size)
-    strings = [_encoded(item) for item in array.ravel().tolist()]
-    # Each string costs up to 6 bytes more, and each dimension 12.
-    if sum(map(len, strings)) + 6 * len(strings) + 12 * (array.ndim + 1) > _MAX_STRING_BYTES:
-        raise ValueError("a string tensor holds at most 2 GiB; split the array")
-    proto.string_val.extend(strings)
-    return parse_tensor(proto.SerializeToString())
-
-
-def _encoded(item: object) -> bytes:
-    if isinstance(item, str):
-        return item.encode(errors="surrogateescape")
-    if isinstance(item, bytes):
-        return item
-    raise TypeError(f"a string tensor holds str or bytes, not {type(item).__name__}")
+    result, total = parse_tensor(proto.SerializeToString()), 0
+    for first in range(0, len(items), _STRINGS_AT_ONCE):
+        part = items[first : first + _STRINGS_AT_ONCE]
+        if isinstance(part, np.ndarray) and part.dtype != STRING:
+            part = part.tolist()  # quicker than the scalars that it would give one by one
+        spans = spans_of(part)
+        total += c._total_size(spans)
+        if total > _MAX_STRING_BYTES:
+            raise ValueError("a string tensor holds at most 2 GiB; split the array")
+        c._write_strings(result, first, spans)
+    return result
 
 
 def parse_tensor(proto: bytes) -> Tensor:
@@ -154,10 +153,10 @@ def to_array(source: Tensor) -> Array:
     count = math.prod(shape)
     if not count:
         return np.empty(shape, dtype)
+    if dtype is STRING:
+        return _read_strings(source, count).reshape(shape)
     data = c.TF_TensorData(source)
     data.capacity = c.TF_TensorByteSize(source)
-    if dtype is STRING:
-        return _read_strings(c.TF_TString.from_pointer(data), count).reshape(shape)
     # Unlike np.ndarray(buffer=...), np.frombuffer keeps the export, and so the pin.
     view = memoryview(data)
     if c.TF_TensorMaybeMove(source) is None and (int(data), len(view)) not in _lent_writable:
@@ -177,12 +176,14 @@ def to_own_array(source: Tensor, dtype: DType | None) -> Array:
     return array if array.flags.writeable else array.copy()
 
 
-def _read_strings(strings: Any, count: int) -> Array:
-    result = np.full(count, b"", STRING)
-    for index in range(count):
-        string = strings[index]
-        if size := c.TF_StringGetSize(string):
-            data = c.TF_StringGetDataPointer(string)
-            data.capacity = size
-            result[index] = bytes(data)
-    return result
+def _read_strings(source: Tensor, count: int) -> Array:
+    if c.TF_TensorByteSize(source) < count * sizeof(c.TF_TString):
+        raise ValueError("the tensor's memory is smaller than its shape")
+
+    def part(first: int) -> list[bytes]:
+        spans = np.empty(2 * min(count - first, _STRINGS_AT_ONCE), np.uintp)
+        c._find_strings(source, first, spans)
+        return read_spans(spans)
+
+    parts = map(part, range(0, count, _STRINGS_AT_ONCE))
+    return np.fromiter(itertools.chain.from_iterable(parts), STRING, count)
