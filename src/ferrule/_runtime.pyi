@@ -244,8 +244,8 @@ def buffer_address(buffer: Buffer, /) -> int:
 def trim_memory() -> bool:
     """Return the C allocator's free memory to the system. True if there was any."""
 
-def read_spans(spans: Buffer, /) -> list[bytes]:
-    """Copy out the bytes at each pair of an address and a size."""
+def read_spans(spans: Buffer, into: Buffer, /) -> None:
+    """Fill an array of objects with the bytes at each address and size."""
 
 def _write_spans(strings: Iterable[str | bytes], table: bytearray, /) -> list[str | bytes]: ...
 def _totals() -> tuple[int, int]: ...

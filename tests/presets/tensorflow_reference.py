@@ -120,6 +120,12 @@ def version_1_export():
         builder.save()
 
 
+def composite_inputs():
+    specs = [tf.SparseTensorSpec([None, 2]), tf.RaggedTensorSpec([None, None])]
+    dense = tf.function(lambda x, r: {"y": tf.sparse.to_dense(x), "z": r.to_tensor()}, specs)
+    tf.saved_model.save(tf.Module(), "composite", dense)
+
+
 def gradients():
     x, weights, seed = floats(2, 3), floats(3, 4), floats(2, 4)
     sources = [tf.constant(x), tf.constant(weights)]
@@ -178,6 +184,7 @@ def loops():
     }
 
 
+composite_inputs()
 expected = {
     make.__name__: make()
     for make in (zoo, keras_export, version_1_export, gradients, eager, element_types, loops)

@@ -5,6 +5,7 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import psutil
 import pytest
 
 import ferrule
@@ -78,6 +79,64 @@ def test_sparse_and_ragged_tensors_are_given_by_their_parts(folder):
         "rows/0": [6, 8],
         "rows/1": [0, 0, 2],
     }
+
+
+def test_tensorflow_2_numbers_the_parts_of_sparse_and_ragged_inputs(folder):
+    serve = tf.SavedModel(folder / "composite").signatures["serving_default"]
+    result = serve(x=[[0, 1]], x_1=[3], x_2=[1, 2], r=[4, 5, 6], r_1=[0, 2, 3])
+    assert result["y"].tolist() == [[0, 3]] and result["z"].tolist() == [[4, 5], [6, 0]]
+
+
+def test_many_strings_go_in_and_come_out(zoo):
+    words = [b"\0" * (n % 40) + b"%d" % n for n in range(20_000)]
+    for text in (words, np.array(words, object), np.array(words), [w.decode() for w in words]):
+        assert zoo["words"](text=text)["doubled"].tolist() == [word * 2 for word in words]
+    with pytest.raises(TypeError, match=r"'text'.* not float64"):
+        zoo["words"](text=[*words, np.float64(1)])
+
+
+def test_each_model_has_the_threads_that_it_asks_for(folder, zoo, expected):
+    name, inputs, outputs = expected["zoo"][2]
+    zoo[name](**inputs)
+    gc.collect()
+    for count in (5, 1, 9):
+        before = {thread.id for thread in psutil.Process().threads()}
+        with tf.SavedModel(folder / "zoo", num_threads=count) as model:
+            assert_same(model.signatures[name](**inputs), outputs)
+            added = {thread.id for thread in psutil.Process().threads()} - before
+            assert 2 * count <= len(added) < 2 * count + 4  # within an operation, and between them
+    with pytest.raises(ValueError, match="num_threads must be from 1 to 1024, not 0"):
+        tf.SavedModel(folder / "zoo", num_threads=0)
+
+
+def test_a_forked_child_is_refused_only_after_a_load_and_can_exit(folder):
+    code = """
+        import os, signal, sys
+        import pytest
+        from ferrule.presets.tensorflow import SavedModel
+
+        def in_child(step):
+            if not (child := os.fork()):
+                signal.alarm(120)
+                step()
+                sys.exit()
+            assert os.waitpid(child, 0)[1] == 0
+
+        def use(model):
+            assert model.signatures["scale"](x=2.0)["y"] == 6
+
+        def refused():
+            for step in (lambda: use(models[0]), lambda: SavedModel("zoo")):
+                with pytest.raises(RuntimeError, match="forked after.*spawn"):
+                    step()
+            models[1].close()
+
+        in_child(lambda: use(SavedModel("zoo")))
+        models = [SavedModel("zoo", num_threads=count) for count in (None, 2, 2)]
+        in_child(refused)
+        use(models[1])
+    """
+    run_python(code, cwd=folder)
 
 
 def test_python_values_and_tensors_are_inputs_too(zoo):

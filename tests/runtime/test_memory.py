@@ -150,14 +150,20 @@ def test_tracemalloc_shows_the_line_that_allocated():
 
 
 def test_spans_keep_their_strings_and_read_back():
+    def read(spans, dtype=object):
+        memory.read_spans(spans, into := np.empty(len(spans) // 2, dtype))
+        return into.tolist()
+
     spans = memory.spans_of(text * 2 for text in (b"a\0", "é", "", "\udcff"))
     assert list(spans)[1::2] == [4, 4, 0, 2]
-    assert memory.read_spans(spans) == [b"a\0a\0", "éé".encode(), b"", b"\xff\xff"]
-    assert memory.read_spans(memory.spans_of([])) == []
+    assert read(spans) == [b"a\0a\0", "éé".encode(), b"", b"\xff\xff"]
+    assert read(memory.spans_of([])) == []
     for array in (np.array(["a", "b", "c"], object), np.array(["a", "b", "c"])):
-        assert memory.read_spans(memory.spans_of(array[::-2])) == [b"c", b"a"]
+        assert read(memory.spans_of(array[::-2])) == [b"c", b"a"]
     with pytest.raises(TypeError, match="str or bytes, not bytearray"):
         memory.spans_of([bytearray(1)])
+    with pytest.raises(TypeError, match="array of objects"):
+        read(spans, np.int64)
     for wrong in ([0, 1], [1]):
         with pytest.raises(ValueError, match="read_spans"):
-            memory.read_spans(np.array(wrong, np.uintp))
+            read(np.array(wrong, np.uintp))

@@ -179,11 +179,10 @@ def to_own_array(source: Tensor, dtype: DType | None) -> Array:
 def _read_strings(source: Tensor, count: int) -> Array:
     if c.TF_TensorByteSize(source) < count * sizeof(c.TF_TString):
         raise ValueError("the tensor's memory is smaller than its shape")
-
-    def part(first: int) -> list[bytes]:
-        spans = np.empty(2 * min(count - first, _STRINGS_AT_ONCE), np.uintp)
+    result = np.empty(count, STRING)
+    for first in range(0, count, _STRINGS_AT_ONCE):
+        part = result[first : first + _STRINGS_AT_ONCE]
+        spans = np.empty(2 * part.size, np.uintp)
         c._find_strings(source, first, spans)
-        return read_spans(spans)
-
-    parts = map(part, range(0, count, _STRINGS_AT_ONCE))
-    return np.fromiter(itertools.chain.from_iterable(parts), STRING, count)
+        read_spans(spans, part)
+    return result

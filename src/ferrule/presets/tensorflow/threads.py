@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from .messages import message_class
-from .preset import preset
+from .preset import FRAMEWORK
 
 # LocalDevice::use_global_threadpool_. While it is set, the process's first session decides how many
 # threads an operation has in every later one, whatever their options say.
@@ -34,7 +34,7 @@ def config_for(num_threads: int) -> bytes:
 @contextmanager
 def own_pool() -> Iterator[None]:
     """A session that is made meanwhile gets the threads that its own options ask for."""
-    shares = ctypes.c_bool.in_dll(ctypes.CDLL(os.fspath(preset.libraries[-1])), _SHARES_POOL)
+    shares = ctypes.c_bool.in_dll(ctypes.CDLL(FRAMEWORK), _SHARES_POOL)
     with _switching:
         before, shares.value = shares.value, False
         try:

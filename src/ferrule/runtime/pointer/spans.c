@@ -22,6 +22,10 @@ static int span_of(PyObject *strings, Py_ssize_t index, Span *span) {
     return 0;
 }
 
+static bool is_flat_array_of_objects(const Py_buffer *view) {
+    return view->ndim == 1 && view->strides && view->format && strcmp(view->format, "O") == 0;
+}
+
 /* A new list. A flat array of objects is read in place, several times as fast as it iterates. */
 static PyObject *listed(PyObject *items) {
     Py_buffer view;
@@ -29,7 +33,7 @@ static PyObject *listed(PyObject *items) {
         PyErr_Clear();
         return PySequence_List(items);
     }
-    bool is_flat = view.ndim == 1 && view.strides && view.format && strcmp(view.format, "O") == 0;
+    bool is_flat = is_flat_array_of_objects(&view);
     PyObject *list = is_flat ? PyList_New(view.shape[0]) : PySequence_List(items);
     for (Py_ssize_t i = 0; is_flat && list && i < view.shape[0]; i++) {
         PyObject *item;
@@ -62,26 +66,40 @@ static PyObject *bytes_of(const char *pair) {
     return PyBytes_FromStringAndSize(span.text, span.size);
 }
 
-static PyObject *read_spans(PyObject *module UNUSED, PyObject *table) {
-    Py_buffer view;
-    if (PyObject_GetBuffer(table, &view, PyBUF_SIMPLE) < 0) return NULL;
-    PyObject *strings = view.len % sizeof(Span)
-                            ? PyErr_Format(PyExc_ValueError, "read_spans takes pairs of size_t")
-                            : PyList_New(view.len / sizeof(Span));
-    for (Py_ssize_t i = 0; strings && i < PyList_GET_SIZE(strings); i++) {
-        PyObject *string = bytes_of((const char *)view.buf + i * sizeof(Span));
-        if (string)
-            PyList_SET_ITEM(strings, i, string);
-        else
-            Py_CLEAR(strings);
+static int store_strings(const Py_buffer *spans, const Py_buffer *into) {
+    if (!is_flat_array_of_objects(into))
+        return fail_with(PyExc_TypeError, "read_spans fills a flat array of objects");
+    if (spans->len != into->shape[0] * (Py_ssize_t)sizeof(Span))
+        return fail_with(PyExc_ValueError, "read_spans needs two size_t for each of %zd strings",
+                         into->shape[0]);
+    for (Py_ssize_t i = 0; i < into->shape[0]; i++) {
+        PyObject *old, *string = bytes_of((const char *)spans->buf + i * sizeof(Span));
+        if (!string) return -1;
+        char *place = (char *)into->buf + i * into->strides[0];
+        memcpy(&old, place, sizeof old);
+        memcpy(place, &string, sizeof string);
+        Py_XDECREF(old);
     }
-    PyBuffer_Release(&view);
-    return strings;
+    return 0;
+}
+
+static PyObject *read_spans(PyObject *module UNUSED, PyObject *args) {
+    Py_buffer spans, into;
+    PyObject *array;
+    if (!PyArg_ParseTuple(args, "y*O:read_spans", &spans, &array)) return NULL;
+    int status = PyObject_GetBuffer(array, &into, PyBUF_RECORDS);
+    if (status == 0) {
+        status = store_strings(&spans, &into);
+        PyBuffer_Release(&into);
+    }
+    PyBuffer_Release(&spans);
+    return status < 0 ? NULL : Py_NewRef(Py_None);
 }
 
 PyMethodDef span_functions[] = {
     {"_write_spans", write_spans, METH_VARARGS, NULL},
-    {"read_spans", read_spans, METH_O,
-     "read_spans(spans, /)\n--\n\nCopy out the bytes at each pair of an address and a size."},
+    {"read_spans", read_spans, METH_VARARGS,
+     "read_spans(spans, into, /)\n--\n\nFill an array of objects with the bytes at each address "
+     "and size."},
     {0},
 };
