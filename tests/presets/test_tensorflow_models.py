@@ -91,7 +91,7 @@ def test_many_strings_go_in_and_come_out(zoo):
     words = [b"\0" * (n % 40) + b"%d" % n for n in range(20_000)]
     for text in (words, np.array(words, object), np.array(words), [w.decode() for w in words]):
         assert zoo["words"](text=text)["doubled"].tolist() == [word * 2 for word in words]
-    with pytest.raises(TypeError, match=r"'text'.* not float64"):
+    with pytest.raises(TypeError, match=r"'text'.* not numpy.float64"):
         zoo["words"](text=[*words, np.float64(1)])
 
 

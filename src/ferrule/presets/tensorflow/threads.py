@@ -34,7 +34,7 @@ def config_for(num_threads: int) -> bytes:
 @contextmanager
 def own_pool() -> Iterator[None]:
     """A session that is made meanwhile gets the threads that its own options ask for."""
-    shares = ctypes.c_bool.in_dll(ctypes.CDLL(FRAMEWORK), _SHARES_POOL)
+    shares = ctypes.c_bool.in_dll(ctypes.CDLL(str(FRAMEWORK)), _SHARES_POOL)
     with _switching:
         before, shares.value = shares.value, False
         try:
