@@ -12,7 +12,7 @@ from .bindings import Attribute, Heritage, Plan
 from .code.fragments import Guard
 from .context import Context
 from .converters.dispatch import converter
-from .declarations import classes, functions, hierarchy, values
+from .declarations import classes, functions, hierarchy, meanings, values
 from .declarations.calls import Call
 from .declarations.signatures import plan_signature
 from .failure import Failure, Unbindable
@@ -65,6 +65,7 @@ def make_plan(
     for namespace in api.namespaces:
         _bind_namespace_alias(context, namespace)
     functions.drop_deleted(context)
+    meanings.mark_meanings(context)
     _report_omissions(context)
     values.make_room_for_variables(context)
     _bind_helpers(context)

@@ -23,7 +23,10 @@ def struct_format(fields: list[tuple[int, int, str, str]], size: int) -> str:
             parts.append(f"{_padding(offset - end)}{element}:{name}:")
             end = offset + length
             names.add(name)
-    return f"T{{^{''.join(parts)}{_padding(size - end)}}}"
+    members = "".join(parts) + _padding(size - end)
+    # NumPy reads a mode only after a member's shape.
+    start = members.index(")") + 1 if members.startswith("(") else 0
+    return f"T{{{members[:start]}^{members[start:]}}}"
 
 
 def _padding(count: int) -> str:

@@ -41,15 +41,32 @@ static void explain_mismatch(FerruleFunction *function, PyObject *const *args, P
     Py_XDECREF(text);
 }
 
+/* `name == None` asks whether there is a name. It must not hand C++ a null string. */
+static bool reads_none_as_text(const Prepared *prepared) {
+    const FerruleType *type = prepared->signature->parameters[prepared->positions[0]].type;
+    if (type->flags & FERRULE_REFERENCE) type = type->target;
+    if (type->kind != FERRULE_RECORD)
+        return type->kind == FERRULE_STRING || (type->flags & FERRULE_TAKES_TEXT);
+    int rank;
+    const Prepared *constructor = overload_converting(class_of(type), Py_None, &rank);
+    return constructor && reads_none_as_text(constructor);
+}
+
+/* As in C++, `Class.f(x)` means a static `f` if one takes `x`, and only otherwise `x.f()`. */
+enum { RANK_UNBOUND = RANK_FAILS / 2 };
+
 Prepared *overload_choose(FerruleFunction *function, PyObject *self, PyObject *const *args,
                           Py_ssize_t count, PyObject *names, bool explain) {
     if (function->count == 1 && explain) return prepare(function->overloads[0]);
     Prepared *best = NULL;
     int best_rank = RANK_NONE;
+    bool compares_to_none = (function->flags & FERRULE_OPERATOR) && count && args[0] == Py_None;
     for (int i = 0; i < function->count && best_rank > RANK_EXACT; i++) {
         Prepared *prepared = prepare(function->overloads[i]);
         if (!prepared) return NULL;
         int rank = rank_of(prepared, self, args, count, names, true);
+        if (!self && prepared->self_index >= 0) rank += RANK_UNBOUND;
+        if (compares_to_none && rank < best_rank && reads_none_as_text(prepared)) continue;
         if (rank < best_rank) best = prepared, best_rank = rank;
     }
     if (!best && explain) explain_mismatch(function, args, count, names);

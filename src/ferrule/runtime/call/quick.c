@@ -10,6 +10,8 @@ NEVER_INLINE bool take_related(const Quick *quick, PyObject *object, FerruleValu
         return false;
     Class *given = pointer->item->record, *wanted = quick->item->record;
     if (quick->item != void_item && !(wanted && class_distance(given, wanted) >= 0)) return false;
+    if (wanted && pointer->end != UNBOUNDED && pointer->end - pointer->at > pointer->item->size)
+        return false; /* an array, whose stride may not be the base's */
     value->as_pointer = wanted ? class_upcast(given, wanted, pointer->at) : pointer->at;
     return true;
 }

@@ -51,11 +51,17 @@ static NEVER_INLINE int pass_result(Prepared *prepared, PyObject *object, Ferrul
     return result;
 }
 
+static bool is_written_back(const FerruleType *type) {
+    if (type->flags != FERRULE_REFERENCE) return false;
+    return has_shape(type->target, FERRULE_SEQUENCE) || has_shape(type->target, FERRULE_FIXED) ||
+           has_shape(type->target, FERRULE_SET) || has_shape(type->target, FERRULE_MAP);
+}
+
 static NEVER_INLINE PyObject *receive_argument(Prepared *prepared, int index,
                                                FerruleValue *values) {
     const FerruleParameter *parameter = &prepared->signature->parameters[index];
     const FerruleType *type = parameter->type;
-    Origin origin = {.loading = LOAD_MOVE};
+    Origin origin = {LOAD_MOVE, .written_back = is_written_back(type)};
     Py_ssize_t count = parameter->extent > 0 ? parameter->extent : -1;
     if (parameter->length >= 0 && values[1 + index].as_pointer) {
         Call call = {.prepared = prepared, .values = values};

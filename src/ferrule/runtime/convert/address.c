@@ -203,6 +203,23 @@ static bool lacks_nul(const Pointer *text) {
     return end != UNBOUNDED && !memchr(text->at, 0, end - text->at);
 }
 
+/* Whether the callee could learn of a second element: from a count, an index or an end. */
+static bool may_take_array(const Call *call, const FerruleType *type) {
+    if (is_reference(type)) return false;
+    const FerruleSignature *signature = call->prepared ? call->prepared->signature : NULL;
+    for (int i = 0; signature && i < signature->count; i++) {
+        const FerruleParameter *parameter = &signature->parameters[i];
+        const FerruleType *other = parameter->type;
+        bool is_end = other->kind == FERRULE_POINTER && !is_reference(other) &&
+                      other->target->detail == type->target->detail;
+        if (i == call->parameter
+                ? parameter->extent > 1
+                : is_end || other->kind == FERRULE_SIGNED || other->kind == FERRULE_UNSIGNED)
+            return true;
+    }
+    return call->counted;
+}
+
 static int pass_pointer(Call *call, const FerruleType *type, Item *item, Pointer *given,
                         void **address) {
     const char *name = Py_TYPE(given)->tp_name;
@@ -234,8 +251,13 @@ static int pass_pointer(Call *call, const FerruleType *type, Item *item, Pointer
     *address = given->at;
     if (item->record && item != given->item && given->item->record && bytes) {
         *address = class_upcast(given->item->record, item->record, given->at);
-        call->count =
-            bytes < 0 ? -1 : 1; /* the elements are further apart than the base's would be */
+        bool same_stride = given->item->size == item->size;
+        if (!same_stride && bytes > given->item->size && may_take_array(call, type))
+            return call_fail(call, PyExc_TypeError,
+                             "is an array of %s, whose elements are further apart than those of a "
+                             "`%s`: pass one element, or a list of them",
+                             name, type->name);
+        if (!same_stride) call->count = bytes < 0 ? -1 : 1;
     }
     if (call->count == 0 && (is_reference(type) || (item->record && !call->counted)))
         return call_fail(call, PyExc_IndexError,
@@ -323,6 +345,23 @@ static int pass_container(Call *call, const FerruleType *type, PyObject *object,
     held->type = type->target;
     held->data = *address;
     return 0;
+}
+
+PyObject *container_lend(Call *call, const FerruleType *type, PyObject *object) {
+    if (type->kind != FERRULE_POINTER || type->target->kind != FERRULE_STANDARD ||
+        is_constant(type) || takes_temporary(type) || standard_of(type->target)->keep ||
+        !standard_can_write_back(type->target, object))
+        return object;
+    bool lasting = call->lasting;
+    call->lasting = true; /* so that the container is in a Pointer */
+    void *address;
+    int result = pass_container(call, type, object, &address);
+    call->lasting = lasting;
+    for (int i = call->held_count; result == 0 && i-- > 0;) {
+        PyObject *held = call->held[i].object;
+        if (held && is_pointer(held) && ((Pointer *)held)->at == address) return held;
+    }
+    return NULL;
 }
 
 int address_pass(Call *call, const FerruleType *type, PyObject *object, void **address) {

@@ -128,8 +128,10 @@ static Pointer *copy_of(Pointer *self, Py_ssize_t bytes) {
     if (!single && !item->trivial) return array_from(item, (PyObject *)self, "the element");
     Pointer *root = self->root;
     root_enter(root);
+    bool plain = single && Py_IS_TYPE(self, item->python);
     Pointer *copy =
-        single ? record_allocate(item->record) : pointer_allocate(item->python, item, 0);
+        plain ? record_allocate(item->record) : pointer_allocate(Py_TYPE(self), item, 0);
+    if (copy && single && !plain && subclass_allocate(copy, false) < 0) Py_CLEAR(copy);
     if (copy && !single && root_allocate(copy, bytes / item->size, tail, false) < 0) Py_CLEAR(copy);
     if (copy && !item->trivial && record_construct_copy(item->record, copy->at, from, false) < 0)
         Py_CLEAR(copy);

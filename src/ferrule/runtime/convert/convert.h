@@ -34,6 +34,8 @@ typedef struct Origin {
     Call *call; /* the value is an output of this call, and pins as its rules say; may be NULL */
     const FerruleHandle *handle; /* pointers are owned, and freed so; may be NULL */
     const struct Stored *stored; /* what Python put in this container; may be NULL */
+    bool sealed;       /* C++ meant it to be changed in place, so its copy refuses changes */
+    bool written_back; /* changes to its copy reach C++ */
 } Origin;
 
 /* ---- value.c ---- */

@@ -92,7 +92,18 @@ static Pointer *slice_of(Pointer *self, PyObject *slice) {
                         start ? flags | POINTER_INTERIOR : flags);
 }
 
+/* On a container, `x[i]` is about its elements, and not about the objects at its address. */
+static int refuse_container(Pointer *self, const char *lack) {
+    bool is_container = class_means(self, FERRULE_OWN_INDEX)
+                            ? self->at && !pointer_is_array(self)
+                            : class_means(self, FERRULE_OWN_ELEMENTS) && pointer_is_single(self);
+    return is_container ? fail_with(PyExc_TypeError, "%s has no bound operator[]%s",
+                                    Py_TYPE(self)->tp_name, lack)
+                        : 0;
+}
+
 static NEVER_INLINE PyObject *subscript(Pointer *self, PyObject *key) {
+    if (refuse_container(self, "") < 0) return NULL;
     if (PySlice_Check(key)) return (PyObject *)slice_of(self, key);
     char *address = locate_key(self, key);
     return address ? load(self, address) : NULL;
@@ -126,6 +137,7 @@ int pointer_assign_subscript(PyObject *object, PyObject *key, PyObject *value) {
     if (!value)
         return fail_with(PyExc_TypeError, "cannot delete the elements of a %s",
                          Py_TYPE(self)->tp_name);
+    if (refuse_container(self, " that can be assigned to") < 0) return -1;
     if (pointer_require_open(self) < 0 || pointer_require_writable(self) < 0) return -1;
     if (PySlice_Check(key)) {
         Pointer *part = slice_of(self, key);

@@ -88,11 +88,16 @@ static int integer_rank(const FerruleType *type, PyObject *object) {
                         : RANK_EXACT);
 }
 
+/* A wider type keeps the value, and so comes before a narrower one. */
+static int precision_order(const FerruleType *type, size_t natural) {
+    return type->size == natural ? 0 : type->size < natural ? 3 : type->size > sizeof(double) ? 2 : 1;
+}
+
 static int real_rank(const FerruleType *type, PyObject *object) {
     size_t natural = is_named(object, "numpy.float32") || is_named(object, "numpy.float16")
                          ? sizeof(float)
                          : sizeof(double);
-    int order = type->size == natural ? 0 : type->size <= sizeof(double) ? 1 : 2;
+    int order = precision_order(type, natural);
     if (PyFloat_Check(object) || natural == sizeof(float)) return RANK_EXACT + order;
     if (!is_real(object)) return RANK_NONE;
     return (is_pointer(object) ? RANK_IMPLICIT : RANK_CONVERTED) + order;
@@ -106,8 +111,8 @@ int number_rank(const FerruleType *type, PyObject *object) {
                                                             : RANK_NONE;
     case FERRULE_FLOAT: return real_rank(type, object);
     case FERRULE_COMPLEX:
-        if (is_complex(object)) return RANK_EXACT + (type->target->size != sizeof(double));
-        return is_real(object) ? 2 * RANK_CONVERTED + (type->target->size != sizeof(double))
+        if (is_complex(object)) return RANK_EXACT + precision_order(type->target, sizeof(double));
+        return is_real(object) ? 2 * RANK_CONVERTED + precision_order(type->target, sizeof(double))
                                : RANK_NONE;
     case FERRULE_ENUM:
         if (Py_IS_TYPE(object, enum_class(type->detail))) return RANK_EXACT;

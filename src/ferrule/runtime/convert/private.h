@@ -21,3 +21,8 @@ int record_assign(Class *record, void *address, void *source);
 /* ---- elements.c ---- */
 /* Writes a sequence or a buffer over the start of `self`. Gives how many elements it had. */
 Py_ssize_t elements_assign(Pointer *self, PyObject *values, bool exact, const char *subject);
+
+/* ---- address.c ---- */
+/* What a converting constructor gets for `object`, borrowed. The converted value may keep a writable
+ * reference to a container, so that lasts until `call` ends, and is written back then. */
+PyObject *container_lend(Call *call, const FerruleType *type, PyObject *object);

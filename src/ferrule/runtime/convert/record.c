@@ -16,6 +16,8 @@ int record_pass(Call *call, Class *record, PyObject *object, bool implicit, void
         int rank;
         Prepared *constructor = implicit ? overload_converting(record, object, &rank) : NULL;
         if (!constructor) return call_fail_type(call, record->item.python->tp_name, object);
+        const FerruleParameter *source = &constructor->signature->parameters[constructor->positions[0]];
+        if (call->prepared && !(object = container_lend(call, source->type, object))) return -1;
         given = (Pointer *)constructor->path->run(NULL, &object, 1, NULL, constructor);
         if (call_hold_new(call, (PyObject *)given) < 0) return -1;
         *address = given->at;

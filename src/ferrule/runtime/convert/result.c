@@ -100,6 +100,7 @@ PyObject *address_receive(const FerruleType *type, void *address, const Origin *
     } else if ((type->flags & FERRULE_REFERENCE) && target->kind != FERRULE_RECORD) {
         Origin value = *origin;
         value.loading = type->flags & FERRULE_RVALUE ? LOAD_MOVE : LOAD_COPY;
+        value.sealed = !(type->flags & (FERRULE_CONST | FERRULE_RVALUE)) && !origin->written_back;
         return value_load(target, address, &value);
     }
     Item *item = target == type->target ? item_pointed_at(type) : item_of(target);
@@ -108,6 +109,7 @@ PyObject *address_receive(const FerruleType *type, void *address, const Origin *
                         ? record_wrap(item->record, address, constant)
                         : pointer_view(NULL, item, address, end, constant ? POINTER_CONST : 0);
     if (!self) return NULL;
+    self->single = (type->flags & FERRULE_REFERENCE) && target == type->target;
     if (self->flags & ROOT_SUBCLASS) return origin->handle ? take_back(self) : (PyObject *)self;
     /* Another pointer to a handle that Python owns dies with it. */
     Pointer *known = !origin->handle && self->item->record

@@ -100,10 +100,12 @@ static PyObject *load_view(Item *item, char *address, char *end, bool constant, 
 }
 
 static PyObject *load_record(Class *record, char *address, const Origin *origin) {
-    if (origin->loading == LOAD_VIEW)
-        return load_view(&record->item, address,
-                         record->layout ? address + record->item.size : UNBOUNDED, origin->constant,
-                         origin->parent);
+    if (origin->loading == LOAD_VIEW) {
+        char *end = record->layout ? address + record->item.size : UNBOUNDED;
+        PyObject *view = load_view(&record->item, address, end, origin->constant, origin->parent);
+        if (view) ((Pointer *)view)->single = true;
+        return view;
+    }
     Pointer *copy = record_allocate(record);
     if (copy && record_construct_copy(record, copy->at, address, origin->loading == LOAD_MOVE) < 0)
         Py_CLEAR(copy);

@@ -32,6 +32,16 @@ static PyTypeObject *create_type(Class *record) {
     return type;
 }
 
+static unsigned meanings_of(const Class *record) {
+    unsigned meanings = record->description->flags;
+    if (record->description->cursor ||
+        (meanings & (FERRULE_OWN_INDEX | FERRULE_OWN_SIZE | FERRULE_OWN_CONTAINS)))
+        meanings |= FERRULE_OWN_ELEMENTS;
+    for (int i = 0; i < record->description->base_count; i++)
+        meanings |= base_of(record, i)->meanings;
+    return meanings;
+}
+
 int class_define(FerruleClass *description, Module *module) {
     Class *record = description->runtime = PyMem_RawCalloc(1, sizeof *record);
     if (!record) return no_memory();
@@ -61,6 +71,7 @@ int class_define(FerruleClass *description, Module *module) {
     for (int i = 0; constructors && i < constructors->count; i++)
         record->converts |= (constructors->overloads[i]->flags & FERRULE_IMPLICIT) != 0;
     if (constructors) function_install(constructors);
+    record->meanings = meanings_of(record);
     if (!(record->item.python = create_type(record))) return -1;
     return class_link_to_bases(record) < 0 ? -1 : fields_create(record);
 }

@@ -22,6 +22,7 @@ ALWAYS_INLINE Pointer *start_null(Pointer *self, Item *item, unsigned units) {
     self->item = item;
     self->generation = self->flags = self->storage = 0;
     self->inline_units = units;
+    self->single = false;
     self->busy = self->references = 0;
     self->details = NULL;
     self->weak_references = NULL;

@@ -56,7 +56,8 @@ struct Pointer {
     uint32_t generation; /* a view is closed once this differs from its root's */
     uint16_t flags;
     uint8_t storage;
-    uint8_t inline_units; /* of INLINE_UNIT bytes */
+    uint8_t inline_units : 7; /* of INLINE_UNIT bytes */
+    bool single : 1;          /* a view of one object; see pointer_is_single() */
     uint32_t busy;        /* calls in flight and exported buffers */
     int32_t references;
     char *address;        /* at position 0 */
@@ -344,6 +345,25 @@ ALWAYS_INLINE bool is_usable(const Pointer *self) {
 /* Elements from position to limit, or -1 when that is unknown. */
 static inline Py_ssize_t pointer_count(const Pointer *self) {
     return self->end == UNBOUNDED ? -1 : self->end ? (self->end - self->at) / self->item->size : 0;
+}
+
+/* Whether it is certainly one object: a value, an owned result, a reference, a field or an element.
+ * An array of one is not, and a plain `T *` may be either. */
+static inline bool pointer_is_single(const Pointer *self) {
+    if (!self->item->record) return false;
+    if (self->end == UNBOUNDED) return self->single || (self->flags & ROOT_OWNED);
+    bool made_alone = (self->flags & ROOT_OWNED && self->storage != STORAGE_MALLOC) ||
+                      (self->flags & ROOT_SUBCLASS);
+    return (self->single || made_alone) && self->stop - self->address == self->item->size;
+}
+
+static inline bool pointer_is_array(const Pointer *self) {
+    return self->end != UNBOUNDED && !pointer_is_single(self);
+}
+
+/* Whether its class has any of these FERRULE_OWN_ flags. */
+static inline bool class_means(const Pointer *self, unsigned meanings) {
+    return self->item->record && (self->item->record->meanings & meanings);
 }
 
 /* Whether Ferrule knows how long the root's memory lives. */

@@ -6,6 +6,8 @@ typedef struct Cursor {
     Class *record;
     Pointer *container;
     Pointer *state; /* owns the native iterators, and pins the container; NULL at the end */
+    Pointer *latest; /* the last element, if the next step may overwrite it */
+    bool reuses;     /* two elements were at one address */
     bool running;
 } Cursor;
 
@@ -31,10 +33,64 @@ static int run(Cursor *self, FerruleInvoke operation, FerruleValue *values) {
     return native_run(self->record->module, operation, values, 1, FERRULE_MAY_THROW) ? -1 : 0;
 }
 
+/* A root that stops the native state, and pins the container's root. */
+static Pointer *own_state(Cursor *self, void *native) {
+    FerruleInvoke operation = self->record->description->cursor->stop;
+    Pointer *root = pointer_foreign(void_item, native, UNBOUNDED);
+    State *state = root ? PyMem_Malloc(sizeof *state) : NULL;
+    if (!state) {
+        operation((FerruleValue[]){{0}, {.as_pointer = native}}, 1);
+        Py_XDECREF(root);
+        return (Pointer *)PyErr_NoMemory();
+    }
+    *state = (State){operation, native};
+    if (root_own_holder(root, stop, state) < 0 ||
+        pin_add(root, (PyObject *)self->container->root) < 0)
+        Py_CLEAR(root);
+    return root;
+}
+
+/* Closes the previous element once the one at `address`, or the end, may have overwritten it. */
+static void retire_latest(Cursor *self, const void *address) {
+    Pointer *latest = self->latest;
+    if (!latest) return;
+    self->latest = NULL;
+    self->reuses |= latest->address == address;
+    if (self->reuses) pointer_close_view(latest);
+    Py_DECREF(latest);
+}
+
+static PyObject *referenced_element(Cursor *self, FerruleValue *values, char *native) {
+    const FerruleType *type = self->record->description->element;
+    FerruleLasting lasting = values[2].as_int;
+    Pointer *copy = NULL;
+    if (lasting == FERRULE_IN_STATE_COPY && !(copy = own_state(self, values[3].as_pointer)))
+        return NULL;
+    bool inside = (uintptr_t)values[0].as_pointer - (uintptr_t)(copy ? copy->at : native) <
+                  self->record->description->cursor->size;
+    bool copied = inside || (lasting == FERRULE_TO_BE_COPIED &&
+                             type->target->kind == FERRULE_RECORD && can_copy(type->target));
+    self->reuses |= lasting >= FERRULE_UNTIL_NEXT;
+    retire_latest(self, values[0].as_pointer);
+    Origin origin = {copied ? LOAD_COPY : LOAD_MOVE, .parent = self->container};
+    if (copy && !copied && type->target->kind == FERRULE_RECORD) origin.parent = copy;
+    else if (self->reuses && !copied && type->target->kind == FERRULE_RECORD)
+        origin.parent = self->state;
+    PyObject *element = copied ? value_load(type->target, values[0].as_pointer, &origin)
+                               : value_receive(type, values, &origin);
+    Pointer *view = element && !copied && is_pointer(element) ? (Pointer *)element : NULL;
+    if (view && view->root != view) {
+        view->flags |= self->container->flags & POINTER_CONST;
+        if (lasting != FERRULE_LASTS) self->latest = (Pointer *)Py_NewRef(view);
+    }
+    Py_XDECREF(copy);
+    return element;
+}
+
 static PyObject *current_element(Cursor *self, Call *call, char *native) {
     const FerruleType *type = self->record->description->element;
     const FerruleCursor *cursor = self->record->description->cursor;
-    FerruleValue values[] = {{0}, {.as_pointer = native}};
+    FerruleValue values[4] = {{0}, {.as_pointer = native}};
     Origin origin = {LOAD_MOVE, .parent = self->container};
     Pointer *made = type->kind == FERRULE_RECORD ? record_allocate(class_of(type)) : NULL;
     if (travels_by_address(type)) {
@@ -45,6 +101,7 @@ static PyObject *current_element(Cursor *self, Call *call, char *native) {
         if (!values[0].as_pointer) return NULL;
     }
     if (run(self, cursor->current, values) < 0) {
+        if (values[3].as_pointer) cursor->stop(&values[2], 1);
         Py_XDECREF(made);
         return NULL;
     }
@@ -52,15 +109,10 @@ static PyObject *current_element(Cursor *self, Call *call, char *native) {
         root_constructed(made);
         return record_publish(made, &origin);
     }
-    bool inside = type->kind == FERRULE_POINTER && (type->flags & FERRULE_REFERENCE) &&
-                  (uintptr_t)values[0].as_pointer - (uintptr_t)native < cursor->size;
-    if (inside) origin.loading = LOAD_COPY;
-    PyObject *element = inside ? value_load(type->target, values[0].as_pointer, &origin)
-                               : value_receive(type, values, &origin);
+    if (type->kind == FERRULE_POINTER && (type->flags & FERRULE_REFERENCE))
+        return referenced_element(self, values, native);
+    PyObject *element = value_receive(type, values, &origin);
     if (travels_by_address(type)) value_destruct(type, values[0].as_pointer);
-    if (element && !inside && is_pointer(element) &&
-        ((Pointer *)element)->root != (Pointer *)element && (type->flags & FERRULE_REFERENCE))
-        ((Pointer *)element)->flags |= self->container->flags & POINTER_CONST;
     return element;
 }
 
@@ -75,24 +127,31 @@ static PyObject *cursor_next(Cursor *self) {
     call_begin(&call, NULL);
     self->running = true;
     FerruleValue values[] = {{0}, {.as_pointer = self->state->address}};
+    /* What borrows from the state, such as a field of the last element, ends with this step. */
+    self->state->generation += self->reuses;
     bool advanced = call_hold_root(&call, self->state) == 0 &&
                     run(self, self->record->description->cursor->advance, values) == 0;
     PyObject *element =
         advanced && values[0].as_int ? current_element(self, &call, self->state->address) : NULL;
     self->running = false;
     call_end(&call);
-    if (!advanced || !values[0].as_int) Py_CLEAR(self->state);
+    if (!advanced || !values[0].as_int) {
+        retire_latest(self, NULL);
+        Py_CLEAR(self->state);
+    }
     return element;
 }
 
 static int cursor_traverse(Cursor *self, visitproc visit, void *arg) {
     Py_VISIT(self->container);
     Py_VISIT(self->state);
+    Py_VISIT(self->latest);
     return 0;
 }
 
 static void cursor_dealloc(Cursor *self) {
     PyObject_GC_UnTrack(self);
+    Py_XDECREF(self->latest);
     Py_XDECREF(self->state);
     Py_XDECREF(self->container);
     PyObject_GC_Del(self);
@@ -115,18 +174,8 @@ static int start(Cursor *self, Call *call) {
     if (record_pass(call, self->record, (PyObject *)self->container, false, &values[1].as_pointer) <
         0)
         return -1;
-    if (!(self->state = pointer_foreign(void_item, NULL, NULL))) return -1;
-    State *state = PyMem_Malloc(sizeof *state);
-    if (!state || run(self, cursor->start, values) < 0) {
-        if (!state) PyErr_NoMemory();
-        PyMem_Free(state);
-        return -1;
-    }
-    *state = (State){cursor->stop, values[0].as_pointer};
-    pointer_aim(self->state, state->native, UNBOUNDED);
-    return root_own_holder(self->state, stop, state) < 0
-               ? -1
-               : pin_add(self->state, call->held[0].object);
+    if (run(self, cursor->start, values) < 0) return -1;
+    return (self->state = own_state(self, values[0].as_pointer)) ? 0 : -1;
 }
 
 PyObject *cursor_iterate(PyObject *container, PyObject *unused UNUSED) {

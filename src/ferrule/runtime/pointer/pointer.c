@@ -81,12 +81,8 @@ static int set_capacity(Pointer *self, PyObject *value, void *unused UNUSED) {
     return 0;
 }
 
-static int pointer_bool(PyObject *self) {
-    return ((Pointer *)self)->at && !is_closed((Pointer *)self);
-}
-
-static PyObject *get_is_null(PyObject *self, void *unused UNUSED) {
-    return PyBool_FromLong(!pointer_bool(self));
+static PyObject *get_is_null(Pointer *self, void *unused UNUSED) {
+    return PyBool_FromLong(!self->at || is_closed(self));
 }
 static PyObject *get_closed(Pointer *self, void *unused UNUSED) {
     return PyBool_FromLong(is_closed(self));
@@ -114,13 +110,9 @@ static PyObject *pointer_reduce(PyObject *self, PyObject *unused UNUSED) {
                         Py_TYPE(self)->tp_name);
 }
 
-static PyObject *pointer_int(PyObject *self) {
-    return pointer_require_open((Pointer *)self) < 0 ? NULL
-                                                     : PyLong_FromVoidPtr(((Pointer *)self)->at);
-}
-
 static PyObject *move_by(PyObject *self, PyObject *distance, int sign) {
-    if (!is_pointer(self) || !PyIndex_Check(distance)) Py_RETURN_NOTIMPLEMENTED;
+    if (!is_pointer(self) || !PyIndex_Check(distance) || meaning_hides_arithmetic(self))
+        Py_RETURN_NOTIMPLEMENTED;
     Py_ssize_t count = PyNumber_AsSsize_t(distance, PyExc_OverflowError);
     if (count == -1 && PyErr_Occurred()) return NULL;
     return pointer_moved((Pointer *)self, Py_MAX(count, -PY_SSIZE_T_MAX) * sign);
@@ -132,27 +124,12 @@ static PyObject *pointer_add(PyObject *left, PyObject *right) {
 
 static PyObject *pointer_subtract(PyObject *left, PyObject *right) {
     if (!is_pointer(left) || !is_pointer(right)) return move_by(left, right, -1);
+    if (meaning_hides_arithmetic(left) && meaning_hides_arithmetic(right)) Py_RETURN_NOTIMPLEMENTED;
     Pointer *to = (Pointer *)left, *from = (Pointer *)right;
     if (to->item->opaque || !item_accepts(to->item, from->item)) Py_RETURN_NOTIMPLEMENTED;
     if (pointer_require_address(to) < 0 || pointer_require_address(from) < 0) return NULL;
     return PyLong_FromSsize_t((Py_ssize_t)((uintptr_t)to->at - (uintptr_t)from->at) /
                               to->item->size);
-}
-
-static PyObject *pointer_compare(PyObject *left, PyObject *right, int operation) {
-    if (operation == Py_NE && Py_TYPE(left)->tp_richcompare != pointer_compare)
-        return PyBaseObject_Type.tp_richcompare(left, right,
-                                                operation); /* the opposite of its own == */
-    if ((operation != Py_EQ && operation != Py_NE) || !is_pointer(right)) Py_RETURN_NOTIMPLEMENTED;
-    Pointer *first = (Pointer *)left, *second = (Pointer *)right;
-    /* A closed pointer's address may belong to something else by now. */
-    bool same =
-        left == right || (first->at == second->at && !is_closed(first) && !is_closed(second));
-    return PyBool_FromLong(same == (operation == Py_EQ));
-}
-
-static Py_hash_t pointer_hash(PyObject *self) {
-    return (Py_hash_t)address_hash(((Pointer *)self)->at);
 }
 
 static PyGetSetDef attributes[] = {
@@ -163,7 +140,7 @@ static PyGetSetDef attributes[] = {
      "Where the usable elements end; None if unknown.", NULL},
     {"capacity", (getter)get_capacity, (setter)set_capacity,
      "How many elements there are; None if unknown. Setting it sets `limit`.", NULL},
-    {"is_null", get_is_null, NULL, "Whether it is null, or closed.", NULL},
+    {"is_null", (getter)get_is_null, NULL, "Whether it is null, or closed.", NULL},
     {"closed", (getter)get_closed, NULL, "Whether it, or what it borrows from, is closed.", NULL},
     {"reference_count", (getter)get_reference_count, NULL,
      "How often it is retained; None if not owned.", NULL},
@@ -215,8 +192,9 @@ static PyMethodDef methods[] = {
            "Take one reference away. True if that freed it."),
     METHOD("__enter__", pointer_enter, METH_NOARGS, "$self, /", ""),
     METHOD("__exit__", pointer_close, METH_VARARGS, "$self, /, *args", ""),
-    METHOD("__copy__", pointer_copy, METH_NOARGS, "$self, /", ""),
-    METHOD("__deepcopy__", pointer_copy, METH_O, "$self, memo, /", ""),
+    METHOD("__copy__", meaning_copy, METH_NOARGS, "$self, /", ""),
+    METHOD("__deepcopy__", meaning_copy, METH_O, "$self, memo, /", ""),
+    METHOD("__reversed__", meaning_reversed, METH_NOARGS, "$self, /", ""),
     METHOD("__reduce__", pointer_reduce, METH_NOARGS, "$self, /", ""),
     METHOD("__array__", pointer_as_array, METH_VARARGS | METH_KEYWORDS,
            "$self, /, dtype=None, copy=None", ""),
@@ -240,16 +218,17 @@ void pointer_fill_slots(PyHeapTypeObject *heap) {
     type->tp_finalize = pointer_finalize;
     type->tp_weaklistoffset = offsetof(Pointer, weak_references);
     type->tp_repr = pointer_repr;
-    type->tp_hash = pointer_hash;
-    type->tp_richcompare = pointer_compare;
-    type->tp_iter = pointer_iterate;
+    type->tp_hash = meaning_hash;
+    type->tp_richcompare = meaning_compare;
+    type->tp_iter = meaning_iterate;
     type->tp_methods = methods;
     type->tp_getset = attributes;
-    heap->as_number.nb_bool = pointer_bool;
-    heap->as_number.nb_int = pointer_int;
+    heap->as_number.nb_bool = meaning_bool;
+    heap->as_number.nb_int = meaning_int;
     heap->as_number.nb_add = pointer_add;
     heap->as_number.nb_subtract = pointer_subtract;
-    heap->as_sequence.sq_length = heap->as_mapping.mp_length = pointer_length;
+    heap->as_sequence.sq_length = heap->as_mapping.mp_length = meaning_length;
+    heap->as_sequence.sq_contains = meaning_contains;
     heap->as_sequence.sq_item = pointer_element;
     heap->as_mapping.mp_subscript = pointer_subscript;
     heap->as_mapping.mp_ass_subscript = pointer_assign_subscript;

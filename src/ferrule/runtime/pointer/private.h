@@ -7,6 +7,18 @@ PyObject *pointer_new(PyTypeObject *type, PyObject *args, PyObject *keywords);
 int pointer_init(PyObject *self, PyObject *args, PyObject *keywords);
 PyObject *pointer_new_array(PyTypeObject *type, PyObject *count);
 
+/* ---- meaning.c ---- */
+Py_ssize_t meaning_length(PyObject *self);
+PyObject *meaning_iterate(PyObject *self);
+int meaning_contains(PyObject *self, PyObject *value);
+PyObject *meaning_reversed(PyObject *self, PyObject *unused);
+PyObject *meaning_int(PyObject *self);
+int meaning_bool(PyObject *self);
+bool meaning_hides_arithmetic(PyObject *object);
+PyObject *meaning_compare(PyObject *left, PyObject *right, int operation);
+Py_hash_t meaning_hash(PyObject *self);
+PyObject *meaning_copy(PyObject *self, PyObject *memo);
+
 /* ---- casts.c ---- */
 PyObject *pointer_from_pointer(PyTypeObject *type, PyObject *source);
 PyObject *pointer_from_address(PyTypeObject *type, PyObject *address);

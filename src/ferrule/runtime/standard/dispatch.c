@@ -32,7 +32,8 @@ int standard_construct(Call *call, const FerruleType *type, PyObject *object, vo
 }
 
 PyObject *standard_load(const FerruleType *type, void *address, const Origin *origin) {
-    return converters[standard_of(type)->shape]->load(type, address, origin);
+    PyObject *value = converters[standard_of(type)->shape]->load(type, address, origin);
+    return UNLIKELY(origin->sealed) ? container_seal(value) : value;
 }
 
 /* The module of a class inside `type`, if that module has a live callback. */
@@ -127,6 +128,14 @@ int standard_write_back(const FerruleType *type, void *address, PyObject *object
     if (has_only_owner(type)) inner.loading = LOAD_MOVE; /* views would outlive the temporary */
     PyObject *contents = standard_load(type, address, &inner);
     if (!contents) return -1;
+    if (container_is_sealed(object)) {
+        int same = PyObject_RichCompareBool(object, contents, Py_EQ);
+        Py_DECREF(contents);
+        return same ? Py_MIN(same, 0)
+                    : fail_with(PyExc_TypeError, "the call may have changed a %s, but its argument "
+                                "is only a copy of a C++ container: pass %s(x), and assign that back",
+                                type->name, type_name(object));
+    }
     int status = PyList_Check(object) ? PyList_SetSlice(object, 0, PY_SSIZE_T_MAX, contents)
                                       : refill(object, contents);
     Py_DECREF(contents);

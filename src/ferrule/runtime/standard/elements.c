@@ -79,7 +79,7 @@ PyObject *element_load(const FerruleType *type, void *address, const Origin *ori
     }
     PyObject *element = value_load(type, address, &inner);
     /* A change to a field's copy would be lost without a word. */
-    if (element && inner.frozen && inner.loading == LOAD_COPY)
+    if (element && (inner.frozen || inner.sealed) && inner.loading == LOAD_COPY)
         ((Pointer *)element)->flags |= POINTER_CONST;
     return element;
 }

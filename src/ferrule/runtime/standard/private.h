@@ -109,3 +109,7 @@ static inline bool is_boxable(const FerruleType *type, const FerruleType *pointe
     return !(standard_of(type)->flags & FERRULE_OF_ARRAY) &&
            (is_number(pointer->target) || pointer->target->kind == FERRULE_STANDARD);
 }
+
+/* ---- sealed.c ---- */
+PyObject *container_seal(PyObject *container); /* steals it, and takes NULL or any other value */
+bool container_is_sealed(PyObject *container);

@@ -318,7 +318,9 @@ static int span_construct(Call *call, const FerruleType *type, PyObject *object,
 static PyObject *span_load(const FerruleType *type, void *address, const Origin *origin) {
     Origin inner = *origin;
     inner.loading = LOAD_COPY; /* the elements outlive the span */
-    return sequence_load(type, address, &inner);
+    inner.sealed = !(standard_of(type)->flags & FERRULE_CONST_ELEMENTS);
+    PyObject *list = sequence_load(type, address, &inner);
+    return inner.sealed ? container_seal(list) : list;
 }
 
 const Converter span_converter = {span_rank, span_construct, span_load};

@@ -37,6 +37,7 @@ struct Class {
     int spare_room;            /* for how many more */
     FerruleFunction *maker; /* its constructors, when calling the class can only mean one of them */
     bool converts;          /* it has an implicit constructor */
+    unsigned meanings;      /* its flags and its bases', of which the FERRULE_OWN_ ones count */
 };
 
 typedef struct Field {

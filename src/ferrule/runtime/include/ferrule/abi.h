@@ -197,6 +197,15 @@ typedef struct FerruleHandle {
     FerruleSignature *retain; /* adds a reference; set for a class with FERRULE_COUNTS_REFERENCES */
 } FerruleHandle;
 
+/* How long what an iterator refers to lasts. Since version 2, `current` sets values[2] to this. */
+typedef enum FerruleLasting {
+    FERRULE_LASTS,          /* as long as the container */
+    FERRULE_MAY_BE_REUSED,  /* the next step may put its element at the same address */
+    FERRULE_IN_STATE_COPY,  /* as that, and only while the new state in values[3] is not stopped */
+    FERRULE_UNTIL_NEXT,     /* the next step may destroy it */
+    FERRULE_TO_BE_COPIED,   /* as that, but a copy is as good */
+} FerruleLasting;
+
 /* `for x in object`, over begin() and end(). */
 typedef struct FerruleCursor {
     FerruleSize size;      /* of the state; an element that lies inside it is copied */
@@ -218,6 +227,15 @@ enum {
     FERRULE_AGGREGATE = 1 << 2,      /* T(a, b) and T(field=value) fill the fields of T() */
     FERRULE_ABSTRACT = 1 << 3,       /* only a Python subclass can be constructed */
     FERRULE_UNION = 1 << 4,
+    /* What the class has a meaning of its own for, bound or not. Derived classes share it. */
+    FERRULE_OWN_ELEMENTS = 1 << 16,   /* it is a container; the next three imply this */
+    FERRULE_OWN_INDEX = 1 << 17,
+    FERRULE_OWN_SIZE = 1 << 18,       /* its method `size` gives its length */
+    FERRULE_OWN_CONTAINS = 1 << 19,   /* its method `contains` answers `in` */
+    FERRULE_OWN_VALUE = 1 << 20,      /* it has a conversion operator */
+    FERRULE_OWN_NUMBER = 1 << 21,     /* and C++ tests and compares it as a number */
+    FERRULE_OWN_ARITHMETIC = 1 << 22, /* + or - */
+    FERRULE_OWN_EQUALITY = 1 << 23,   /* == or !=, and yet no `__eq__` */
     FERRULE_LIBRARY_MADE = 1 << 12, /* T() is a null handle, although it has a layout */
     FERRULE_COUNTS_REFERENCES = 1 << 13, /* its `handle` has a `retain` */
 };

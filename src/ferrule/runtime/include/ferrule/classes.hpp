@@ -4,6 +4,8 @@
 
 #include "values.hpp"
 
+#include <string> // for std::iterator_traits, without the streams that <iterator> brings
+
 // Every operation that the language allows is offered, whether or not a library would use it.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdelete-non-virtual-dtor"
@@ -127,6 +129,26 @@ template <class T> auto end_of(T &range) {
     else return end(range);
 }
 
+template <class I> using Category = typename std::iterator_traits<I>::iterator_category;
+
+template <class I, class Tag> constexpr bool is_a() {
+    if constexpr (valid<Category, I>) return std::is_base_of_v<Tag, Category<I>>;
+    else return false;
+}
+
+// Only a forward iterator promises that its elements outlive it.
+template <class State, class I, class Element> constexpr FerruleLasting lasting() {
+    using Value = std::remove_reference_t<Element>;
+    if constexpr (!std::is_reference_v<Element> || !std::is_class_v<Value> ||
+                  is_a<I, std::forward_iterator_tag>())
+        return FERRULE_LASTS;
+    else if constexpr (is_a<I, std::input_iterator_tag>() && std::is_const_v<Value> &&
+                       std::is_copy_constructible_v<Value> && !std::is_polymorphic_v<Value>)
+        return FERRULE_TO_BE_COPIED;
+    else if constexpr (std::is_trivially_destructible_v<I>) return FERRULE_MAY_BE_REUSED;
+    else return std::is_copy_constructible_v<State> ? FERRULE_IN_STATE_COPY : FERRULE_UNTIL_NEXT;
+}
+
 template <class T, class Element> struct Cursor {
     decltype(detail::begin_of(std::declval<T &>())) position;
     decltype(detail::end_of(std::declval<T &>())) last;
@@ -146,7 +168,11 @@ template <class T, class Element> struct Cursor {
     }
 
     static void current(FerruleValue *values, int) {
-        Cursor &self = at<Cursor>(values[1]);
+        constexpr FerruleLasting lasts = lasting<Cursor, decltype(position), Element>();
+        values[2].as_int = lasts;
+        if constexpr (lasts == FERRULE_IN_STATE_COPY)
+            values[3].as_pointer = new Cursor(at<Cursor>(values[1]));
+        Cursor &self = at<Cursor>(values[lasts == FERRULE_IN_STATE_COPY ? 3 : 1]);
         static_assert(!std::is_reference_v<Element> ||
                           std::is_reference_v<decltype(*self.position)>,
                       "the iterator gives a temporary, not a reference");

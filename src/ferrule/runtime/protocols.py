@@ -1,0 +1,117 @@
+"""A class's own answer to a Python operation that it has no method for. See pointer/meaning.c."""
+
+from ferrule._runtime import Pointer
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+
+def _defines(self: object, method: str) -> bool:
+    """Whether its class has this method of its own, and not just `Pointer`'s."""
+    return getattr(type(self), method, None) is not getattr(Pointer, method, None)
+
+
+def length(self: "Any", has_size: bool) -> int:
+    if not has_size:
+        raise TypeError(f"{type(self).__name__} has no len(): no size() is bound")
+    size: int = self.size()
+    if size < 0:
+        raise ValueError(f"{type(self).__name__}.size() is {size}, which is no length")
+    return size
+
+
+def contains(self: "Any", value: object, has_contains: bool, has_index: bool) -> bool:
+    """What `contains` does not take may still equal an element. None would be a null string."""
+    if has_contains and value is not None:
+        try:
+            return bool(self.contains(value))
+        except (TypeError, OverflowError):
+            if not _defines(self, "__iter__"):
+                raise
+    may_be_key = has_index and not (value is None or isinstance(value, tuple | Pointer))
+    for element in self:
+        if element is value or element == value:
+            return True
+        is_entry = isinstance(element, tuple | Pointer)
+        if may_be_key and is_entry and element.__eq__(value) is NotImplemented:
+            raise TypeError(
+                f"`in` searches the elements of a {type(self).__name__}, which are"
+                f" {type(element).__name__}, not {type(value).__name__}:"
+                " for a key, call its own method, such as count() or find()"
+            )
+    return False
+
+
+def reverse(self: "Any", has_elements: bool) -> "Iterator[object]":
+    """A class's own index may be a key, so only its iterators tell the order."""
+    if has_elements:
+        elements: list[object] = list(self)
+        return reversed(elements)
+    return map(self.__getitem__, reversed(range(len(self))))
+
+
+def integer(self: "Any") -> int:
+    if _defines(self, "__float__"):
+        return int(float(self))
+    raise TypeError(
+        f"{type(self).__name__} has no bound conversion to a number: for its address, use .address"
+    )
+
+
+def _number(self: "Any") -> float | None:
+    if _defines(self, "__float__"):
+        return float(self)
+    return int(self) if _defines(self, "__int__") else None
+
+
+def number(self: object) -> float:
+    if (value := _number(self)) is None:
+        raise TypeError(
+            f"the truth of a {type(self).__name__} comes from a conversion that is not bound:"
+            " to test for null, use .is_null"
+        )
+    return value
+
+
+def equal(self: "Any", other: "Any", has_operator: bool) -> object:
+    """For two things that are not the same object."""
+    if _defines(self, "__ne__"):
+        differs = self.__ne__(other)
+        return differs if differs is NotImplemented else not differs
+    is_native = isinstance(other, Pointer)
+    answer = other.__eq__(self) if is_native and _defines(other, "__eq__") else NotImplemented
+    if answer is not NotImplemented:
+        return answer
+    if not has_operator and (value := _number(self)) is not None:
+        return value == (_number(other) if is_native else other)
+    raise TypeError(
+        f"{type(self).__name__} is compared by an operator that is not bound: an Instantiate rule"
+        " binds a template, and .address tells whether two are the same object"
+    )
+
+
+def hash_key(self: "Any", has_operator: bool) -> object:
+    """What it hashes as, or None for its address."""
+    if _defines(self, "__ne__"):
+        raise TypeError(f"unhashable: {type(self).__name__} has operator!= and no operator==")
+    return None if has_operator else _number(self)
+
+
+def copy_attributes(self: object, copy: object, memo: "dict[int, Any] | None") -> object:
+    state: Any = self.__getstate__()
+    if memo is not None:
+        from copy import deepcopy
+
+        memo[id(self)] = copy
+        state = deepcopy(state, memo)
+    if state is not None and hasattr(copy, "__setstate__"):
+        copy.__setstate__(state)
+        return copy
+    attributes, slots = state if isinstance(state, tuple) else (state, {})
+    if attributes:
+        vars(copy).update(attributes)
+    for name, value in slots.items():
+        setattr(copy, name, value)
+    return copy
