@@ -2,10 +2,14 @@
 
 import os
 import sys
+from _thread import _local
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from importlib.machinery import ExtensionFileLoader, ModuleSpec
 from types import ModuleType
+
+filling = _local()
+"""What `fill_module` tells the runtime."""
 
 
 def open_module(
@@ -50,7 +54,16 @@ def import_shipped(
     # A built-in preset's package is waiting for this, and its mixins will ask for it there.
     if name != package:
         sys.modules[f"{name}._native"] = module
-    loader.exec_module(module)
+    fill_module(module, loader, {})
+
+
+def fill_module(module: ModuleType, loader: ExtensionFileLoader, mixins: Mapping[str, str]) -> None:
+    """`mixins` are the paths in `Extend` rules that must be imported under another name."""
+    outer, filling.mixins = getattr(filling, "mixins", {}), mixins
+    try:
+        loader.exec_module(module)
+    finally:
+        filling.mixins = outer
 
 
 def _open_library(path: str, mode: int) -> None:

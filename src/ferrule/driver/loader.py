@@ -6,15 +6,16 @@ import os
 import sys
 from _thread import RLock
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib import import_module
 from importlib.machinery import PathFinder
 from types import ModuleType
 
 from ..errors import BuildError
 from ..preset import Preset, StrPath
-from ..shipped import open_module
+from ..shipped import fill_module, open_module
 from .anchoring import make_preset
-from .cache import Build, Manifest, entry_dir
+from .cache import Build, Manifest, digest_of, entry_dir
 
 TYPE_CHECKING = False  # See preset.py.
 if TYPE_CHECKING:
@@ -74,15 +75,30 @@ def _load(preset: Preset, alias: str | None = None) -> ModuleType:
     if preset in _prebuilt:
         return _prebuilt[preset]
     parents = [_load(parent) for parent in preset.parents]
+    preset = replace(preset, inherit=parents) if parents else preset
     while True:
         built = build(preset)
         try:
             with _importing:
-                return _modules.get(built.module_file) or _import(built, preset, parents, alias)
+                module = _modules.get(built.module_file) or _import(built, preset, parents, alias)
         except BuildError:
             # Otherwise another process has just replaced or cleared this build.
             if os.path.exists(built.module_file):
                 raise
+        else:
+            if (mixins := _local_mixins(preset)) == _local_mixins(module.__ferrule_preset__):
+                return module
+            # Two preset files that differ only in the mixins beside them cannot share a module.
+            return _load(replace(preset, defines=[*preset.defines, f"FERRULE_{digest_of(mixins)}"]))
+
+
+def _local_mixins(preset: Preset) -> dict[str, str]:
+    """The paths in `Extend` rules that must be imported under another name. See `helpers`."""
+    found = {path: new for each in preset.parents for path, new in _local_mixins(each).items()}
+    for path in (getattr(rule, "mixin", None) for rule in preset.own_rules):
+        if path and hasattr(path, "resolved") and (new := path.resolved()) != path:
+            found[path] = new
+    return found
 
 
 def _import(
@@ -103,7 +119,7 @@ def _import(
     if alias:
         sys.modules[alias] = module
     try:
-        loader.exec_module(module)
+        fill_module(module, loader, _local_mixins(preset))
     except BaseException:
         del _modules[path]
         raise

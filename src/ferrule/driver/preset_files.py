@@ -1,12 +1,21 @@
 """Runs a preset file, which is a Python file that defines `preset`."""
 
+from __future__ import annotations
+
 import os
-import runpy
 import sys
+from dataclasses import replace
+from types import ModuleType
 
 from ..errors import BuildError
 from ..preset import Preset
 from .anchoring import anchor
+from .cache import digest_of
+from .helpers import LocalMixin, add_to_path, relocated_code
+
+TYPE_CHECKING = False  # See preset.py.
+if TYPE_CHECKING:
+    from typing import Any
 
 
 def read_preset_file(path: str) -> Preset:
@@ -15,13 +24,9 @@ def read_preset_file(path: str) -> Preset:
     if not os.path.isfile(path):
         raise BuildError("no such preset file", path, hint="`ferrule init HEADER` drafts one.")
     folder = os.path.dirname(path)
-    if folder not in sys.path:
-        # After the standard library, which a preset named zlib.py must not hide, and before
-        # installed packages, among which may be an earlier wheel of these same mixins.
-        installed = (n for n, entry in enumerate(sys.path) if is_site_dir(str(entry)))
-        sys.path.insert(next(installed, len(sys.path)), folder)
+    add_to_path(folder)
     try:
-        preset = runpy.run_path(path).get("preset")
+        preset = _run(path).get("preset")
     except BuildError:
         raise
     except SyntaxError as error:
@@ -36,8 +41,29 @@ def read_preset_file(path: str) -> Preset:
     if not isinstance(preset, Preset):
         hint = "A preset file says: preset = ferrule.Preset(headers=[...], ...)"
         raise BuildError("this file does not define a Preset named `preset`", path, hint=hint)
-    return anchor(preset, folder)
+    return _with_local_mixins(anchor(preset, folder), folder)
 
 
-def is_site_dir(folder: str) -> bool:
-    return os.path.basename(folder) in ("site-packages", "dist-packages")
+def _run(path: str) -> dict[str, object]:
+    folder, name = os.path.split(path)
+    # A preset file may well have the name of the package that it imports.
+    if not (code := relocated_code(path, folder, keep=name[:-3])):
+        with open(path, "rb") as file:
+            code = compile(file.read(), path, "exec", dont_inherit=True)
+    # Dataclasses, for one, look their module up.
+    module = ModuleType(f"_ferrule_preset_{digest_of(path)[:8]}")
+    module.__file__ = path
+    sys.modules[module.__name__] = module
+    exec(code, vars(module))
+    return vars(module)
+
+
+def _with_local_mixins(preset: Preset, folder: str) -> Preset:
+    def localized(rule: Any) -> Any:
+        if type(path := getattr(rule, "mixin", None)) is not str:
+            return rule
+        (mixin := LocalMixin(path)).folder = folder
+        return replace(rule, mixin=mixin)
+
+    parents = [_with_local_mixins(parent, folder) for parent in preset.parents]
+    return replace(preset, rules=list(map(localized, preset.own_rules)), inherit=parents)

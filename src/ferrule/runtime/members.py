@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from ..errors import BuildError
+from ..shipped import filling
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +29,8 @@ _NOT_MIXED_IN = {
 
 def mix_in(target: type, path: str) -> None:
     """Add the members of the class at `path` (`"package.module:Class"`) to a bound class."""
-    module, _, qualname = path.partition(":") if ":" in path else path.rpartition(".")
+    real = getattr(filling, "mixins", {}).get(path, path)
+    module, _, qualname = real.partition(":") if ":" in real else real.rpartition(".")
     try:
         mixin: Any = import_module(module)
         for part in qualname.split("."):

@@ -1,9 +1,11 @@
 """What a shipped module needs besides itself: Python files of its author's, and other wheels."""
 
-import ast
-import shutil
+import os
 import sys
-from collections.abc import Collection, Iterator
+import tokenize
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +14,8 @@ from ...errors import BuildError
 from ...preset import Preset
 from ...rules import Extend
 from ..anchoring import module_name
-from ..preset_files import is_site_dir
+from ..built_in import is_built_in
+from ..helpers import find_beside, is_site_dir, moved, relocate_imports, top_of
 
 
 class Installed(NamedTuple):
@@ -36,70 +39,108 @@ def installed_as(path: Path) -> Installed | None:
     return None
 
 
-def copy_python_layer(
-    preset: Preset, root: Path, generated: Collection[str], taken: set[str]
-) -> set[str]:
-    """Copy into `root` the mixins' modules, the package around the module, and what those import.
+@dataclass
+class Layer:
+    """The Python files of one wheel, by their paths inside `site-packages`."""
 
-    Gives the distributions that they need. `taken` holds what a parent's wheel already ships.
-    """
-    name = module_name(preset)
-    mixins = {_top(rule.mixin) for rule in preset.own_rules if isinstance(rule, Extend)}
-    pending = sorted({*mixins, *([_top(name)] if "." in name else [])})
-    requirements = set()
-    for top in pending:
-        if top in taken or top in sys.stdlib_module_names or top == "ferrule":
-            continue
-        taken.add(top)
-        files = dict(_files_of(top))
-        if top in generated:
-            if f"{top}/__init__.py" in files and top in mixins:
-                hint = f'Name the preset "{top}._native", or move the mixins to another module.'
-                raise BuildError(f"{top} is both the generated module and a mixin's", hint=hint)
-            files = files if top in mixins else {}
-        elif not files and top in mixins:
-            hint = "Put it beside the preset file, or install it."
-            raise BuildError(f"an Extend rule names the module {top}, which is missing", hint=hint)
-        first = next(iter(files.values()), Path())
-        # A system's package manager may have left no record of what it installed.
-        if (owner := installed_as(first)) or any(is_site_dir(str(each)) for each in first.parents):
-            if owner and top != _top(name):
-                requirements.add(owner.requirement)
-            continue
-        for inside, source in files.items():
+    files: dict[str, bytes] = field(default_factory=dict)
+    requirements: set[str] = field(default_factory=set)
+
+    def write(self, root: Path) -> None:
+        for inside, content in self.files.items():
             if not (target := root / inside).exists():
                 target.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy(source, target)
-                (root / top / "py.typed").touch()
-            if source.suffix == ".py":
-                pending += _imports(source)
-    return requirements
+                target.write_bytes(content)
 
 
-def _top(path: str) -> str:
-    return path.partition(":")[0].partition(".")[0]
+class Layers:
+    """Gathers each module's mixins, the package around it, and what those import.
+
+    All but that package move to a package of the module's own, so that no two wheels collide.
+    """
+
+    def __init__(self, preset: Preset) -> None:
+        self.by_name: dict[str, Layer] = {}
+        self._names = set(_names_in(preset))
+        self._homes: dict[Path, str] = {}
+        """For each module that some wheel ships, the package that it has moved to, if any."""
+        self.preset = self._gather(preset)
+        """Its `Extend` rules name the mixins where they will be."""
+
+    def _gather(self, preset: Preset) -> Preset:
+        if is_built_in(name := module_name(preset)):
+            return preset
+        parents = [self._gather(parent) for parent in preset.parents]
+        self.by_name.setdefault(name, Layer())
+        rules = list(preset.own_rules)
+        for index, rule in enumerate(rules):
+            if isinstance(rule, Extend):
+                ship = partial(self._ship, name, getattr(rule.mixin, "folder", ""), is_mixin=True)
+                rules[index] = replace(rule, mixin=moved(rule.mixin, ship))
+        if "." in name:
+            self._ship(name, "", top_of(name))
+        return replace(preset, rules=rules, inherit=parents)
+
+    def _ship(self, name: str, folder: str, top: str, *, is_mixin: bool = False) -> str:
+        """Put `top`, as seen from `folder`, in the wheel of `name`. Gives its new package."""
+        if top in sys.stdlib_module_names or top == "ferrule":
+            return ""
+        files = dict(_files_of(top, folder))
+        beside = next((str(path.parents[inside.count("/")]) for inside, path in files.items()), "")
+        if top in map(top_of, self._names) and f"{top}.py" in files and top not in self._names:
+            # The module goes inside it, so it becomes a package.
+            files = {f"{top}/__init__.py": files[f"{top}.py"]}
+        if top in self._names:
+            if files.keys() & {f"{top}.py", f"{top}/__init__.py"} and is_mixin:
+                hint = f'Name the preset "{top}._native", or move the mixins to another module.'
+                raise BuildError(f"{top} is both the generated module and a mixin's", hint=hint)
+            files = files if is_mixin else {}
+        elif not files and is_mixin:
+            hint = "Put it beside the preset file, or install it."
+            raise BuildError(f"an Extend rule names the module {top}, which is missing", hint=hint)
+        if not (first := next(iter(files.values()), None)) or first in self._homes:
+            return self._homes[first] if first else ""
+        layer = self.by_name[name]
+        # A system's package manager may have left no record of what it installed.
+        if (owner := installed_as(first)) or any(is_site_dir(str(each)) for each in first.parents):
+            if owner and top != top_of(name):
+                layer.requirements.add(owner.requirement)
+            return ""
+        home = f"{name}_helpers" if "." in name else f"{name}._helpers"
+        self._homes[first] = home = "" if top in map(top_of, self._names) else home
+        place = home.replace(".", "/")
+        layer.files[f"{place}/__init__.py" if home else f"{top}/py.typed"] = b""
+        for inside, source in files.items():
+            content = source.read_bytes()
+            if source.suffix in (".py", ".pyi"):
+                content = _relocated(source, partial(self._ship, name, beside))
+            layer.files[os.path.join(place, inside)] = content
+        return home
 
 
-def _files_of(top: str) -> Iterator[tuple[str, Path]]:
-    """A lone module becomes a package, since only a package can say that it is typed."""
-    spec = find_spec(top)
-    if spec and spec.submodule_search_locations:
-        for folder in map(Path, spec.submodule_search_locations):
-            for path in sorted(folder.rglob("*.py*")):
-                if path.suffix in (".py", ".pyi"):
-                    yield f"{top}/{path.relative_to(folder).as_posix()}", path
-    elif spec and spec.origin:
-        path = Path(spec.origin)
-        yield (f"{top}/__init__.py" if path.suffix == ".py" else path.name), path
+def _names_in(preset: Preset) -> list[str]:
+    return [module_name(preset), *(name for each in preset.parents for name in _names_in(each))]
 
 
-def _imports(source: Path) -> Iterator[str]:
+def _files_of(top: str, folder: str) -> Iterator[tuple[str, Path]]:
+    if own := folder and find_beside(top, folder):
+        places = [own.removesuffix("/__init__.py")]
+    elif spec := find_spec(top):
+        places = list(spec.submodule_search_locations or filter(None, [spec.origin]))
+    else:
+        return
+    for place in map(Path, places):
+        for path in sorted(place.rglob("*.py*")) if place.is_dir() else ():
+            if path.suffix in (".py", ".pyi"):
+                yield f"{top}/{path.relative_to(place).as_posix()}", path
+        if place.is_file():
+            yield place.name, place
+
+
+def _relocated(source: Path, package_of: Callable[[str], str]) -> bytes:
     try:
-        tree = ast.parse(source.read_bytes())
-    except SyntaxError as error:
-        raise BuildError(f"SyntaxError: {error.msg}", str(source), error.lineno) from error
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from (_top(alias.name) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            yield _top(node.module)
+        with tokenize.open(source) as file:
+            return relocate_imports(file.read(), package_of).encode(file.encoding)
+    except (SyntaxError, UnicodeError) as error:
+        cause = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
+        raise BuildError(cause, str(source), getattr(error, "lineno", None)) from error

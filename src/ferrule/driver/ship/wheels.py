@@ -19,7 +19,7 @@ from ..loader import prebuilt_name
 from ..pipeline import generate
 from ..process import log
 from ..toolchain.settings import Settings
-from .companions import copy_python_layer, installed_as
+from .companions import Layers, installed_as
 
 _MODULE_FILE = "native.module.abi3.so"
 """With a dot in its stem, tools do not take the file for a submodule."""
@@ -136,14 +136,13 @@ def build_wheels(preset: Preset, destination: Path, version: str) -> list[Path]:
     destination.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix="ferrule-") as workspace:
         packager = Packager(Path(workspace))
-        packager.package(preset)
+        layers = Layers(preset)
+        packager.package(layers.preset)
         packages = packager.packages.values()
-        generated = {package.name for package in packages}
-        taken: set[str] = set()
         for package in packages:
-            if not is_built_in(package.built.name):
-                layer = copy_python_layer(package.preset, package.root, generated, taken)
-                package.requirements |= layer
+            if layer := layers.by_name.get(package.built.name):
+                layer.write(package.root)
+                package.requirements |= layer.requirements
         return [_write_wheel(package, destination, version) for package in packages]
 
 
