@@ -98,6 +98,14 @@ def test_all_that_is_refused_costs_one_further_round(tmp_path, cache, compiled, 
         };
         inline Box<int> box(int value) { return {value}; }
         inline Box<std::vector<int>> sized() { return {{1, 2}}; }
+        template <class T> struct Ref {
+            T *p = nullptr;
+            ~Ref() { if (p) p->release(); }
+            void swap(Ref &other) { T *old = p; p = other.p; other.p = old; }
+            void reset() { Ref().swap(*this); }
+            static Ref *make() { return new Ref; }
+        };
+        struct Owner { struct Hidden; Ref<Hidden> ref; ~Owner(); };
         struct Bag { std::vector<std::unique_ptr<int>> items; };
         struct Crate { Bag bag; int n = 3; };
         struct Truck { Crate crate; };
@@ -108,5 +116,7 @@ def test_all_that_is_refused_costs_one_further_round(tmp_path, cache, compiled, 
     m = ferrule.load(tmp_path / "lib.hpp")
     assert compiled().count("code0.cpp") == 2
     assert (m.box(5).get(), m.sized().thrice(), m.Truck().crate.n, m.Derived().n) == (5, 6, 3, 4)
+    skipped = {row["name"].rpartition(":")[2] for row in report_of(m)["skipped"]}
+    assert "reset" in skipped and "make" not in skipped
     with pytest.raises(ferrule.Error, match="non-class"):
         m.box(5).thrice()

@@ -13,6 +13,7 @@ GRAPH_FLAG = "-fdump-ipa-cgraph="
 """Has gcc write down what refers to what, which it does even after errors."""
 
 _SYMBOL = re.compile(r"(?P<symbol>\S.*?)/(?P<number>\d+) \((?P<name>.*)\)(?: @\S+)?$")
+_NEW = re.compile(r"_Zn[wa]|_ZN.*n[wa][EI]|.*operator new")
 _VARIANT = re.compile(r"[CD][0-5](?=[EIB])")
 
 
@@ -50,13 +51,31 @@ def blame_users(
             reasons |= dict.fromkeys(numbers, reason)
     queue = list(reasons)
     for number in queue:
-        for user in users.get(number, ()):
+        for user in [*users.get(number, ()), *_makers(symbols[number], symbols, users)]:
             if user not in reasons:
                 reasons[user] = reasons[number]
                 queue.append(user)
-    # A variable with a C name is printed as its declaration.
-    reached = {symbols[number].split()[-1]: reason for number, reason in reasons.items()}
+    # A symbol that has not been mangled yet is printed as its declaration.
+    reached = {symbols[n].partition("(")[0].rpartition(" ")[2]: why for n, why in reasons.items()}
     return {span.name: reached[span.name] for span in fragments if span.name in reached}
+
+
+def _makers(
+    destructor: str, symbols: Mapping[str, str], users: Mapping[str, list[str]]
+) -> set[str]:
+    """The functions that make a temporary which this destroys. After errors, gcc omits that call.
+
+    What calls the class's constructor has one, unless it is a constructor too or uses `new`.
+    """
+    if not destructor.endswith("D1Ev"):
+        return set()
+
+    def callers(pattern: re.Pattern[str]) -> set[str]:
+        called = (number for number, symbol in symbols.items() if pattern.match(symbol))
+        return {user for number in called for user in users.get(number, ())}
+
+    found = callers(re.compile(re.escape(destructor[:-4]) + "C1")) - callers(_NEW)
+    return {number for number in found if not _VARIANT.search(symbols[number])}
 
 
 def _shortenings(name: str) -> Iterator[str]:
