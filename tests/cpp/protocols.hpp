@@ -66,7 +66,17 @@ struct Rows {
 };
 struct Session { void begin() {} void end() {} };
 
+struct Slice {
+    const char *text = "abc";
+    const char *begin() const { return text; }
+    const char *end() const { return text + 3; }
+};
+struct Decays { float v[3] = {1, 2, 3}; operator float *() { return v; } };
+inline std::set<long double> close_together() { return {1.0L, 1.0L + 1e-18L}; }
+inline int first_of(const std::vector<int> &v) { return v[0]; }
+
 // ---- Conversions and comparison ----
+struct Text { operator std::string() const { return "a"; } };
 struct Count { int n; operator int() const { return n; } };
 struct Half { float n; operator float() const { return n; } };
 struct Value { long n; template <class T> operator T() const { return T(n); } };
@@ -85,6 +95,7 @@ struct Link { bool operator==(const Bag *o) const { return !o; } };
 struct Differs { int n; bool operator!=(const Differs &o) const { return n != o.n; } };
 struct Generic { int n; template <class T> bool operator==(const T &) const { return true; } };
 struct Named { int tag = 1; virtual ~Named() = default; };
+inline std::unique_ptr<Named> unnamed() { struct Local : Named {}; return std::make_unique<Local>(); }
 struct Sized { int extent = 2; };
 struct Atom : Named, Sized { Sized *sized() { return this; } };
 
@@ -162,6 +173,7 @@ private:
     std::vector<int> *v = nullptr;
     std::string *s = nullptr;
 };
+inline void push_both(std::vector<int> &a, std::vector<int> &b) { a.push_back(1); b.push_back(2); }
 inline void produce(const Output &o) { o.push(1); o.push(2); }
 inline void produce_each(Output o, std::vector<Output> more) { o.push(3); more[0].push(4); }
 
@@ -170,6 +182,10 @@ inline double keep(float v) { return v; }
 inline double keep(long double v) { return v; }
 inline double keep_real(std::complex<float> v) { return v.real(); }
 inline double keep_real(std::complex<long double> v) { return v.real(); }
+inline double keep_last(const std::vector<float> &v) { return v.back(); }
+inline double keep_last(const std::vector<double> &v) { return v.back(); }
+inline int pick(bool) { return 0; }
+inline int pick(long) { return 1; }
 struct Job {
     int id;
     int code() const { return id; }

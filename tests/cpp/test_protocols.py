@@ -1,5 +1,6 @@
 """Python's operations give a class's own answer or raise, and never one about its address."""
 
+import collections
 import copy
 import operator
 import pickle
@@ -178,3 +179,44 @@ def test_numpy_sees_a_struct_that_starts_with_an_array(m):
     swarm = m.Swarm()
     np.asarray(swarm)["members"]["position"][0, 1, 2] = 5
     assert m.height(swarm.members, 1) == m.height(np.asarray(swarm.members), 1) == 5
+
+
+def test_the_bytes_of_a_container_are_not_its_pointers(m):
+    refused(lambda: bytes(m.Slice()), lambda: np.asarray(m.Slice()), match="holds pointers")
+    assert len(m.Slice().as_byte_buffer()) == len(bytes(m.Slice.new_array(1))) == 8
+
+
+def test_text_is_found_among_characters(m):
+    assert [each in m.Slice() for each in ("a", b"bc", "ac", 97)] == [1, 1, 0, 1]
+
+
+def test_a_conversion_to_text_or_to_an_array_is_not_ignored(m):
+    refused(lambda: m.Text() == "a", lambda: m.Text() != "a", lambda: m.Decays()[0])
+    assert m.Text() != 3
+
+
+def test_keys_that_python_cannot_tell_apart_raise(m):
+    refused(m.close_together, error=ValueError, match="would be lost")
+
+
+def test_a_mapping_is_no_sequence_of_its_keys(m):
+    refused(lambda: m.first_of(collections.UserDict({0: 5})))
+
+
+def test_one_list_for_two_parameters_is_one_container(m):
+    numbers = []
+    m.push_both(numbers, numbers)
+    assert numbers == [1, 2]
+
+
+def test_the_floats_of_an_iterator_are_not_rounded(m):
+    assert m.keep_last(iter([0.1])) == 0.1
+
+
+def test_a_large_int_is_out_of_range_for_the_integer_overload(m):
+    refused(lambda: m.pick(2**70), error=OverflowError, match="for long")
+
+
+def test_a_copy_does_not_cut_off_a_class_that_is_not_bound(m):
+    refused(lambda: copy.copy(m.unnamed()), match="derived class")
+    assert copy.copy(m.Atom()).extent == 2

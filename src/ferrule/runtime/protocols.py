@@ -22,7 +22,9 @@ def length(self: "Any", has_size: bool) -> int:
     return size
 
 
-def contains(self: "Any", value: object, has_contains: bool, has_index: bool) -> bool:
+def contains(
+    self: "Any", value: object, has_contains: bool, has_index: bool, is_text: bool
+) -> bool:
     """What `contains` does not take may still equal an element. None would be a null string."""
     if has_contains and value is not None:
         try:
@@ -30,6 +32,9 @@ def contains(self: "Any", value: object, has_contains: bool, has_index: bool) ->
         except (TypeError, OverflowError):
             if not _defines(self, "__iter__"):
                 raise
+    if is_text and isinstance(value, str | bytes):
+        part = value.encode(errors="surrogateescape") if isinstance(value, str) else value
+        return part in bytes(each & 0xFF for each in self)
     may_be_key = has_index and not (value is None or isinstance(value, tuple | Pointer))
     for element in self:
         if element is value or element == value:
@@ -87,9 +92,15 @@ def equal(self: "Any", other: "Any", has_operator: bool) -> object:
     if not has_operator and (value := _number(self)) is not None:
         return value == (_number(other) if is_native else other)
     raise TypeError(
-        f"{type(self).__name__} is compared by an operator that is not bound: an Instantiate rule"
-        " binds a template, and .address tells whether two are the same object"
+        f"{type(self).__name__} is compared through a template or a conversion that == cannot use:"
+        " compare a field or a converted value, or .address for whether two are the same object"
     )
+
+
+def equal_text(self: object) -> object:
+    if _defines(self, "__str__"):
+        raise TypeError(f"{type(self).__name__} has no operator== for text: compare str(x)")
+    return NotImplemented
 
 
 def hash_key(self: "Any", has_operator: bool) -> object:

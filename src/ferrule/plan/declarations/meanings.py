@@ -72,6 +72,9 @@ def _meanings(declaration: Function | Omission, plan: ClassPlan) -> Iterator[Cla
         is_number = isinstance(result, model.Integer | model.Floating | model.EnumType)
         if is_number and not function.explicit:
             yield ClassFlag.OWN_NUMBER
+        target = result.target if isinstance(result, model.Pointer) else None
+        if isinstance(target, model.Integer | model.Floating) and not function.explicit:
+            yield ClassFlag.OWN_INDEX  # C++ indexes the array that it converts to.
     elif name in ("size", "length", "count") and is_count:
         yield ClassFlag.OWN_SIZE if name == "size" and is_bound else ClassFlag.OWN_ELEMENTS
     elif name == "contains" and is_bound and isinstance(result, model.Bool | model.Integer):

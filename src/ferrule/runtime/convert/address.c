@@ -4,7 +4,8 @@
 bool is_sequence(PyObject *object) {
     if (PyList_Check(object) || PyTuple_Check(object)) return true;
     return PySequence_Check(object) && !PyUnicode_Check(object) && !PyBytes_Check(object) &&
-           !PyByteArray_Check(object) && !is_pointer(object);
+           !PyByteArray_Check(object) && !is_pointer(object) &&
+           !PyType_HasFeature(Py_TYPE(object), Py_TPFLAGS_MAPPING);
 }
 
 bool standard_can_write_back(const FerruleType *type, PyObject *object) {
@@ -338,6 +339,15 @@ static int pass_buffer(Call *call, const FerruleType *type, Item *item, PyObject
 }
 
 static int pass_container(Call *call, const FerruleType *type, PyObject *object, void **address) {
+    /* One list for two parameters is one container, or the second write-back would undo the first. */
+    for (int i = 0; !call->lasting && i < call->held_count; i++) {
+        const Held *earlier = &call->held[i];
+        if (earlier->kind != HELD_WRITE_BACK || earlier->object != object ||
+            standard_of(earlier->type) != standard_of(type->target))
+            continue;
+        *address = earlier->data;
+        return 0;
+    }
     if (!(*address = call_temporary(call, type->target, object))) return -1;
     if (is_constant(type)) return 0;
     Held *held = call_hold(call, HELD_WRITE_BACK, object);

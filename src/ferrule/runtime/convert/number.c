@@ -103,12 +103,17 @@ static int real_rank(const FerruleType *type, PyObject *object) {
     return (is_pointer(object) ? RANK_IMPLICIT : RANK_CONVERTED) + order;
 }
 
+/* An int that no overload can hold is reported as out of range for an integer, not for bool. */
+static int bool_rank(PyObject *object) {
+    long long value;
+    if (is_bool(object)) return RANK_EXACT;
+    if (PyLong_Check(object) && !small_int(object, &value)) return RANK_FAILS + 1;
+    return PyIndex_Check(object) && !is_array(object) ? 2 * RANK_CONVERTED : RANK_NONE;
+}
+
 int number_rank(const FerruleType *type, PyObject *object) {
     switch (type->kind) {
-    case FERRULE_BOOL:
-        return is_bool(object)                              ? RANK_EXACT
-               : PyIndex_Check(object) && !is_array(object) ? 2 * RANK_CONVERTED
-                                                            : RANK_NONE;
+    case FERRULE_BOOL: return bool_rank(object);
     case FERRULE_FLOAT: return real_rank(type, object);
     case FERRULE_COMPLEX:
         if (is_complex(object)) return RANK_EXACT + precision_order(type->target, sizeof(double));

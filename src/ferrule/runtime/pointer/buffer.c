@@ -49,6 +49,17 @@ static int export(Pointer *self, Py_buffer *view, int flags) {
     return 0;
 }
 
+/* Whoever asks a container for its bytes means its elements, and not the pointers to them. */
+static int refuse_indirect(Pointer *self) {
+    if (!class_means(self, FERRULE_OWN_ELEMENTS) || !pointer_is_single(self) ||
+        !(self->item->record->description->flags & FERRULE_HOLDS_POINTERS))
+        return 0;
+    return fail_with(PyExc_TypeError,
+                     "%s holds pointers, so its bytes are not its elements: iterate over it, or "
+                     "use as_byte_buffer() for the object itself",
+                     Py_TYPE(self)->tp_name);
+}
+
 int pointer_get_buffer(PyObject *self, Py_buffer *view, int flags) {
     static PyObject *switch_name;
     view->obj = NULL;
@@ -56,7 +67,7 @@ int pointer_get_buffer(PyObject *self, Py_buffer *view, int flags) {
         return -1;
     /* NumPy asks for a buffer before it asks __array__, so a mixin with its own dtype declines. */
     if (type_lookup(Py_TYPE(self), switch_name) != Py_False)
-        return export((Pointer *)self, view, flags);
+        return refuse_indirect((Pointer *)self) < 0 ? -1 : export((Pointer *)self, view, flags);
     return fail_with(PyExc_BufferError,
                      "%s gives its memory through as_buffer() and numpy.asarray()",
                      Py_TYPE(self)->tp_name);
@@ -92,7 +103,7 @@ PyObject *pointer_as_array(Pointer *self, PyObject *args, PyObject *keywords) {
     PyObject *dtype = Py_None, *copy = Py_None;
     if (!PyArg_ParseTupleAndKeywords(args, keywords, "|OO:__array__", names, &dtype, &copy))
         return NULL;
-    PyObject *view = pointer_as_buffer(self, NULL);
+    PyObject *view = refuse_indirect(self) < 0 ? NULL : pointer_as_buffer(self, NULL);
     return view ? python_call("numpy", copy == Py_True ? "array" : "asarray", "(NO)", view, dtype)
                 : NULL;
 }

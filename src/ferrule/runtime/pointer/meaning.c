@@ -24,11 +24,17 @@ PyObject *meaning_iterate(PyObject *self) {
                         Py_TYPE(self)->tp_name);
 }
 
+static bool is_text(const Pointer *container) {
+    const FerruleType *element = container->item->record->description->element;
+    if (element && (element->flags & FERRULE_REFERENCE)) element = element->target;
+    return element && (element->flags & FERRULE_CHAR);
+}
+
 int meaning_contains(PyObject *self, PyObject *value) {
     bool own = means(self, FERRULE_OWN_ELEMENTS);
-    PyObject *found = own ? ask_class("contains", "(OOii)", self, value,
+    PyObject *found = own ? ask_class("contains", "(OOiii)", self, value,
                                       means(self, FERRULE_OWN_CONTAINS),
-                                      means(self, FERRULE_OWN_INDEX))
+                                      means(self, FERRULE_OWN_INDEX), is_text((Pointer *)self))
                           : PyObject_GetIter(self);
     int result = !found ? -1 : own ? PyObject_IsTrue(found) : PySequence_Contains(found, value);
     Py_XDECREF(found);
@@ -84,6 +90,8 @@ PyObject *meaning_compare(PyObject *left, PyObject *right, int operation) {
     if (operation == Py_NE && (own || Py_TYPE(left)->tp_richcompare != meaning_compare))
         return PyBaseObject_Type.tp_richcompare(left, right, operation); /* the opposite of == */
     if (own) return ask_class("equal", "(OOi)", left, right, means(left, FERRULE_OWN_EQUALITY));
+    if (PyUnicode_Check(right) && means(left, FERRULE_OWN_VALUE))
+        return ask_class("equal_text", "(O)", left);
     if (!is_pointer(right)) Py_RETURN_NOTIMPLEMENTED;
     return PyBool_FromLong(same == (operation == Py_EQ));
 }
@@ -97,9 +105,30 @@ Py_hash_t meaning_hash(PyObject *self) {
     return hash;
 }
 
+/* The name in the object's std::type_info, or NULL in a library built without one. */
+static const char *dynamic_type_name(const Pointer *object) {
+    const char *const *information = (*(const char *const *const **)object->at)[-1];
+    return information ? information[1] : NULL;
+}
+
+/* The object may be of a derived class that is not bound, which the copy constructor cuts off. */
+static PyObject *whole_copy(Pointer *self) {
+    Pointer *copy = (Pointer *)pointer_copy(self, NULL);
+    const Class *record = self->item->record;
+    if (!copy || !record || !is_usable(self) || !is_usable(copy) ||
+        !(record->layout->flags & FERRULE_POLYMORPHIC))
+        return (PyObject *)copy;
+    const char *original = dynamic_type_name(self), *made = dynamic_type_name(copy);
+    if (!original || !made || strcmp(original, made) == 0) return (PyObject *)copy;
+    Py_DECREF(copy);
+    return PyErr_Format(PyExc_TypeError,
+                        "this %s is of a derived class that is not bound, which a copy would lose",
+                        Py_TYPE(self)->tp_name);
+}
+
 /* An instance of a Python subclass keeps its class and its attributes. `memo` may be NULL. */
 PyObject *meaning_copy(PyObject *self, PyObject *memo) {
-    if (((PointerClass *)Py_TYPE(self))->bound) return pointer_copy((Pointer *)self, NULL);
+    if (((PointerClass *)Py_TYPE(self))->bound) return whole_copy((Pointer *)self);
     bool overrides = ((Pointer *)self)->flags & ROOT_SUBCLASS;
     PyObject *copy = overrides ? NULL : pointer_copy((Pointer *)self, NULL);
     if (copy && Py_IS_TYPE(copy, Py_TYPE(self)))

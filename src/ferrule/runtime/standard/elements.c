@@ -98,7 +98,9 @@ bool is_collection(PyObject *object) {
 }
 
 int elements_rank(const FerruleType *type, PyObject *items, bool implicit) {
-    if (PyIter_Check(items)) return RANK_CONVERTED; /* looking would use it up */
+    /* Looking would use an iterator up, so only the type that would round its floats ranks lower. */
+    if (PyIter_Check(items))
+        return RANK_CONVERTED + (type->kind == FERRULE_FLOAT && type->size < sizeof(double));
     PyObject *iterator = PyObject_GetIter(items), *item;
     int rank = RANK_EXACT;
     bool seen_float = false;

@@ -13,6 +13,7 @@ static int gather(void *context, void *key_address, void *value_address) {
     PyObject *key = key_load(arguments[0], key_address, gathering->origin);
     if (!key) return -1;
     int status = -1;
+    Py_ssize_t before = PyObject_Size(gathering->container);
     if (value_address) {
         PyObject *value = element_load(arguments[1], value_address, gathering->origin);
         if (value) status = PyDict_SetItem(gathering->container, key, value);
@@ -20,6 +21,10 @@ static int gather(void *context, void *key_address, void *value_address) {
     } else {
         status = PySet_Add(gathering->container, key);
     }
+    if (status == 0 && PyObject_Size(gathering->container) == before)
+        status = fail_with(PyExc_ValueError,
+                           "two keys of this %s both equal %R in Python, so one would be lost",
+                           gathering->type->name, key);
     Py_DECREF(key);
     return status;
 }
