@@ -17,13 +17,16 @@ __all__ = [
     "Cast",
     "Consumes",
     "Extend",
+    "Formatted",
     "Handle",
     "Instantiate",
     "Invalidates",
     "Keeps",
     "Length",
+    "NoReturn",
     "NonNull",
     "Nullable",
+    "OnError",
     "Opaque",
     "Out",
     "Raises",
@@ -129,10 +132,35 @@ class Keeps(Rule):
 
 @dataclass(frozen=True, repr=False)
 class Transient(Rule):
-    """The library does not use this callback after the call returns."""
+    """The library does not use this callback after the call returns.
+
+    When `function` is a callback type, that argument and its views close as the callback returns.
+    """
 
     function: _Functions
     param: Param
+
+
+@dataclass(frozen=True, repr=False)
+class OnError(Rule):
+    """What the library gets when the callback raises: a number, or the name of a constant."""
+
+    callback_type: _Declarations
+    returns: int | float | str | None = 0
+
+
+@dataclass(frozen=True, repr=False)
+class NoReturn(Rule):
+    """The callback's exception ends the native call at once, as `longjmp` would."""
+
+    callback_type: _Declarations
+
+
+@dataclass(frozen=True, repr=False)
+class Formatted(Rule):
+    """The callback gets the finished text, in place of a `printf` format and its arguments."""
+
+    callback_type: _Declarations
 
 
 @dataclass(frozen=True, repr=False)

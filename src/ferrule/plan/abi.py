@@ -73,6 +73,7 @@ class Role(Constant):
     OUT_COUNT = auto()
     CAPACITY = auto()
     STATUS = auto()
+    VA_LIST = auto()
 
 
 class ParameterFlag(Constant):
@@ -88,6 +89,7 @@ class ParameterFlag(Constant):
     ELEMENTS_NONNULL = auto()
     ASSIGNED = auto()
     IN_OUT = auto()
+    FORMAT = auto()
 
 
 class Success(Constant):
@@ -103,6 +105,8 @@ class SignatureFlag(Constant):
     IMPLICIT = auto()
     PURE = auto()
     RETURNS_SELF = auto()
+    NO_RETURN = auto()
+    HAS_ON_ERROR = auto()
 
 
 class FunctionFlag(Constant):

@@ -87,6 +87,7 @@ class SignaturePlan:
     result_handle: str | None = None
     status: str | None = None
     check: CheckPlan | None = None
+    on_error: str | None = None
     is_free_operator: bool = False
 
     @property

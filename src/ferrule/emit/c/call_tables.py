@@ -69,6 +69,7 @@ class CallTables:
             status=address(signature.status),
             check=signature.check and _check(signature.check),
             parameters=array("const FerruleParameter", map(self._parameter, signature.parameters)),
+            on_error=signature.on_error,
             parameter_extras=extras("FerruleParameterExtra", map(_extra, signature.parameters)),
         )
 

@@ -9,11 +9,19 @@ from .passing import load, slot, store, subclass_name
 
 
 def thunk(spell: Speller, thunk: Thunk) -> list[str]:
-    head = spell.code(unqualified(thunk.type.result), _declarator(spell, thunk.type, thunk.name))
+    declarator = _declarator(spell, thunk.type, thunk.name, thunk.passes_rest)
+    head = f"FERRULE_SHARED {spell.code(unqualified(thunk.type.result), declarator)}"
+    start = []
+    if thunk.passes_rest:
+        # There is no va_end, which does nothing on these processors.
+        last = _names(thunk.type)[-1]
+        start = ["__builtin_va_list ferrule_rest;", f"__builtin_va_start(ferrule_rest, {last});"]
     if not spell.is_cpp:
-        return block(f"FERRULE_SHARED {head}", _c_thunk_body(spell, thunk))
+        return block(head, [*start, *_c_thunk_body(spell, thunk)])
     types, arguments = _forwarded(spell, thunk.type)
-    return block(f"FERRULE_SHARED {head}", [f"return ::ferrule::call_back<{types}>({arguments});"])
+    if thunk.passes_rest:
+        types, arguments = f"{types}, void *", f"{arguments}, (void *)&ferrule_rest"
+    return block(head, [*start, f"return ::ferrule::call_back<{types}>({arguments});"])
 
 
 def subclass(spell: Speller, subclass: Subclass) -> list[str]:
@@ -50,7 +58,9 @@ def _override(spell: Speller, signature: str, method: Function) -> list[str]:
 
 
 def _c_thunk_body(spell: Speller, thunk: Thunk) -> list[str]:
-    statements = [f"FerruleValue ferrule_v[{len(thunk.parameters) + 1}];"]
+    count = len(thunk.parameters) + 1
+    statements = [f"FerruleValue ferrule_v[{count + thunk.passes_rest}];"]
+    statements += [f"{slot(count)}.as_pointer = &ferrule_rest;"] * thunk.passes_rest
     for index, passing in enumerate(thunk.parameters, 1):
         name = _names(thunk.type)[index - 1]
         by_address = f"{slot(index)}.as_pointer = &{name};"
@@ -74,9 +84,10 @@ def _names(function: FunctionType) -> list[str]:
     return [f"ferrule_{index + 1}" for index in range(len(function.parameters))]
 
 
-def _declarator(spell: Speller, function: FunctionType, name: str) -> str:
+def _declarator(spell: Speller, function: FunctionType, name: str, variadic: bool = False) -> str:
     types = (unqualified(each.type) for each in function.parameters)
-    return f"{name}({', '.join(map(spell.code, types, _names(function))) or 'void'})"
+    declared = [*map(spell.code, types, _names(function)), *["..."] * variadic]
+    return f"{name}({', '.join(declared) or 'void'})"
 
 
 def _forwarded(spell: Speller, function: FunctionType) -> tuple[str, str]:

@@ -21,7 +21,8 @@ class Slot(Expression):
 
 @dataclass(frozen=True)
 class Number(Expression):
-    value: int
+    value: float | str
+    """Text is a constant, as a rule writes it."""
 
 
 @dataclass(frozen=True)

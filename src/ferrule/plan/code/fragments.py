@@ -96,6 +96,8 @@ class Thunk(Fragment):
     type: FunctionType
     parameters: Sequence[Passing]
     result: Passing
+    passes_rest: bool = False
+    """It takes `...`, and adds the address of a va_list to the values."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,13 +7,14 @@ from typing import TypeAlias
 from ... import model
 from ...model.spelling import is_c_string, parts, unqualified
 from ...rules import Length
-from ..abi import Kind, Role, SignatureFlag
+from ..abi import Kind, ParameterFlag, Role, SignatureFlag
 from ..bindings import CallbackPlan, ParameterPlan, SignaturePlan
 from ..code.expressions import CalledThrough, Slot
 from ..code.fragments import Body, Invoker, Thunk
 from ..code.passing import NOTHING, Passing, Way
 from ..context import Context
 from ..naming.names import parameter_names, symbol
+from ..rules import callbacks as callback_rules
 from ..rules.parameters import find_parameter
 from ..stubs.annotations import POINTER_POINTER
 from ..stubs.forms import callable_annotations
@@ -30,8 +31,8 @@ def pointer(
     function = _without_va_list(type.target)
     callee = context.spell.code(model.Pointer(function))
     names = (*type.aliases, *type.target.aliases, *places)
-    signature = python_signature(context, callee, function, names, choose)
-    signature.name = next(iter(type.aliases + type.target.aliases), "callback")
+    signature = python_signature(context, callee, function, names, choose, pointed=type.target)
+    signature.name = next(iter(type.aliases + type.target.aliases), signature.name)
     plan = _register(context, model.Pointer(function), signature)
     return replace(_converter(plan), passing=Passing(Way.AS_POINTER, type))
 
@@ -54,8 +55,12 @@ def python_signature(
     names: Sequence[str],
     choose: Choose,
     declared: Sequence[Sequence[str]] = (),
+    pointed: model.FunctionType | None = None,
 ) -> SignaturePlan:
-    """The signature by which native code calls Python. `names` are what `Length` may call it."""
+    """The signature by which native code calls Python. `names` are what a rule may call it.
+
+    For a function pointer, `pointed` is `function` as the header declares it.
+    """
     types = [parameter.type for parameter in function.parameters]
     python_names = parameter_names(parameter.name for parameter in function.parameters)
     parameters = []
@@ -84,14 +89,19 @@ def python_signature(
         parameters[array].length, parameters[count].role = count, Role.COUNT
         key += f" {array}:{count}"
         match.satisfied = True
-    return SignaturePlan(
-        symbol=symbol("signature", key),
+    signature = SignaturePlan(
+        symbol="",
         name="callback",
         prototype=context.spell.prose(replace(function, aliases=())),
         parameters=parameters,
         result=choose(context, function.result),
         flags={SignatureFlag.MAY_THROW} if context.is_cpp and not function.noexcept else set(),
     )
+    callback = callback_rules.CallbackType(
+        context, pointed or function, names, declared, signature, is_pointer=bool(pointed)
+    )
+    signature.symbol = symbol("signature", key + callback_rules.apply(callback))
+    return signature
 
 
 def _without_va_list(function: model.FunctionType) -> model.FunctionType:
@@ -111,11 +121,15 @@ def _register(context: Context, callee: model.Type, signature: SignaturePlan) ->
         call = CalledThrough(callee, [Slot(*each) for each in enumerate(passings, 1)])
         bodies = [Body(len(passings), call, result)]
         invoker = Invoker(name=symbol("call", key), bodies=bodies)
-        signature.invoke, thunk = context.require(invoker), None
+        # Python has no arguments to give a format, so it cannot call a function that takes one.
+        formats = any(ParameterFlag.FORMAT in each.flags for each in signature.parameters)
+        signature.invoke, thunk = None if formats else context.require(invoker), None
         if isinstance(callee, model.Pointer) and isinstance(callee.target, model.FunctionType):
+            passes_rest = formats and all(p.role != Role.VA_LIST for p in signature.parameters)
             thunk = context.require(
                 Thunk(
-                    name=symbol("thunk", key),
+                    name=symbol("thunk", key + " rest" * passes_rest),
+                    passes_rest=passes_rest,
                     type=callee.target,
                     parameters=passings,
                     result=result,

@@ -9,6 +9,7 @@ static void release(FerruleCallback *self) {
     Prepared *prepared = self->prepared;
     if (self->slot) __atomic_store_n(&self->slot->callback, NULL, __ATOMIC_RELEASE);
     module_count_callbacks(prepared->module, -1);
+    __atomic_store_n(&prepared->release_reported, false, __ATOMIC_RELAXED);
     if (self->key) {
         PyObject *interrupted = error_take();
         if (PyDict_DelItem(prepared->callbacks, self->key) < 0) PyErr_Clear();
@@ -56,6 +57,7 @@ static FerruleCallback *binding_new(const FerruleCallbackType *type, PyObject *c
     self->transient = transient;
     if (self->slot) __atomic_store_n(&self->slot->callback, self, __ATOMIC_RELEASE);
     module_count_callbacks(prepared->module, 1);
+    if (type->signature->flags & FERRULE_NO_RETURN) calls_need_exit = true;
     return self;
 }
 

@@ -19,3 +19,9 @@ PyObject *callable_key(const Prepared *prepared, PyObject *callable);
 Slot *slot_take(const FerruleCallbackType *type, Prepared *prepared, PyObject *callable,
                 bool transient);
 void slot_release(Slot *slot, PyObject *callable, bool transient); /* keeps any exception */
+
+/* ---- arguments.c ---- */
+/* After the callback has returned, or raised: then it keeps that exception, and gives 0. */
+int argument_end(const Prepared *prepared, int index, PyObject *object);
+/* The text that a FERRULE_FORMAT parameter makes of its arguments. */
+PyObject *argument_formatted(const FerruleSignature *signature, int index, FerruleValue *values);

@@ -61,6 +61,8 @@ static NEVER_INLINE PyObject *receive_argument(Prepared *prepared, int index,
                                                FerruleValue *values) {
     const FerruleParameter *parameter = &prepared->signature->parameters[index];
     const FerruleType *type = parameter->type;
+    if (parameter->flags & FERRULE_FORMAT)
+        return argument_formatted(prepared->signature, index, values);
     Origin origin = {LOAD_MOVE, .written_back = is_written_back(type)};
     Py_ssize_t count = parameter->extent > 0 ? parameter->extent : -1;
     if (parameter->length >= 0 && values[1 + index].as_pointer) {
@@ -85,15 +87,18 @@ static NEVER_INLINE PyObject *receive_argument(Prepared *prepared, int index,
 }
 
 /* Numbers, and pointers to anything but records, need no owner looked up and no writing back. */
-ALWAYS_INLINE PyObject *receive(Prepared *prepared, int index, FerruleValue *values) {
+ALWAYS_INLINE PyObject *receive(Prepared *prepared, int index, FerruleValue *values,
+                                bool *has_others) {
     const Quick *quick = &prepared->quick[index];
     FerruleValue value = values[1 + index];
     if (quick->kind == QUICK_INTEGER && value.as_int >= quick->lowest)
         return int_from(value.as_int);
     if (quick->kind == QUICK_DOUBLE) return PyFloat_FromDouble(value.as_double);
     if (quick->kind != QUICK_POINTER || quick->item->record || quick->length != FERRULE_NONE ||
-        quick->gives_text || !value.as_pointer)
+        quick->gives_text || !value.as_pointer) {
+        *has_others |= quick->kind == QUICK_NONE;
         return receive_argument(prepared, index, values);
+    }
     Pointer *pointer = pointer_allocate(quick->python, quick->item, 0);
     if (UNLIKELY(!pointer)) return NULL;
     pointer->at = pointer->address = value.as_pointer;
@@ -125,89 +130,146 @@ ALWAYS_INLINE bool take_small_result(const Prepared *prepared, PyObject *object,
            (type->kind == FERRULE_SIGNED || value->as_int >= 0);
 }
 
-static int upcall(PyObject *callable, Prepared *prepared, FerruleValue *values, PyObject *owner,
-                  PyObject **results) {
+/* Last, since the result may be one of the arguments. */
+static NEVER_INLINE int end_argument(Prepared *prepared, int index, PyObject *object,
+                                     FerruleValue *values, int status) {
+    if (argument_end(prepared, index, object) == 0) return status;
+    const FerruleType *type = prepared->signature->result;
+    if (travels_by_address(type)) value_destruct(type, values[0].as_pointer);
+    return -1;
+}
+
+ALWAYS_INLINE int upcall(PyObject *callable, Prepared *prepared, FerruleValue *values,
+                         PyObject *owner, PyObject **results) {
     PyObject *args[prepared->arity + 2], *result = NULL;
     Py_ssize_t count = 0, arity = prepared->arity;
-    Py_INCREF(callable);
+    bool has_others = false;
     while (count < arity &&
-           (args[1 + count] = receive(prepared, prepared->positions[count], values)))
+           (args[1 + count] = receive(prepared, prepared->positions[count], values, &has_others)))
         count++;
     vectorcallfunc call = vectorcall_of(callable);
     if (LIKELY(count == arity))
         result = call(callable, args + 1, count | PY_VECTORCALL_ARGUMENTS_OFFSET, NULL);
-    for (Py_ssize_t i = 0; i < count; i++) {
+    for (Py_ssize_t i = 0; UNLIKELY(has_others) && result && i < count; i++) {
         int index = prepared->positions[i];
-        if (UNLIKELY(prepared->quick[index].kind == QUICK_NONE) && result &&
-            write_back(prepared->signature->parameters[index].type, values[1 + index].as_pointer,
+        if (write_back(prepared->signature->parameters[index].type, values[1 + index].as_pointer,
                        args[1 + i]) < 0)
             Py_CLEAR(result);
-        Py_DECREF(args[1 + i]);
     }
     int status = result ? 0 : -1;
     if (result && prepared->result != QUICK_VOID && !take_small_result(prepared, result, values))
         status = pass_result(prepared, result, values, owner, results);
     Py_XDECREF(result);
-    Py_DECREF(callable);
+    for (Py_ssize_t i = 0; i < count; i++) {
+        PyObject *each = args[1 + i];
+        if (UNLIKELY(has_others || (Py_REFCNT(each) > 1 &&
+                                    prepared->quick[prepared->positions[i]].kind == QUICK_POINTER)))
+            status = end_argument(prepared, prepared->positions[i], each, values, status);
+        Py_DECREF(each);
+    }
     return status;
 }
 
-static int fail(const FerruleSignature *signature, FerruleValue *values) {
-    if (!travels_by_address(signature->result)) values[0].as_uint = 0;
-    return -1;
+static FerruleInvoke on_error_of(const FerruleSignature *signature) {
+    return signature->flags & FERRULE_HAS_ON_ERROR ? signature->on_error : NULL;
 }
 
-static void report_released(void *prepared) {
+/* Python gave no result. With nothing to throw, this reports success where zero will do, since C++
+ * built for version 1 throws at every failure. */
+static int give_up(const FerruleSignature *signature, FerruleValue *values, PyObject *thrown) {
+    const FerruleType *type = signature->result;
+    if (travels_by_address(type)) return -1;
+    values[0].as_uint = 0;
+    if (on_error_of(signature)) on_error_of(signature)(values, 0);
+    return thrown || (type->flags & FERRULE_REFERENCE) ? -1 : 0;
+}
+
+static void raise_released(Prepared *prepared) {
     PyErr_Format(PyExc_ReferenceError,
                  "native code called a `%s` callback after it was released: keep the struct or the "
                  "owner that held it alive, and its Callback open",
-                 ((Prepared *)prepared)->signature->name);
+                 prepared->signature->name);
+}
+
+static void report_released(void *prepared) {
+    raise_released(prepared);
     PyErr_WriteUnraisable(NULL);
 }
 
-ALWAYS_INLINE int run_callback(FerruleCallback *callback, FerruleValue *values) {
+/* A library's thread may go on calling without end, so it is reported once for each release. */
+static int give_up_released(Prepared *prepared, FerruleValue *values) {
+    if (PyGILState_GetThisThreadState() ||
+        !__atomic_exchange_n(&prepared->release_reported, true, __ATOMIC_RELAXED))
+        run_with_python(report_released, prepared);
+    return give_up(prepared->signature, values, NULL);
+}
+
+/* Gives 1 if it is released. A failure is carried, or put in `*thrown` if C++ is to throw it. */
+ALWAYS_INLINE int run_callback(Visit *visit, FerruleCallback *callback, FerruleValue *values,
+                               PyObject **thrown) {
+    if (UNLIKELY(!callback || !callback->callable)) return 1;
     Py_INCREF(callback);
-    int result = upcall(callback->callable, callback->prepared, values, NULL, &callback->results);
-    if (!callback->callable) Py_CLEAR(callback->results);
+    PyObject *callable = Py_NewRef(callback->callable);
+    Prepared *prepared = callback->prepared;
+    int result = upcall(callable, prepared, values, NULL, &callback->results);
+    if (UNLIKELY(result < 0)) {
+        if (!thrown || on_error_of(prepared->signature)) visit_carry_error(visit, callable);
+        else *thrown = visit_throw_error(visit, prepared->module);
+    }
+    if (UNLIKELY(!callback->callable)) Py_CLEAR(callback->results);
+    Py_DECREF(callable);
     Py_DECREF(callback);
     return result;
+}
+
+/* An exception that no call could take has been printed by now. */
+static NEVER_INLINE _Noreturn void never_return(Prepared *prepared, FerruleValue *values,
+                                                bool released) {
+    const char *name = prepared->signature->name;
+    if (released) give_up_released(prepared, values);
+    leave_call(name);
+    char reason[512];
+    snprintf(reason, sizeof reason, "the NoReturn callback `%.200s` %s, so the process must end.",
+             name,
+             released ? "was called after its release, and may not return"
+                      : "ran outside any call from Python that it could leave");
+    print_fatal(reason, NULL);
+    abort();
 }
 
 int call_back(FerruleValue *values) {
     Slot *slot = entered_slot;
     Prepared *prepared = slot->type;
     Visit visit;
-    /* With no live callback, the call that started this thread may be holding the GIL. */
-    if (UNLIKELY(!__atomic_load_n(prepared->live_callbacks, __ATOMIC_RELAXED))) {
-        run_with_python(report_released, prepared);
-        return fail(prepared->signature, values);
+    int result = -1;
+    /* Then this does not wait for the GIL, which the call that started this thread may hold. */
+    if (UNLIKELY(!__atomic_load_n(&slot->callback, __ATOMIC_RELAXED))) {
+        result = 1;
+    } else if (LIKELY(visit_begin(&visit))) {
+        result = run_callback(&visit, slot->callback, values, NULL);
+        visit_end(&visit);
     }
-    if (!visit_begin(&visit)) return fail(prepared->signature, values);
-    FerruleCallback *callback = slot->callback;
-    PyObject *callable = callback ? Py_NewRef(callback->callable) : NULL;
-    int result = callback ? run_callback(callback, values) : -1;
-    if (!callback) report_released(prepared);
-    else if (result < 0) visit_carry_error(&visit, callable);
-    Py_XDECREF(callable);
-    visit_end(&visit);
-    return result < 0 ? fail(prepared->signature, values) : 0;
+    if (UNLIKELY(prepared->signature->flags & FERRULE_NO_RETURN))
+        never_return(prepared, values, result > 0);
+    if (LIKELY(result == 0)) return 0;
+    return result > 0 ? give_up_released(prepared, values)
+                      : give_up(prepared->signature, values, NULL);
 }
 
 int call_held(FerruleCallback *callback, FerruleValue *values, PyObject **error) {
     Prepared *prepared = callback->prepared;
     Visit visit;
+    int result = -1;
     *error = NULL;
     if (UNLIKELY(!__atomic_load_n(&callback->callable, __ATOMIC_RELAXED))) {
-        run_with_python(report_released, prepared);
-        return fail(prepared->signature, values);
+        result = 1;
+    } else if (LIKELY(visit_begin(&visit))) {
+        result = run_callback(&visit, callback, values, error);
+        visit_end(&visit);
     }
-    if (!visit_begin(&visit)) return fail(prepared->signature, values);
-    bool live = callback->callable;
-    int result = live ? run_callback(callback, values) : -1;
-    if (!live) report_released(prepared);
-    else if (result < 0) *error = error_take();
-    visit_end(&visit);
-    return result < 0 ? fail(prepared->signature, values) : 0;
+    if (LIKELY(result == 0)) return 0;
+    return result > 0 ? give_up_released(prepared, values)
+                      : give_up(prepared->signature, values, *error);
 }
 
 static int run_override(Pointer *self, FerruleSignature *signature, FerruleValue *values) {
@@ -237,12 +299,14 @@ int call_override(PyObject **link, FerruleSignature *signature, FerruleValue *va
     int result = signature->flags & FERRULE_PURE ? -1 : 1;
     *error = NULL;
     if (!__atomic_load_n(link, __ATOMIC_RELAXED) || !visit_begin(&visit))
-        return result < 0 ? fail(signature, values) : 1;
+        return result < 0 ? give_up(signature, values, NULL) : 1;
     Pointer *self = (Pointer *)*link;
+    Module *module = self ? self->item->record->module : NULL;
     if (self && Py_REFCNT(self) > 0 && (result = run_override(self, signature, values)) < 0) {
-        if (signature->flags & FERRULE_MAY_THROW) *error = error_take();
+        if ((signature->flags & FERRULE_MAY_THROW) && !on_error_of(signature))
+            *error = visit_throw_error(&visit, module);
         else visit_carry_error(&visit, NULL);
     }
     visit_end(&visit);
-    return result < 0 ? fail(signature, values) : result;
+    return result < 0 ? give_up(signature, values, *error) : result;
 }

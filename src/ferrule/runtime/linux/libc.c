@@ -7,11 +7,16 @@
 #include <stdio.h>
 #include <string.h>
 
-bool library_has_symbol(void **library, const void *inside, const char *symbol) {
+void *library_symbol(void **library, const void *inside, const char *symbol) {
     Dl_info file;
     if (!*library && dladdr(inside, &file))
         *library = dlopen(file.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-    if (dlsym(*library, symbol) || dlsym(RTLD_DEFAULT, symbol)) return true;
+    void *found = dlsym(*library, symbol);
+    return found ? found : dlsym(RTLD_DEFAULT, symbol);
+}
+
+bool library_has_symbol(void **library, const void *inside, const char *symbol) {
+    if (library_symbol(library, inside, symbol)) return true;
     /* What was linked into the module but is hidden, as from a static archive, has a marker. */
     char marker[sizeof "ferrule_has_" + strlen(symbol)];
     sprintf(marker, "ferrule_has_%s", symbol);

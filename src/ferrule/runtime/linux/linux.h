@@ -21,4 +21,16 @@ Slot *slot_at(const void *address); /* NULL for any other function */
 /* ---- libc.c ---- */
 /* `*library` starts as NULL, and remembers the shared object that holds the address `inside`. */
 bool library_has_symbol(void **library, const void *inside, const char *symbol);
+void *library_symbol(void **library, const void *inside, const char *symbol); /* or NULL */
 bool heap_trim(void); /* whether any free memory went back to the system */
+
+/* ---- stacks.c ---- */
+void stack_bounds(char **low, char **high); /* of this thread; both NULL when unknown */
+bool is_main_thread(void);
+/* While a JumpWatch on the stack is set, a longjmp past it first runs `action`, where the C library
+ * allows that. So does the end of the thread. Watches are taken away in reverse order. */
+typedef struct JumpWatch {
+    void *words[4];
+} JumpWatch;
+void jump_watch(JumpWatch *watch, void (*action)(void *), void *argument);
+void jump_unwatch(JumpWatch *watch);

@@ -29,15 +29,27 @@ typedef enum Outcome {
 /* Python, entered from native code on any thread. */
 typedef struct Visit {
     bool resumes; /* the thread of the call in flight, so `state` is not used */
+    bool usual;   /* it resumes, and has nothing else to see to */
     PyGILState_STATE state;
     struct Frame *frame;
     PyObject *interrupted;
-    int error_number;
+    int error_number, *error_place; /* errno, which Python must not change */
 } Visit;
+
+/* A thread's stack, and the pointers into it that callbacks have kept. */
+typedef struct Stack {
+    char *low, *high;
+    int calls;         /* in flight on this thread */
+    PyObject *lent;    /* a list, or NULL */
+    char *lowest_lent; /* NULL when there is none */
+    Py_ssize_t next_sweep;
+    void (*close_below)(struct Stack *stack, const char *ceiling); /* as a call returns */
+    atomic_bool taken;
+    struct Stack *next;
+} Stack;
 
 /* ---- visit.c ---- */
 bool visit_begin(Visit *visit); /* false when Python is shutting down */
-void visit_carry_error(Visit *visit, PyObject *culprit); /* to the call in flight, or unraisable */
 void visit_end(Visit *visit);
 /* From any thread, with or without the GIL. On a library's own thread these are queued. */
 void run_with_python(void (*action)(void *), void *argument);
@@ -51,6 +63,21 @@ extern Py_ssize_t calls_in_flight; /* without the GIL, so that Python code can r
 Outcome native_run(Module *module, FerruleInvoke invoke, FerruleValue *values, int count,
                    unsigned signature_flags);
 void module_count_callbacks(Module *module, Py_ssize_t change);
+extern bool calls_need_exit; /* once there has been a NoReturn callback */
+/* Outside a visit: makes this thread's call return at once. Returns if there is no such call. */
+void leave_call(const char *callback_type);
+
+/* ---- stacks.c ---- */
+Stack *stack_holding(const char *address); /* this thread's, one that is in a call, or NULL */
+
+/* ---- carried.c ---- */
+void report_unraisable(PyObject *culprit); /* as PyErr_WriteUnraisable, but Ctrl-C is raised later */
+void visit_carry_error(Visit *visit, PyObject *culprit); /* to the call in flight, or unraisable */
+/* Takes the exception for C++ to throw. Gives NULL, having carried it, if that is sure to abort. */
+PyObject *visit_throw_error(Visit *visit, Module *module);
+
+/* ---- fatal.c ---- */
+void print_fatal(const char *reason, PyObject *error); /* from any thread; `error` may be NULL */
 
 /* ---- exceptions.c ---- */
 void native_raise(void); /* what the guard has just caught */

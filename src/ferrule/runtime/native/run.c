@@ -5,21 +5,56 @@ __thread Frame *current_frame __attribute__((tls_model("initial-exec")));
 
 Py_ssize_t calls_in_flight;
 
+bool calls_need_exit;
+
+enum { LEFT = -1 }; /* beside what a guard gives */
+
+static int run(FerruleGuard guard, FerruleInvoke invoke, FerruleValue *values, int count) {
+    return guard ? guard(invoke, values, count) : (invoke(values, count), 0);
+}
+
+static NEVER_INLINE int run_with_exit(Frame *frame, FerruleGuard guard, FerruleInvoke invoke,
+                                      FerruleValue *values, int count) {
+    sigjmp_buf exit;
+    if (sigsetjmp(exit, 0)) return LEFT;
+    frame->exit = &exit;
+    return run(guard, invoke, values, count);
+}
+
+void leave_call(const char *callback_type) {
+    Frame *frame = current_frame;
+    if (!frame || !frame->exit) return;
+    frame->left_by = callback_type;
+    siglongjmp(*frame->exit, 1);
+}
+
 static NEVER_INLINE Outcome run_unlocked(FerruleGuard guard, FerruleInvoke invoke,
                                          FerruleValue *values, int count) {
-    Frame frame = {NULL, NULL}, *outer = current_frame;
-    int threw = 0;
+    Stack *stack = LIKELY(own_stack) ? own_stack : stack_register();
+    bool in_callback = stack->calls++ || unawaited_visits;
+    JumpWatch watch;
+    Frame frame = {.unusual = in_callback || PyErr_Occurred()}, *outer = current_frame;
     current_frame = &frame;
     calls_in_flight++;
+    if (UNLIKELY(in_callback)) jump_watch(frame.watch = &watch, stop_before_jump, &frame);
+    bool needs_exit = calls_need_exit;
     frame.thread = PyEval_SaveThread();
-    if (guard) threw = guard(invoke, values, count);
-    else invoke(values, count);
+    int threw = UNLIKELY(needs_exit) ? run_with_exit(&frame, guard, invoke, values, count)
+                                     : run(guard, invoke, values, count);
+    if (UNLIKELY(current_frame != &frame)) stop_after_jump(); /* one that no watch could see */
+    if (UNLIKELY(in_callback)) jump_unwatch(&watch);
     PyEval_RestoreThread(frame.thread);
     calls_in_flight--;
     current_frame = outer;
     int error_number = errno;
-    if (threw) native_raise();
-    error_give(frame.error);
+    const char *ceiling = --stack->calls ? __builtin_frame_address(0) : stack->high;
+    if (UNLIKELY(stack->lowest_lent) && (uintptr_t)stack->lowest_lent < (uintptr_t)ceiling)
+        stack->close_below(stack, ceiling);
+    if (UNLIKELY(threw > 0)) native_raise();
+    else if (UNLIKELY(threw == LEFT) && !frame.error)
+        raise_ferrule("Error", "the NoReturn callback `%s` had to raise an exception, and did not",
+                      frame.left_by);
+    if (UNLIKELY(frame.error)) error_give(frame.error);
     if (UNLIKELY(atomic_load_explicit(&queued_actions, memory_order_relaxed)))
         release_queued_objects();
     errno = error_number;

@@ -17,32 +17,45 @@ static bool admit(void) {
     return false;
 }
 
+static NEVER_INLINE void begin_unusually(Visit *visit) {
+    Frame *frame = visit->frame;
+    if (visit->resumes) PyEval_RestoreThread(frame->thread);
+    else visit->state = PyGILState_Ensure();
+    visit->interrupted = error_take();
+    if (!frame) unawaited_visits++;
+    /* A greenlet may put this stack aside while Python runs, so nothing may point into it. */
+    if (frame && frame->watch) jump_unwatch(frame->watch);
+    if (frame) frame_check_patience(frame);
+}
+
+static NEVER_INLINE void end_unusually(Visit *visit) {
+    Frame *frame = visit->frame;
+    error_give(visit->interrupted);
+    if (frame && frame->watch) jump_watch(frame->watch, stop_before_jump, frame);
+    if (!frame && --unawaited_visits == 0) remind_of_interrupt();
+    if (visit->resumes) PyEval_SaveThread();
+    else PyGILState_Release(visit->state);
+}
+
 bool visit_begin(Visit *visit) {
     if (!admit()) return false;
-    visit->error_number = errno;
+    visit->error_number = *(visit->error_place = &errno);
     Frame *frame = visit->frame = current_frame;
+    current_frame = NULL;
     /* Native code may have taken the GIL by other means since the call gave it up. */
     visit->resumes = frame && PyThreadState_GetUnchecked() != frame->thread;
-    if (LIKELY(visit->resumes)) PyEval_RestoreThread(frame->thread);
-    else visit->state = PyGILState_Ensure();
-    current_frame = NULL;
-    visit->interrupted = UNLIKELY(PyErr_Occurred()) ? error_take() : NULL;
+    visit->usual = visit->resumes && !frame->unusual;
+    if (LIKELY(visit->usual)) PyEval_RestoreThread(frame->thread);
+    else begin_unusually(visit);
     return true;
 }
 
-void visit_carry_error(Visit *visit, PyObject *culprit) {
-    if (!visit->frame) PyErr_WriteUnraisable(culprit);
-    else if (visit->frame->error) PyErr_Clear(); /* most likely a consequence of the first */
-    else visit->frame->error = error_take();
-}
-
 void visit_end(Visit *visit) {
-    if (UNLIKELY(visit->interrupted)) error_give(visit->interrupted);
+    if (LIKELY(visit->usual)) PyEval_SaveThread();
+    else end_unusually(visit);
     current_frame = visit->frame;
-    if (LIKELY(visit->resumes)) PyEval_SaveThread();
-    else PyGILState_Release(visit->state);
     visitors--;
-    errno = visit->error_number;
+    *visit->error_place = visit->error_number;
 }
 
 /* A thread that Python has never seen does not wait for the GIL to drop a reference: whoever holds
@@ -86,6 +99,7 @@ void run_with_python(void (*action)(void *), void *argument) {
 }
 
 static void drop(void *object) {
+    unwinding_end(object);
     Py_DECREF(object);
 }
 

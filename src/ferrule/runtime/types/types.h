@@ -111,6 +111,7 @@ struct Prepared {
     PyObject **names;    /* of the parameters, interned; made when keywords are first used */
     PyObject *callbacks; /* for a callback type: the live ones, by callable */
     struct Slot *spare_slots;
+    bool release_reported; /* a library's thread has called a released one, since the last release */
     PyObject *method_name; /* for an override */
     Quick quick[];
 };

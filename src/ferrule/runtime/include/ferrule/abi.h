@@ -278,11 +278,12 @@ typedef enum FerruleRole {
     FERRULE_OUT_COUNT, /* points to an integer that bounds an output or the result; not returned */
     FERRULE_CAPACITY,  /* Python passes an int, the callee gets its address and may lower it */
     FERRULE_STATUS,    /* made, checked and freed by the signature's `status` */
+    FERRULE_VA_LIST,   /* a callback's: the arguments of its FERRULE_FORMAT */
 } FerruleRole;
 
 enum {
     FERRULE_NONNULL = 1 << 0,   /* None and null pointers are refused */
-    FERRULE_TRANSIENT = 1 << 1,
+    FERRULE_TRANSIENT = 1 << 1, /* the callee does not keep it, be that native code or Python */
     FERRULE_BORROWED = 1 << 2,  /* outputs that are pointers, and not owned, share its root */
     FERRULE_PINNED = 1 << 3,    /* outputs that are not handles pin it, or take over its pins */
     FERRULE_REPLACE = 1 << 4,   /* the keeper drops what this parameter gave it before */
@@ -296,6 +297,9 @@ enum {
     /* The callee reads it and may replace it. With FERRULE_CAPACITY the new value is an output;
      * a handle is updated in place, even when the call fails. */
     FERRULE_IN_OUT = 1 << 17,
+    /* A callback's printf format, for which Python gets the finished text. With no FERRULE_VA_LIST,
+     * the address of a va_list follows the last parameter. */
+    FERRULE_FORMAT = 1 << 24,
 };
 
 typedef struct FerruleParameter {
@@ -343,6 +347,8 @@ enum {
     FERRULE_IMPLICIT = 1 << 3,   /* a constructor that converts its one argument */
     FERRULE_PURE = 1 << 4,       /* on a Python subclass it raises NotImplementedError */
     FERRULE_RETURNS_SELF = 1 << 5, /* gives the object itself, as `__iadd__` must */
+    FERRULE_NO_RETURN = 1 << 24,   /* a callback, which ends the native call that it runs in */
+    FERRULE_HAS_ON_ERROR = 1 << 25, /* so `on_error` can be read without knowing the module */
 };
 
 /* Python gets the result unless it is void or dropped, then the outputs: None, one, or a tuple.
@@ -367,6 +373,7 @@ struct FerruleSignature {
     const FerruleCheck *check;
     /* Since version 2. */
     const FerruleParameterExtra *const *parameter_extras; /* as a class's `field_extras` */
+    FerruleInvoke on_error; /* sets the result of a callback that failed, which then never throws */
 };
 
 typedef FerruleObject *(*FerruleMethod)(FerruleObject *self, FerruleObject *const *args,
@@ -480,8 +487,8 @@ typedef struct FerruleApi {
     void (*note_exception)(FerruleThrown thrown, const char *message, int code, FerruleObject *python);
     /* From a thunk, before anything else that could call back. 0, or -1 on failure. */
     int (*call_back)(FerruleValue *values);
-    /* From a std::function. 0, or -1 with a new reference in `*error`, which may be null when
-     * Python has shut down or the callback was released. */
+    /* From a std::function. 0, or -1 with a new reference in `*error`, which is null when
+     * there is nothing to throw, as when Python has shut down or the callback was released. */
     int (*call_held)(FerruleCallback *callback, FerruleValue *values, FerruleObject **error);
     /* Calls the Python method `signature->name` with every parameter. 0 when it ran, 1 when no
      * Python class defines it, -1 as for call_held. With FERRULE_PURE, not being defined is a

@@ -65,7 +65,7 @@ template <class R> R zero() {
     if constexpr (std::is_void_v<R>) {
         return;
     } else if constexpr (!has_zero<R>()) {
-        throw_as<std::runtime_error>("a Python callback failed, and its result has no default");
+        throw_as<std::runtime_error>("a Python callback failed or is gone, and its result has no default");
     } else if constexpr (std::is_reference_v<R>) {
         static Plain *const stand_in = ::new Plain(zero<Plain>());
         return static_cast<R>(*stand_in);
@@ -107,7 +107,7 @@ R override_or(const Overrides &self, FerruleSignature &signature, Fallback fallb
         ferrule_api->call_override(&self.ferrule_link, &signature, frame.values, &error);
     if (outcome == 0) return frame.result();
     if (outcome < 0) {
-        if (signature.flags & FERRULE_MAY_THROW) detail::throw_as<PythonError>(error);
+        if (error) detail::throw_as<PythonError>(error);
         if constexpr (detail::has_zero<R>()) return detail::zero<R>();
     }
     return fallback();
@@ -119,7 +119,7 @@ R override_pure(const Overrides &self, FerruleSignature &signature, A &&...argum
     FerruleObject *error = nullptr;
     if (ferrule_api->call_override(&self.ferrule_link, &signature, frame.values, &error) == 0)
         return frame.result();
-    if (signature.flags & FERRULE_MAY_THROW) detail::throw_as<PythonError>(error);
+    if (error) detail::throw_as<PythonError>(error);
     return detail::zero<R>();
 }
 

@@ -18,9 +18,9 @@ namespace ferrule {
 // Carries a Python exception through C++ frames. Copies share it, and need no GIL.
 class PythonError final : public std::exception {
 public:
-    // Takes over the reference, which is null when there was no Python left to call.
+    // Takes over the reference.
     explicit PythonError(FerruleObject *error) : shared_(new Shared{error, nullptr, 1}) {
-        if (error) shared_->text = ferrule_api->describe_error(error);
+        shared_->text = ferrule_api->describe_error(error);
     }
     PythonError(const PythonError &other) noexcept : std::exception(other), shared_(other.shared_) {
         __atomic_add_fetch(&shared_->owners, 1, __ATOMIC_RELAXED);
@@ -28,16 +28,14 @@ public:
     PythonError &operator=(const PythonError &) = delete;
     ~PythonError() override {
         if (__atomic_sub_fetch(&shared_->owners, 1, __ATOMIC_ACQ_REL) > 0) return;
-        if (shared_->error) ferrule_api->release_object(shared_->error);
+        ferrule_api->release_object(shared_->error);
         __builtin_free(shared_->text);
         delete shared_;
     }
 
     FerruleObject *error() const noexcept { return shared_->error; }
     const char *what() const noexcept override {
-        if (shared_->text) return shared_->text;
-        return shared_->error ? "a Python callback raised an exception"
-                              : "a Python callback was called after its release";
+        return shared_->text ? shared_->text : "a Python callback raised an exception";
     }
 
 private:
@@ -111,8 +109,7 @@ inline int guard(FerruleInvoke invoke, FerruleValue *values, int count) {
         invoke(values, count);
         return 0;
     } catch (const PythonError &error) {
-        ferrule_api->note_exception(error.error() ? FERRULE_THREW_PYTHON : FERRULE_THREW_RUNTIME,
-                                    error.what(), 0, error.error());
+        ferrule_api->note_exception(FERRULE_THREW_PYTHON, error.what(), 0, error.error());
     } catch (const AssertionFailure &error) {
         note(FERRULE_THREW_ASSERTION, error.what());
     } catch (const std::bad_alloc &error) {

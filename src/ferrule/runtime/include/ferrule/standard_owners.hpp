@@ -167,9 +167,9 @@ public:
     R operator()(A &&...arguments) const {
         Frame<R, A...> frame(arguments...);
         FerruleObject *error = nullptr;
-        if (ferrule_api->call_held(callback_, frame.values, &error) != 0)
-            throw_as<PythonError>(error);
-        return frame.result();
+        if (ferrule_api->call_held(callback_, frame.values, &error) == 0) return frame.result();
+        if (error) throw_as<PythonError>(error);
+        return zero<R>();
     }
 
 private:
