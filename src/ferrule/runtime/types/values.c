@@ -46,7 +46,7 @@ int record_operate(Class *record, FerruleInvoke operation, void *address, void *
     FerruleValue values[] = {{.as_pointer = address}, {.as_pointer = source}};
     Outcome outcome = native_run(record->module, operation, values, 1, FERRULE_MAY_THROW);
     /* The object is made or gone all the same, so the operation has not failed. */
-    if (outcome == NATIVE_CALLBACK_FAILED) PyErr_WriteUnraisable((PyObject *)record->item.python);
+    if (outcome == NATIVE_CALLBACK_FAILED) report_unraisable((PyObject *)record->item.python);
     return outcome == NATIVE_THREW ? -1 : 0;
 }
 
