@@ -89,7 +89,7 @@ void value_destruct(const FerruleType *type, void *address) {
         Class *record = class_of(type);
         PyObject *interrupted = error_take();
         if (record_operate(record, record->layout->destruct, address, NULL) < 0)
-            PyErr_WriteUnraisable((PyObject *)record->item.python);
+            report_unraisable((PyObject *)record->item.python);
         error_give(interrupted);
     }
 }
