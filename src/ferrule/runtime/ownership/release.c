@@ -89,7 +89,7 @@ void root_release_now(Pointer *root) {
     if (root->flags & ROOT_RELEASED) return;
     PyObject *interrupted = PyErr_Occurred() ? error_take() : NULL;
     PyObject *culprit = (PyObject *)root->item->python;
-    if (root_release(root) < 0) PyErr_WriteUnraisable(culprit);
+    if (root_release(root) < 0) report_unraisable(culprit);
     error_give(interrupted);
 }
 
