@@ -241,7 +241,7 @@ static void start(Call *call, Transfer *transfer) {
     if ((transfer->flags & FERRULE_DESTROYED) && handle && handle->count > 1 &&
         handle->steps[handle->count - 1]->invoke == call->prepared->invoke &&
         handle_run(handle, handle->count - 1, root->details->owned, root->details->owned_as) < 0)
-        PyErr_WriteUnraisable((PyObject *)root->item->python);
+        report_unraisable((PyObject *)root->item->python);
 }
 
 int transfers_begin(Call *call) {
