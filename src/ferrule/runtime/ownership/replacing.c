@@ -49,7 +49,7 @@ int root_hold_while_busy(Pointer *root, PyObject *target) {
 void pins_retire(Pointer *owner, Pin *list) {
     if (UNLIKELY(calls_in_flight) && list && owner && !PyErr_Occurred() &&
         retire_for_users(owner->root, NULL, list) < 0)
-        PyErr_WriteUnraisable(NULL);
+        report_unraisable(NULL);
     pins_drop(list);
 }
 
