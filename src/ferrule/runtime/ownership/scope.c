@@ -58,7 +58,7 @@ static PyObject *release_all(Scope *self, PyObject *(*release)(Pointer *, PyObje
     self->attached = empty;
     for (Py_ssize_t i = PyList_GET_SIZE(attached); i-- > 0;) {
         PyObject *result = release((Pointer *)PyList_GET_ITEM(attached, i), NULL);
-        if (!result && first_error) PyErr_WriteUnraisable((PyObject *)self);
+        if (!result && first_error) report_unraisable((PyObject *)self);
         else if (!result) first_error = error_take();
         Py_XDECREF(result);
     }
