@@ -193,7 +193,7 @@ static void raise_released(Prepared *prepared) {
 
 static void report_released(void *prepared) {
     raise_released(prepared);
-    PyErr_WriteUnraisable(NULL);
+    report_unraisable(NULL);
 }
 
 /* A library's thread may go on calling without end, so it is reported once for each release. */
