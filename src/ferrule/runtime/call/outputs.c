@@ -138,7 +138,7 @@ static void discard(const FerruleType *type, const FerruleHandle *handle, void *
     Class *record = type->kind == FERRULE_POINTER && type->target->kind == FERRULE_RECORD
                         ? class_of(type->target)
                         : NULL;
-    if (handle_run(handle, handle->count, address, record) < 0) PyErr_WriteUnraisable(NULL);
+    if (handle_run(handle, handle->count, address, record) < 0) report_unraisable(NULL);
 }
 
 void outputs_discard(Call *call) {
