@@ -58,7 +58,7 @@ int status_finish(const FerruleStatus *status, FerruleValue value, bool check) {
                 ? -1
                 : raise_native(message_of(text.as_pointer, "the call", code.as_int), code.as_int);
     PyObject *error = error_take();
-    if (ask(status->destroy, value, &nothing) < 0) PyErr_WriteUnraisable(NULL);
+    if (ask(status->destroy, value, &nothing) < 0) report_unraisable(NULL);
     error_give(error);
     return result;
 }
