@@ -15,7 +15,7 @@ void owner_end(const FerruleStandard *standard, Module *module, FerruleInvoke en
     PyObject *pending = error_take();
     if (module) native_run(module, end, &object, 0, FERRULE_MAY_THROW);
     else if (standard->guard(end, &object, 0)) native_raise();
-    if (PyErr_Occurred()) PyErr_WriteUnraisable(NULL);
+    if (PyErr_Occurred()) report_unraisable(NULL);
     error_give(pending);
 }
 
