@@ -60,7 +60,7 @@ static void keep_if_watched(PyObject *capsule) {
         if (pin_add(self->root, (PyObject *)self) == 0 &&
             table_set(&by_root, self->root, self) == 0)
             PyObject_GC_Track(self);
-        else PyErr_WriteUnraisable(NULL);
+        else report_unraisable(NULL);
     }
     Py_DECREF(self);
     error_give(pending);
