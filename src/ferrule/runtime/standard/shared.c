@@ -72,7 +72,7 @@ static bool can_move_ownership(Pointer *self) {
 /* The native object may live on, and so must what its fields point at. */
 static void loan_outlive(void *context) {
     Loan *loan = context;
-    if (pins_take_over((Pointer *)loan->keeper, loan->object) < 0) PyErr_WriteUnraisable(NULL);
+    if (pins_take_over((Pointer *)loan->keeper, loan->object) < 0) report_unraisable(NULL);
     loan->object = NULL;
 }
 
