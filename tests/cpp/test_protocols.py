@@ -23,6 +23,17 @@ def refused(*operations, error=TypeError, match=None):
             operation()
 
 
+def test_a_position_is_checked(m):
+    bag = m.Bag()
+    bag[2] = 7
+    assert (list(bag), list(reversed(bag)), m.Block()[1]) == ([4, 5, 7], [7, 5, 4], 2)
+    refused(
+        *(lambda: bag[3], lambda: bag[-1], lambda: m.Block()[2]),
+        lambda: operator.setitem(bag, 3, 0),
+        error=IndexError,
+    )
+
+
 def test_a_key_is_not(m):
     sparse, flat = m.Sparse(), m.FlatMap()
     sparse[1000], flat[1000] = 1, 1
@@ -62,7 +73,7 @@ def test_membership(m):
 
 def test_conversions(m):
     assert (int(m.Half(2.5)), bool(m.Half(0.5)), bool(m.Count(0))) == (2, True, False)
-    assert m.no_count()
+    assert not m.Slot() and m.Slot(m.Bag()) and m.no_count()
     assert m.Count(2) == 2 == m.Half(2) == m.Count(2) and m.Count(2) != m.Count(3)
     assert {m.Count(2): "two"}[2] == "two"
     refused(lambda: int(m.Value(1)), lambda: bool(m.Value(0)), lambda: m.Value(1) == 1)

@@ -7,6 +7,7 @@ from ...model.spelling import Speller, unqualified
 from ...plan.code.expressions import (
     Called,
     CalledThrough,
+    CheckedIndex,
     Converted,
     Default,
     Expression,
@@ -67,6 +68,10 @@ class ExpressionWriter:
             case Hash(operand):
                 self.includes.add("ferrule/hash.hpp")
                 return f"::ferrule::hash({text(operand)})"
+            case CheckedIndex(container, index, element, by_iterators):
+                self.includes.add("ferrule/index.hpp")
+                check = f"::ferrule::checked_by_{'iterators' if by_iterators else 'size'}"
+                return f"{check}<{code(element)}>({text(container)}, {text(index)})"
             case Truth(operand):
                 return f"static_cast<bool>({text(operand)})"
             case Printed(function, operand):

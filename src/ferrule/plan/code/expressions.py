@@ -76,6 +76,18 @@ class Hash(Expression):
 
 
 @dataclass(frozen=True)
+class CheckedIndex(Expression):
+    """The index, once it is known to lie within the container."""
+
+    container: Expression
+    index: Expression
+    element: Type
+    """What indexing gives."""
+    by_iterators: bool
+    """Otherwise by `data()` and `size()`."""
+
+
+@dataclass(frozen=True)
 class Truth(Expression):
     operand: Expression
 

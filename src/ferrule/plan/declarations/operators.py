@@ -10,6 +10,7 @@ from ...model.spelling import STD_STRING, is_c_string, is_std_string, referent, 
 from ...model.standard import Family
 from ..code.expressions import (
     Called,
+    CheckedIndex,
     Expression,
     Hash,
     Number,
@@ -21,8 +22,8 @@ from ..code.expressions import (
 from ..context import Context
 from ..failure import Unbindable
 from ..naming.lookup import tag_key
-from ..naming.names import instance_name
-from .calls import Call, Composer, has_object, with_types
+from ..naming.names import instance_name, symbol
+from .calls import Call, Composer, call_key, has_object, with_types
 
 _ARITHMETIC = {
     **{"+": "add", "-": "sub", "*": "mul", "/": "truediv", "%": "mod"},
@@ -64,7 +65,12 @@ def is_operator(context: Context, function: Function) -> bool:
 def methods(context: Context, function: Function) -> list[Method]:
     """Raises `Unbindable` for an operator that Python has no form for."""
     if function.kind == "conversion":
-        return [Method(function.parent, _conversion(context, function))]
+        conversion = Method(function.parent, _conversion(context, function))
+        target = function.type.result
+        is_handle = isinstance(target, model.Pointer) and _class_of(target.target)
+        if is_handle and not function.explicit:
+            return [conversion, Method(function.parent, _truth(function), is_derived=True)]
+        return [conversion]
     mark = function.name.removeprefix("operator").strip()
     operands = [parameter.type for parameter in function.type.parameters]
     if has_object(function):
@@ -107,7 +113,8 @@ def _for_left_operand(
         return
     call = Call(function, "", object_index=None if has_object(function) else 0)
     if mark in _BINARY_METHODS:
-        yield Method(owner, replace(call, name=_BINARY_METHODS[mark]), returns_self=mark == "=")
+        call = replace(call, name=_BINARY_METHODS[mark])
+        yield Method(owner, _checked(context, function, call), returns_self=mark == "=")
         yield from _subscripts(context, function, mark)
     elif len(operands) == 1:
         if name := _UNARY.get(mark) or _UNARY_METHODS.get(mark):
@@ -224,7 +231,36 @@ def _subscripts(context: Context, function: Function, mark: str) -> Iterator[Met
             " assigned",
             lambda arguments: Operation("=", [read(arguments[:-1]), arguments[-1]]),
         )
-        yield Method(function.parent, setter, is_derived=True)
+        yield Method(function.parent, _checked(context, function, setter), is_derived=True)
+
+
+def _checked(context: Context, subscript: Function, call: Call) -> Call:
+    """With a bounds check, where the index may be a position: the compiler settles that."""
+    keys = [referent(each.type) for each in subscript.type.parameters]
+    if subscript.name != "operator[]" or len(keys) != 1 or not isinstance(keys[0], model.Integer):
+        return call
+    ancestry = context.lookup.ancestry(subscript.parent)
+    getters = {
+        method.name
+        for record in ancestry
+        for method in record.methods
+        if not method.type.parameters and method.access == "public"
+    }
+    by_iterators = bool(context.classes[subscript.parent].cursor)
+    needs_plain_call = subscript.virtual and subscript.parent in context.overridable  # for super()
+    if needs_plain_call or not (by_iterators or {"data", "size"} <= getters):
+        return call
+
+    def compose(arguments: Sequence[Expression]) -> Expression:
+        container, index, *rest = arguments
+        checked = CheckedIndex(container, index, subscript.type.result, by_iterators)
+        return call.expression([container, checked, *rest])
+
+    function = replace(call.function, type=replace(call.function.type, noexcept=False))
+    variant = f"{call.variant} checked"
+    if symbol("call", call_key(context, function, variant)) in context.failures:
+        return call
+    return replace(call, function=function, variant=variant, composer=compose)
 
 
 def _as_tuple(
@@ -246,9 +282,13 @@ def _conversion(context: Context, function: Function) -> Call:
     """Older classes tell their truth by converting to an otherwise useless pointer."""
     match function.type.result:
         case model.Pointer(model.FunctionType() | model.Void()) | model.Unsupported():
-            truth = with_types(function, result=model.Bool())
-            return Call(truth, "__bool__", " as bool", lambda arguments: Truth(arguments[0]))
+            return _truth(function)
     return Call(function, _conversion_name(context, function))
+
+
+def _truth(conversion: Function) -> Call:
+    truth = with_types(conversion, result=model.Bool())
+    return Call(truth, "__bool__", " as bool", lambda arguments: Truth(arguments[0]))
 
 
 def _conversion_name(context: Context, function: Function) -> str:
