@@ -42,6 +42,9 @@ def main() -> None:
         default=builds.ROUNDS,
         help="how often to repeat each cold build (default: %(default)s)",
     )
+    parser.add_argument(
+        "--update", action="store_true", help="put the chosen groups' rows in the table of targets"
+    )
     options = parser.parse_args()
     operations = [each for each in OPERATIONS if options.match.lower() in each.name.lower()]
     if unknown := [name for name in options.groups if name not in GROUPS]:
@@ -70,6 +73,9 @@ def main() -> None:
             print(*filter(None, [page.every_tool(results), page.targets(results)]), sep="\n\n")
     if not chosen:
         publish(results)
+    elif options.update:
+        manual = DOCS / "performance.md"
+        page.rewrite(manual, targets=page.merged_targets(manual, results))
 
 
 def publish(results: Results) -> None:

@@ -2,9 +2,10 @@
 
 import importlib
 import importlib.util
+import os
 from concurrent.futures import ProcessPoolExecutor
 
-from .results import Results, Row, format_seconds
+from .results import Results, Row
 
 EXTRAS = {"tensorflow": "tensorflow", "tflite": "ai_edge_litert"}
 """A package that each extra installs."""
@@ -24,14 +25,5 @@ def measure() -> Results:
 
 
 def _rows(module: str) -> list[Row]:
-    rows = []
-    for found in importlib.import_module(f".{module}", __package__).measure():
-        name, _, against = found["name"].partition(" against ")
-        name = name.rstrip(",")
-        ours, theirs = (
-            format_seconds(found[key]) if key in found else ""
-            for key in ("ferrule_seconds", "other_seconds")
-        )
-        ratio, spread, target = found["ratio"], found["spread"], found["target"]
-        rows.append(Row(name, ratio, spread, "x faster", against, ours, theirs, at_least=target))
-    return rows
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
+    return list(importlib.import_module(f".{module}", __package__).measure())

@@ -15,11 +15,26 @@ from .workspace import run
 
 
 def targets(results: Results) -> str:
+    return _targets([_cells(row) for row in results.rows], results.notes)
+
+
+def merged_targets(page: Path, results: Results) -> str:
+    """The page's table, with these rows in place of those that measured the same things."""
+    section = page.read_text(encoding="utf-8").split("<!-- targets -->")[1].split("<!--")[0]
+    lines = [line for line in section.splitlines() if line.startswith("|")]
+    old = [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines[2:]]
+    names = {row.name for row in results.rows}
+    place = next((index for index, cells in enumerate(old) if cells[0] in names), len(old))
+    rows = [cells for cells in old if cells[0] not in names]
+    rows[place:place] = map(_cells, results.rows)
+    return _targets(rows, results.notes)
+
+
+def _targets(rows: Sequence[Sequence[str]], notes: Sequence[str]) -> str:
     head = ["Measure", "Ferrule", "Compared with", "Result", "Spread", "Target", "State"]
-    verdicts = [row.met for row in results.rows if row.met is not None]
-    summary = f"{sum(verdicts)} of {len(verdicts)} targets are met."
-    table = _table(head, [_cells(row) for row in results.rows])
-    return "\n\n".join([summary, table, *results.notes])
+    verdicts = [cells[-1] for cells in rows if cells[-1]]
+    summary = f"{verdicts.count('met')} of {len(verdicts)} targets are met."
+    return "\n\n".join([summary, _table(head, rows), *notes])
 
 
 def every_tool(results: Results) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy import ndarray
 
 from . import _native as c
 from .arrays import STRING, Array, Shape, to_array
@@ -64,16 +65,18 @@ class Runner:
         """Give inputs these new shapes, and allocate. On failure the old shapes stay."""
         engine, subgraph = self.engine, self.subgraph
         native = engine.native()
+        was_allocated = self.is_allocated
         self.unsettle()
         is_steady = True
         try:
             for slot in self._sources:
                 shape = shapes.get(slot, slot.shape)
-                if (dims := slot.known.get(shape)) is None:
-                    dims = self._dims(slot, shape)
-                if slot.dtype is STRING or 0 in shape:
+                if (is_empty := 0 in shape) or slot.dtype is STRING:
                     is_steady = False  # the stock runner then allocates at every call
-                native.ResizeInputTensor(slot.tensor, dims, False, subgraph)
+                if is_empty or shape is not slot.shape or not was_allocated:
+                    if (dims := slot.known.get(shape)) is None:
+                        dims = self._dims(slot, shape)
+                    native.ResizeInputTensor(slot.tensor, dims, False, subgraph)
             native.AllocateTensors(subgraph)
         except RuntimeError as error:
             if not shapes:
@@ -151,7 +154,7 @@ class Runner:
             value = value.view(slot.carrier)
         elif not value.ndim:  # the interpreter takes a scalar's own memory for its text
             text = value.item()
-            value = np.ndarray((), f"S{len(text)}", text)
+            value = ndarray((), f"S{len(text)}", text)
         try:
             native.SetTensor(slot.tensor, value, self.subgraph)
         except (TypeError, ValueError) as error:
@@ -169,6 +172,6 @@ class Runner:
             if (shape := native.TensorSize(slot.tensor, self.subgraph)).all():
                 self.engine.fail(error)
             return np.empty(shape, slot.dtype)
-        if type(value) is np.ndarray and value.dtype is slot.dtype:
+        if type(value) is ndarray and value.dtype is slot.dtype:
             return value
         return np.asarray(value).view(slot.dtype)  # a scalar, or the bytes of 8-bit floats
