@@ -19,6 +19,7 @@ __all__ = [
     "Extend",
     "Formatted",
     "Handle",
+    "InOut",
     "Instantiate",
     "Invalidates",
     "Keeps",
@@ -112,12 +113,15 @@ class Rule:
 class Handle(Rule):
     """What the `create` functions yield is owned, and freed by `destroy`.
 
-    `destroy` is a function, or several that run in order. In C++ it defaults to `delete`.
+    `destroy` is a function, or several that run in order. In C++ it defaults to `delete`. `retain`
+    adds a reference to a type that counts them, so that Python owns every pointer to it that it
+    gets. An integer type gives `ferrule.IntegerHandle`s.
     """
 
     type: _Type
     destroy: Annotated[Names, Use.FUNCTION | Use.NEEDED] = ()
     create: _Functions = ()
+    retain: Annotated[str | None, Use.FUNCTION | Use.NEEDED] = None
 
 
 @dataclass(frozen=True, repr=False)
@@ -173,9 +177,12 @@ class Borrows(Rule):
 
 @dataclass(frozen=True, repr=False)
 class Consumes(Rule):
-    """The callee takes ownership and the handle closes; with `on_failure`, even if it raises."""
+    """The callee takes ownership and the handle closes; with `on_failure`, even if it raises.
 
-    function: _Functions
+    `Consumes(type, field)` says that a struct owns what is assigned to that field.
+    """
+
+    function: _Declarations
     param: Param
     on_failure: bool = True
 
@@ -205,6 +212,14 @@ class Length(Rule):
 @dataclass(frozen=True, repr=False)
 class Out(Rule):
     """The parameter leaves the signature and is returned; with a `Length`, as a list."""
+
+    function: _Functions
+    param: Param
+
+
+@dataclass(frozen=True, repr=False)
+class InOut(Rule):
+    """The callee reads it and may replace it: a number is returned, and a handle is updated."""
 
     function: _Functions
     param: Param

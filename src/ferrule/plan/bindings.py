@@ -44,6 +44,11 @@ class ParameterPlan:
     def is_passed(self) -> bool:
         return self.role in (Role.ARGUMENT, Role.CAPACITY)
 
+    @property
+    def is_returned(self) -> bool:
+        is_updated = self.role == Role.CAPACITY and ParameterFlag.IN_OUT in self.flags
+        return self.role == Role.OUT or is_updated
+
 
 @dataclass(frozen=True)
 class CheckPlan:
@@ -69,6 +74,7 @@ class StatusPlan:
 class HandlePlan:
     symbol: str
     steps: tuple[str, ...]
+    retain: str | None = None
 
 
 @dataclass(kw_only=True)
@@ -148,6 +154,8 @@ class FieldPlan:
     access: str | None = None
     length: str | None = None
     """The name of the field that counts this one."""
+    handle: str | None = None
+    """What frees the old value of an owning field."""
     length_expression: ExpressionPlan | None = None
 
 

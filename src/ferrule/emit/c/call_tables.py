@@ -36,7 +36,7 @@ class CallTables:
             yield f"FERRULE_HIDDEN FerruleSignature {signature.symbol} = {value};"
         for handle in plan.handles:
             steps = array(_SIGNATURES, (f"&{step}" for step in handle.steps))
-            value = initializer(count=len(handle.steps), steps=steps)
+            value = initializer(count=len(handle.steps), steps=steps, retain=address(handle.retain))
             yield f"FERRULE_HIDDEN const FerruleHandle {handle.symbol} = {value};"
         for status in plan.statuses:
             value = initializer(

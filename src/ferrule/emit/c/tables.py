@@ -111,6 +111,7 @@ def _field(owner: ClassPlan, field: FieldPlan, types: TypeTable) -> str:
 def _field_extra(field: FieldPlan) -> str:
     return initializer(
         length=expression(field.length_expression),
+        handle=address(field.handle),
     )
 
 

@@ -57,6 +57,8 @@ class Converter:
     """As an argument, it gives the callee memory that a result could refer to."""
     shares: bool = False
     """As `lends`, but a result that holds it can keep it alive without help."""
+    is_handle: bool = False
+    """It is an integer type that a `Handle` rule names."""
 
     @property
     def is_void(self) -> bool:

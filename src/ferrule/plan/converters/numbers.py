@@ -7,7 +7,8 @@ from ...model.spelling import is_char
 from ..abi import Kind, TypeFlag
 from ..code.passing import NOTHING, Passing, Way
 from ..context import Context
-from ..stubs.annotations import BOOL, COMPLEX, FLOAT, INT, NONE, from_ferrule
+from ..rules.integer_handles import is_handle_type
+from ..stubs.annotations import BOOL, COMPLEX, FLOAT, INT, INTEGER_HANDLE, NONE, from_ferrule
 from .base import Converter, Preference
 
 VOID = Converter(kind=Kind.VOID, name="void", passing=NOTHING, accepts=NONE, gives=NONE)
@@ -42,6 +43,7 @@ def integer(context: Context, type: model.Integer) -> Converter:
         flags, pointer_class = (TypeFlag.SIZE_T,), "SizeTPointer"
     elif type.size in _INTEGER_POINTERS:
         pointer_class = f"{'U' * (not type.signed)}{_INTEGER_POINTERS[type.size]}Pointer"
+    is_handle = is_handle_type(context, type)
     in_slot = Way.AS_INT if type.signed else Way.AS_UINT
     return Converter(
         kind=Kind.SIGNED if type.signed else Kind.UNSIGNED,
@@ -49,8 +51,9 @@ def integer(context: Context, type: model.Integer) -> Converter:
         flags=flags,
         size=type.size,
         passing=Passing(in_slot if type.size <= 8 else Way.COPIED, type),
-        accepts=INT,
+        accepts=INT | INTEGER_HANDLE if is_handle else INT,
         gives=INT,
+        is_handle=is_handle,
         preference=_integer_preference(type),
         pointer_class=from_ferrule(pointer_class),
     )

@@ -22,6 +22,8 @@ def plan_structure(context: Context, record: Record, plan: ClassPlan) -> None:
     """Everything that signatures may depend on."""
     names = context.lookup.names(record)
     plan.handle = handle_for_type(context, names)
+    if plan.handle and context.handles[plan.handle].retain:
+        plan.flags.add(ClassFlag.COUNTS_REFERENCES)
     errors.plan_statuses(context, record)
     plan.mixins = [rule.mixin for rule in context.rules.take(Extend, names)]
     is_opaque = bool(context.rules.take(Opaque, names))

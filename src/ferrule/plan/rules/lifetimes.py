@@ -1,11 +1,12 @@
 """What keeps what alive across a call: the rules that say so, and the defaults without them."""
 
-from ...rules import Borrows, Consumes, Invalidates, Keeps, NonNull, Nullable, Transient
+from ...rules import Borrows, Consumes, InOut, Invalidates, Keeps, NonNull, Nullable, Transient
 from ..abi import RESULT, Kind, ParameterFlag, Role, TypeFlag
 from ..bindings import ParameterPlan, SignaturePlan
 from ..converters.base import Converter
 from .pending import PendingSignature
 
+_NUMBERS = (Kind.BOOL, Kind.SIGNED, Kind.UNSIGNED, Kind.FLOAT, Kind.COMPLEX, Kind.ENUM)
 _FLAG_RULES = {
     Borrows: ParameterFlag.BORROWED,
     Consumes: ParameterFlag.CONSUMED,
@@ -16,6 +17,7 @@ _FLAG_RULES = {
 
 
 def apply(pending: PendingSignature) -> None:
+    _apply_in_outs(pending)
     _apply_flag_rules(pending)
     _apply_keeps(pending)
     _keep_assigned(pending)
@@ -32,6 +34,30 @@ def has_unowned_result(signature: SignaturePlan) -> bool:
         output.kind == Kind.POINTER and output.points and TypeFlag.REFERENCE not in output.flags
         for output in _outputs_without_handle(signature)
     )
+
+
+def _apply_in_outs(pending: PendingSignature) -> None:
+    for match in pending.rules(InOut):
+        index = pending.index(match, match.rule.param)
+        if index is None:
+            continue
+        parameter = pending.signature.parameters[index]
+        converter, name = parameter.converter, parameter.name
+        target = converter.target if converter.kind == Kind.POINTER else None
+        if not target or TypeFlag.CONST in converter.flags:
+            pending.refuse(match, f'"{name}" is not a pointer to writable memory.')
+        elif not parameter.is_passed or parameter.length is not None or parameter.extent > 1:
+            pending.refuse(match, f'"{name}" is an array or an output, and InOut is for one value.')
+        elif target.kind not in (*_NUMBERS, Kind.POINTER, Kind.STRING):
+            advice = "A struct needs no rule: the call changes it in place."
+            pending.refuse(match, f'"{name}" points to neither a number nor a pointer. {advice}')
+        else:
+            if target.kind in _NUMBERS:
+                parameter.role = Role.CAPACITY
+            # What a destroy function is given closes, rather than becoming null.
+            if ParameterFlag.DESTROYED not in parameter.flags:
+                parameter.flags.add(ParameterFlag.IN_OUT)
+            pending.applied.append(match)
 
 
 def _apply_flag_rules(pending: PendingSignature) -> None:
@@ -74,7 +100,7 @@ def _apply_keeps(pending: PendingSignature) -> None:
         )
         if not _is_pointer_like(signature.parameters[kept].converter):
             pending.refuse(match, f'"{match.rule.param}" is not a pointer or a callback.')
-        elif not any(each.kind in (Kind.POINTER, Kind.RECORD, Kind.STANDARD) for each in keepers):
+        elif not any(map(_is_object, keepers)):
             pending.refuse(match, f'"{by}" is not an object, so it can keep nothing. Pass `by`.')
         else:
             signature.parameters[kept].keeper = keeper
@@ -126,8 +152,12 @@ def _lends(parameter: ParameterPlan) -> bool:
     )
 
 
+def _is_object(converter: Converter) -> bool:
+    return converter.is_handle or converter.kind in (Kind.POINTER, Kind.RECORD, Kind.STANDARD)
+
+
 def _is_pointer_like(converter: Converter) -> bool:
-    return converter.kind in (Kind.POINTER, Kind.STRING, Kind.FUNCTION, Kind.RECORD, Kind.STANDARD)
+    return _is_object(converter) or converter.kind in (Kind.STRING, Kind.FUNCTION)
 
 
 def _outputs(signature: SignaturePlan) -> list[Converter]:

@@ -91,6 +91,7 @@ CALLABLE, COLLECTION, ITERATOR, MAPPING, SEQUENCE = (
 )
 SELF = Name("typing", "Self")
 POINTER, POINTER_POINTER = from_ferrule("Pointer"), from_ferrule("PointerPointer")
+INTEGER_HANDLE = from_ferrule("IntegerHandle")
 BUFFER, TEXT, ANY_CALLBACK = (Name("ferrule._hints", n) for n in ("Buffer", "Text", "AnyCallback"))
 
 _IMMUTABLE = {LIST: SEQUENCE, DICT: MAPPING, SET: Name("builtins", "frozenset")}

@@ -18,11 +18,12 @@ from .annotations import (
     BUFFER,
     BYTES,
     CALLABLE,
-    INT,
+    INTEGER_HANDLE,
     ITERATOR,
     LIST,
     NONE,
     OBJECT,
+    POINTER_POINTER,
     SELF,
     SEQUENCE,
     SLICE,
@@ -30,6 +31,7 @@ from .annotations import (
     Annotation,
     Bracketed,
     Name,
+    from_ferrule,
     immutable,
 )
 
@@ -140,9 +142,13 @@ def _loss(conversion: SignaturePlan) -> tuple[int, bool]:
 
 def _accepts(parameter: ParameterPlan) -> Annotation:
     converter = parameter.converter
-    if parameter.role == Role.CAPACITY:
-        return INT
+    if parameter.role == Role.CAPACITY and converter.target:
+        return converter.target.accepts
     annotation = converter.accepts
+    if ParameterFlag.IN_OUT in parameter.flags and converter.target:
+        annotation = converter.target.gives | POINTER_POINTER
+        if converter.target.kind == Kind.STRING:
+            annotation = from_ferrule("BytePointer") | POINTER_POINTER
     if parameter.length is not None and converter.kind == Kind.STRING:
         annotation |= BUFFER
     elif parameter.length is not None and converter.target and converter.target.kind == Kind.RECORD:
@@ -159,9 +165,9 @@ def _returns(signature: SignaturePlan) -> Annotation:
     outputs = []
     if not (signature.result.is_void or (signature.check and signature.check.drops_result)):
         never_null = bool(signature.check) or (checked and bool(signature.result_handle))
-        outputs.append(signature.result.gives if never_null else signature.result.gives_any)
+        outputs.append(_given(signature.result, signature.result_handle, never_null))
     for parameter in signature.parameters:
-        if parameter.role == Role.OUT and parameter.converter.target:
+        if parameter.is_returned and parameter.converter.target:
             value = parameter.converter.target
             outputs.append(_output(signature, parameter, value, checked and bool(parameter.handle)))
     if len(outputs) > 1:
@@ -169,10 +175,16 @@ def _returns(signature: SignaturePlan) -> Annotation:
     return outputs[0] if outputs else NONE
 
 
+def _given(value: Converter, handle: str | None, never_null: bool) -> Annotation:
+    if handle and value.is_handle:
+        return INTEGER_HANDLE
+    return value.gives if never_null else value.gives_any
+
+
 def _output(
     signature: SignaturePlan, parameter: ParameterPlan, value: Converter, never_null: bool
 ) -> Annotation:
-    annotation = value.gives if never_null else value.gives_any
+    annotation = _given(value, parameter.handle, never_null)
     counter = None if parameter.length is None else signature.parameters[parameter.length]
     if not parameter.extent and (counter is None or counter.role in (Role.OUT, Role.OUT_COUNT)):
         return annotation

@@ -122,7 +122,7 @@ PyObject *outputs_collect(Call *call, Pointer *made, const Py_ssize_t *counts) {
     if (outputs && has_result) PyTuple_SET_ITEM(outputs, 0, result);
     else Py_DECREF(result);
     for (int i = 0, next = has_result; outputs && i < signature->count; i++) {
-        if (signature->parameters[i].role != FERRULE_OUT) continue;
+        if (!is_returned(&signature->parameters[i])) continue;
         PyObject *output = collect_output(call, i, counts[i]);
         if (output) PyTuple_SET_ITEM(outputs, next++, output);
         else Py_CLEAR(outputs);
@@ -166,7 +166,7 @@ static int fill(Call *call, Held held) {
     Pointer *self = (Pointer *)held.object;
     char *address = ((char **)held.data)[0], *before = ((char **)held.data)[1];
     const FerruleHandle *handle = call->prepared->signature->parameters[held.parameter].handle;
-    if (address == before && !(handle && address)) return 0;
+    if (address == before) return 0;
     if (self->at != before || is_closed(self) ||
         (self->flags & ROOT_OWNED)) { /* a callback has used it meanwhile */
         discard(held.type, handle, address);
@@ -196,8 +196,10 @@ static int fill(Call *call, Held held) {
     pointer_aim(self, address, UNBOUNDED);
     if (!address) return 0;
     if (handle && root_own_handle(self, handle, address, self->item->record) < 0) return -1;
+    if (!handle && self->item->record && self->item->record->counted_by && root_retain(self) < 0)
+        return -1;
     if (call_pin_output(call, self, false) < 0) return -1;
-    return handle && totals.open_scopes ? scope_attach_new(self) : 0;
+    return (self->flags & ROOT_OWNED) && totals.open_scopes ? scope_attach_new(self) : 0;
 }
 
 int call_run_hooks(Call *call) {

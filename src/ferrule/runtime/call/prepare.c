@@ -114,11 +114,10 @@ static void study(Prepared *self, int index) {
     if (role == FERRULE_SELF) self->self_index = index;
     if (role == FERRULE_ARGUMENT || role == FERRULE_CAPACITY)
         self->positions[self->arity++] = index;
-    self->output_count += role == FERRULE_OUT;
+    self->output_count += is_returned(parameter);
     self->plain &=
         role <= FERRULE_SELF && parameter->length == FERRULE_NONE && parameter->extent <= 0;
-    self->transfers |=
-        (parameter->flags & (FERRULE_CONSUMED | FERRULE_INVALIDATED | FERRULE_DESTROYED)) != 0;
+    self->transfers |= (parameter->flags & TRANSFERRING) != 0;
     self->keeps |= parameter->keeper >= 0;
     self->pins |= (parameter->flags & (FERRULE_PINNED | FERRULE_BORROWED)) ||
                   parameter->keeper != FERRULE_NONE;
@@ -135,7 +134,8 @@ Prepared *prepare_now(FerruleSignature *signature) {
     self->invoke = signature->invoke;
     self->guard = signature->flags & FERRULE_MAY_THROW ? self->module->description->guard : NULL;
     self->live_callbacks = &self->module->live_callbacks;
-    self->result = result_kind(signature->result);
+    self->result =
+        frees_integers(signature->result_handle) ? QUICK_NONE : result_kind(signature->result);
     if (self->result == QUICK_RECORD) self->result_class = class_of(signature->result);
     self->self_index = FERRULE_NONE;
     self->positions = (short *)(self->quick + count);

@@ -12,6 +12,11 @@ typedef struct Builtin {
     PyMethodDef definition;
 } Builtin;
 
+static inline bool is_returned(const FerruleParameter *parameter) {
+    return parameter->role == FERRULE_OUT ||
+           (parameter->role == FERRULE_CAPACITY && (parameter->flags & FERRULE_IN_OUT));
+}
+
 /* ---- prepare.c ---- */
 int prepared_link(Prepared *prepared); /* MissingSymbolError */
 

@@ -164,8 +164,8 @@ static int refuse(Call *call, const FerruleType *type, Item *item, PyObject *obj
                          type->name, given);
     if (holds_addresses(item))
         return call_fail(call, PyExc_TypeError,
-                         "is a `%s`, so it must be a null handle to fill, a sequence or a "
-                         "PointerPointer, not %s",
+                         "is a `%s`, so it must be a null handle to fill, ferrule.addressof() a "
+                         "field, or a sequence or a PointerPointer that is only read, not %s",
                          type->name, given);
     return call_fail(call, PyExc_TypeError,
                      "is a `%s`, so it must be a%s %s or a %sbuffer%s, not %s", type->name,
@@ -173,26 +173,53 @@ static int refuse(Call *call, const FerruleType *type, Item *item, PyObject *obj
                      takes_sequence(type, item) ? " or sequence" : "", given);
 }
 
-static int pass_fillable(Call *call, Item *item, Pointer *given, void **address) {
-    /* The callee might free or replace what the owner would then free again. */
+/* The callee might free or replace what the owner would then free again. */
+static int refuse_owned(Call *call, Item *item, Pointer *given) {
+    const FerruleSignature *signature = call->prepared->signature;
+    const char *name = Py_TYPE(given)->tp_name;
+    if (!given->item->record && !(given->root->details && given->root->details->handle))
+        return call_fail(call, PyExc_TypeError,
+                         "is a `%s *` that the call may set, but this %s has an owner: pass a null "
+                         "handle to be filled, or the view `p + 0` if the call only advances it",
+                         item->type->name, name);
+    return call_fail(call, PyExc_TypeError,
+                     "is a `%s *` that the call may set, but this %s has an owner. If the call "
+                     "only sets it, pass a null handle: %s.from_address(0). If it also reads it, "
+                     "add the rule InOut(\"%s\", \"%s\")",
+                     item->type->name, name, name, signature->name,
+                     signature->parameters[call->parameter].name);
+}
+
+/* Whether this is `thing_free(&thing)`, for a handle that Python owns. */
+static bool is_destroyed(const Call *call, const Pointer *whole) {
+    const FerruleHandle *handle = whole && whole->details ? whole->details->handle : NULL;
+    return (call->flags & FERRULE_DESTROYED) && handle && handle->count &&
+           (whole->item->record ||
+            handle->steps[handle->count - 1]->invoke == call->prepared->invoke);
+}
+
+static int pass_fillable(Call *call, const FerruleType *type, Item *item, Pointer *given,
+                         void **address) {
     Pointer *whole = given->at && given->item->record ? allocation_of(given) : given;
-    if (!whole || (whole->root == whole && root_is_known(whole)))
-        return call_fail(
-            call, PyExc_TypeError,
-            "is a `%s *` that the call may set, but this %s has an owner: pass a null handle "
-            "to be filled, or [p] to be read",
-            item->type->name, Py_TYPE(given)->tp_name);
+    int in_place = call->flags & FERRULE_IN_OUT ? in_out_accepts(call, given) : 0;
+    if (in_place < 0) return -1;
+    bool fills = !in_place && !is_destroyed(call, whole) && !(type->flags & FERRULE_CONST);
+    if (fills && (!whole || (whole->root == whole && root_is_known(whole))))
+        return refuse_owned(call, item, given);
     if (given->at && (given->flags & POINTER_CONST) && !is_constant(item->type))
         return call_fail(call, PyExc_TypeError, "is a const %s, but the call may write to it",
                          Py_TYPE(given)->tp_name);
     if (given->at && call_hold_root(call, given) < 0) return -1;
     void **cell = call_allocate(call, 2 * sizeof *cell, _Alignof(void *));
-    Held *held = cell ? call_hold(call, HELD_FILL, (PyObject *)given) : NULL;
-    if (!held) return -1;
+    if (!cell) return -1;
     cell[0] = cell[1] = given->at;
-    held->type = item->type;
-    *address = held->data = cell;
+    *address = cell;
     call->count = 1;
+    if (!fills) return 0;
+    Held *held = call_hold(call, HELD_FILL, (PyObject *)given);
+    if (!held) return -1;
+    held->type = item->type;
+    held->data = cell;
     return 0;
 }
 
@@ -226,7 +253,7 @@ static int pass_pointer(Call *call, const FerruleType *type, Item *item, Pointer
     const char *name = Py_TYPE(given)->tp_name;
     if (is_closed(given)) return call_fail(call, PyExc_ReferenceError, "is a closed %s", name);
     if (call->prepared && is_fillable(item, given))
-        return pass_fillable(call, item, given, address);
+        return pass_fillable(call, type, item, given, address);
     if (item != given->item && !suits(item, given)) {
         if (item->record && takes_temporary(type))
             return record_pass(call, item->record, (PyObject *)given, true, address);

@@ -108,7 +108,8 @@ Py_ssize_t pointer_bytes(Pointer *self, const char *operation) {
 
 static bool is_copyable(const Item *item) {
     const FerruleClass *description = item->record ? item->record->description : NULL;
-    if (item->opaque || (description && description->handle)) return false;
+    if (item->opaque || (description && description->handle) || has_owning_field(item->type))
+        return false;
     return description && description->copying ? description->copying->copy != NULL : item->trivial;
 }
 

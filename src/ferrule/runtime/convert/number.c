@@ -146,6 +146,7 @@ static PyObject *integer_of(Call *call, const FerruleType *type, PyObject *objec
         return NULL;
     }
     if (PyLong_Check(object)) return Py_NewRef(object);
+    if (is_integer_handle(object)) return integer_handle_pass(call, object);
     if (is_bool(object)) return PyBool_FromLong(PyObject_IsTrue(object));
     if (PyIndex_Check(object)) return PyNumber_Index(object);
     int character = type->flags & FERRULE_CHAR ? character_of(object) : -1;

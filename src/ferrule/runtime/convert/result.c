@@ -111,6 +111,11 @@ PyObject *address_receive(const FerruleType *type, void *address, const Origin *
     if (!self) return NULL;
     self->single = (type->flags & FERRULE_REFERENCE) && target == type->target;
     if (self->flags & ROOT_SUBCLASS) return origin->handle ? take_back(self) : (PyObject *)self;
+    if (UNLIKELY(item->record && self->item->record->counted_by) && !origin->handle &&
+        !(type->flags & FERRULE_REFERENCE)) {
+        if (root_retain(self) < 0 || origin_apply(origin, self, false) < 0) Py_CLEAR(self);
+        return announce(self);
+    }
     /* Another pointer to a handle that Python owns dies with it. */
     Pointer *known = !origin->handle && self->item->record
                          ? registered_as(self->item->record, self->address)

@@ -80,6 +80,9 @@ static int store_record(Call *call, Pointer *owner, Class *record, char *address
     if (record->description->handle)
         return call_fail(call, PyExc_TypeError, "is a %s, a handle, which cannot be copied",
                          record->item.python->tp_name);
+    if (has_owning_field(&record->type))
+        return call_fail(call, PyExc_TypeError, "is a %s, which owns a field, so it cannot be copied",
+                         record->item.python->tp_name);
     if (record_pass(call, record, object, true, &source) < 0 || check_owner(owner) < 0) return -1;
     if (record_assign(record, address, source) < 0) return -1;
     if (!(record->description->flags & FERRULE_HOLDS_POINTERS)) return 0;
@@ -129,7 +132,12 @@ static int store(Call *call, Pointer *owner, const FerruleType *type, char *addr
         char value[32];
         if (number_construct(call, type, object, value) < 0 || check_owner(owner) < 0) return -1;
         memcpy(address, value, value_size(type));
-        return 0;
+        if (!call->held_count) return 0;
+        /* An integer handle stays open for the struct, as a pointer would. */
+        Pin *replaced = pins_detach(pin_holder(owner), address, value_size(type), true);
+        int result = pin_held(call, pin_holder(owner), address, NULL);
+        pins_retire(owner, replaced);
+        return result;
     }
     if (type->kind == FERRULE_RECORD)
         return store_record(call, owner, class_of(type), address, object);

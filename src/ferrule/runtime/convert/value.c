@@ -126,7 +126,13 @@ static PyObject *load_array(const FerruleType *type, char *address, const Origin
     return view;
 }
 
+static bool is_owned_integer(const FerruleType *type, const Origin *origin) {
+    return origin && UNLIKELY(origin->handle) && is_number(type) && frees_integers(origin->handle);
+}
+
 PyObject *value_load(const FerruleType *type, void *address, const Origin *origin) {
+    if (is_owned_integer(type, origin))
+        return integer_handle_new(origin->call, type, number_read(type, address), origin->handle);
     if (is_number(type)) return number_load(type, address);
     if (type->kind == FERRULE_STANDARD) return standard_load(type, address, origin);
     if (type->kind == FERRULE_RECORD) return load_record(class_of(type), address, origin);
@@ -178,6 +184,8 @@ int value_pass(Call *call, const FerruleType *type, PyObject *object, FerruleVal
 
 PyObject *value_receive(const FerruleType *type, FerruleValue *value, const Origin *origin) {
     if (type->kind == FERRULE_VOID) Py_RETURN_NONE;
+    if (is_owned_integer(type, origin))
+        return integer_handle_new(origin->call, type, *value, origin->handle);
     if (type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING)
         return address_receive(type, value->as_pointer, origin);
     if (type->kind == FERRULE_FUNCTION) return function_receive(type, value->as_pointer);

@@ -107,6 +107,7 @@ typedef struct Root {
     size_t bucket_count, pin_count;
     bool has_loose_pins; /* some are not in a field */
     bool is_anchor;      /* it pins for native code, so it is never closed with its target */
+    bool is_retained;    /* it owns one reference to an object that was there before it */
     Py_ssize_t widest;   /* the largest `span` of its pins */
     /* From the one generation up to the other, only what its fields own was replaced. */
     uint32_t intact_from, intact_to;
@@ -146,6 +147,9 @@ typedef struct Held {
     const FerruleType *type;
     Py_ssize_t size;
 } Held;
+
+/* The parameters that transfer.c acts on. */
+enum { TRANSFERRING = FERRULE_CONSUMED | FERRULE_DESTROYED | FERRULE_INVALIDATED | FERRULE_IN_OUT };
 
 enum { CALL_HELD = 12, CALL_ARENA = 512 };
 
@@ -211,6 +215,8 @@ const FerruleLayout *root_layout(const Pointer *root);
 Py_ssize_t root_bytes(const Pointer *root); /* of its allocation, or -1 */
 /* Where the known allocation around `address` ends, or UNBOUNDED. */
 char *root_end(const Pointer *root, const char *address);
+/* For a class that counts references: takes one for `root`, which then owns that. */
+int root_retain(Pointer *root);
 Pointer *root_at(const void *address); /* a live handle or Python subclass instance; borrowed */
 void root_keep(Pointer *root); /* for native code, until root_unkeep() */
 void root_unkeep(Pointer *root);
@@ -257,6 +263,7 @@ int call_hold_pins(Call *call, Pointer *source, const char *from, Py_ssize_t siz
 /* As pins_drop(), for the pins of fields of `owner` (or NULL) that were overwritten. */
 void pins_retire(Pointer *owner, Pin *list);
 bool owns_objects(const FerruleType *type); /* whether assigning one destroys objects elsewhere */
+bool has_owning_field(const FerruleType *type); /* so that a copy would free it a second time */
 /* A field of `owner` has given up what it owned, so what points there closes. With `in_place`, that
  * lay in the field itself. `former` now owns it, or is NULL when it is already destroyed. */
 int parts_replaced(Pointer *owner, Pointer *former, bool in_place);
@@ -295,10 +302,31 @@ Pointer *allocation_of(Pointer *self);
 /* Gives the object to a unique_ptr, and returns an address that `delete` accepts as a `record`. The
  * Python object closes, unless it is of a Python subclass: that lives until C++ deletes it. */
 void *pointer_surrender(Call *call, Pointer *self, Class *record);
+/* The same for an owning field of `owner`. `*address` is `self`'s, and changes if that must move.
+ * The field, at `field`, takes over its pins. */
+int pointer_give(Call *call, Pointer *self, Pointer *owner, char *field, void **address);
 int transfers_begin(Call *call); /* 1: skip the call, since its argument will be freed later */
 void transfers_end(Call *call, bool failed);
 /* The library moved a consumed argument into `output`, which now pins what that argument did. */
 int transfers_hand_over(Call *call, Pointer *output);
+
+/* ---- in_out.c ---- */
+/* Whether a `T **` with an InOut rule updates `self` in place: 1, 0, or -1 when it must not. */
+int in_out_accepts(Call *call, Pointer *self);
+
+/* ---- integer_handle.c ---- */
+/* An integer that a Handle rule owns. Its root does the owning, as for any other handle. */
+typedef struct IntegerHandle {
+    PyObject_HEAD
+    Pointer *root;
+    PyObject *number;
+} IntegerHandle;
+
+extern PyTypeObject IntegerHandleType;
+bool frees_integers(const FerruleHandle *handle); /* which may be NULL */
+PyObject *integer_handle_new(Call *call, const FerruleType *type, FerruleValue value,
+                             const FerruleHandle *handle);
+PyObject *integer_handle_pass(Call *call, PyObject *object); /* its int, open until `call` ends */
 
 /* ---- subclass.c ---- */
 /* Room for the object that __init__ constructs: a FerruleSubclass, if `overridable` and there is
@@ -329,6 +357,10 @@ ALWAYS_INLINE bool is_pointer(PyObject *object) {
     PyTypeObject *meta = Py_TYPE(Py_TYPE(object));
     return meta == &PointerMeta ||
            (meta != &PyType_Type && PyObject_TypeCheck(object, PointerType));
+}
+
+static inline bool is_integer_handle(PyObject *object) {
+    return Py_IS_TYPE(object, &IntegerHandleType);
 }
 
 ALWAYS_INLINE bool is_closed(const Pointer *self) {

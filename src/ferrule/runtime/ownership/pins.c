@@ -20,8 +20,9 @@ int pins_ready(void) {
 }
 
 Pointer *pin_holder(Pointer *self) {
-    /* A Python buffer outlives the root that stands for it. */
-    bool owns = self && root_is_known(self->root) && self->root->storage != STORAGE_BUFFER;
+    /* A Python buffer outlives the root that stands for it, and so does a retained object. */
+    bool owns = self && root_is_known(self->root) && self->root->storage != STORAGE_BUFFER &&
+                !(self->root->details && self->root->details->is_retained);
     return owns ? self->root : unknown_memory;
 }
 

@@ -31,6 +31,14 @@ int pins_carry_over(Pointer *result, Pointer *source); /* pins_take_over() withi
 /* pins_share() for a call's result, which needs only what its own value can point at. */
 int pins_share_with_output(Pointer *output, const Held *argument, bool by_value);
 
+/* ---- transfer.c ---- */
+bool frees_its_parts(const Pointer *root);
+
+/* ---- in_out.c ---- */
+/* For an array of pointers that the callee may free: refuses any that Python owns. */
+int in_out_require_unowned(Call *call, Pointer *array);
+int in_out_update(Call *call, int index, Pointer *self, char *address); /* after the call */
+
 /* ---- replacing.c ---- */
 Pointer *retired_by(Pointer *root); /* the holder of what it keeps while it is busy, or NULL */
 void root_drop_retired(Pointer *root);

@@ -72,6 +72,16 @@ bool owns_objects(const FerruleType *type) {
     return !can_copy(type);
 }
 
+bool has_owning_field(const FerruleType *type) {
+    if (type->kind == FERRULE_ARRAY) return has_owning_field(type->target);
+    if (type->kind != FERRULE_RECORD || !class_of(type)->item.trivial) return false;
+    const FerruleClass *record = class_of(type)->description;
+    for (int i = 0; (record->flags & FERRULE_HOLDS_POINTERS) && i < record->field_count; i++)
+        if ((record->fields[i].flags & FERRULE_OWNING) || has_owning_field(record->fields[i].type))
+            return true;
+    return false;
+}
+
 static bool is_in_root_itself(const Pointer *root, const char *address) {
     Py_ssize_t bytes = root_bytes(root);
     return (uintptr_t)address - (uintptr_t)root->address <

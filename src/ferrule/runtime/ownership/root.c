@@ -132,6 +132,18 @@ int root_own_handle(Pointer *root, const FerruleHandle *handle, void *address, C
     return root_register(root);
 }
 
+int root_retain(Pointer *root) {
+    Class *record = root->item->record;
+    const FerruleHandle *handle = record->counted_by;
+    Pointer *first = root_at(root->address);
+    if (!root_details(root) || (first && pins_take_over(root, first) < 0) ||
+        handle_run(&(FerruleHandle){.count = 1, .steps = &handle->retain}, 1, root->address,
+                   record) < 0)
+        return -1;
+    root->details->is_retained = true;
+    return root_own_handle(root, handle, root->address, record);
+}
+
 int root_own_holder(Pointer *root, void (*release)(void *), void *holder) {
     Root *details = root_details(root);
     if (!details) {

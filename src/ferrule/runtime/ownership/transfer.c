@@ -11,6 +11,8 @@ typedef struct Transfer {
     unsigned flags; /* the parameter's */
     bool takes_storage;
     bool done;
+    int parameter;
+    char **cell, *before; /* for a `T **` that the callee may replace, and what it was given */
     void *moved; /* a heap copy of inline storage */
     char *end;   /* with `generation`, what a failed call restores */
     uint32_t generation;
@@ -49,7 +51,7 @@ Pointer *allocation_of(Pointer *self) {
     return self->at == root->address ? root : self;
 }
 
-static bool frees_its_parts(const Pointer *root) {
+bool frees_its_parts(const Pointer *root) {
     const Root *details = root->details;
     return (root->flags & ROOT_CONSTRUCTED) ||
            (details && (details->handle || details->deallocator || details->release));
@@ -64,8 +66,8 @@ static Pointer *require_allocation(Call *call, Pointer *self, const char *verb) 
                   "is a field, an element or a view of a buffer, so it cannot be %s", verb);
     else if (root->root != root && frees_its_parts(root->root))
         call_fail(call, PyExc_ValueError,
-                  "is borrowed from a %s, so it cannot be %s. If it is really yours, call "
-                  "with_deallocator() on it first",
+                  "is borrowed from a %s, so it cannot be %s. If the library says that the caller "
+                  "frees it, name the function that gave it in a Handle rule's `create`",
                   Py_TYPE(root->root)->tp_name, verb);
     else if (root->details && root->details->release)
         call_fail(call, PyExc_ValueError, "has shared ownership, so it cannot be %s", verb);
@@ -131,6 +133,28 @@ void *pointer_surrender(Call *call, Pointer *self, Class *record) {
     return address;
 }
 
+int pointer_give(Call *call, Pointer *self, Pointer *owner, char *field, void **address) {
+    Pointer *root = require_allocation(call, self, "given away");
+    if (!root) return -1;
+    if (root == owner->root || (root->flags & ROOT_SUBCLASS))
+        return call_fail(call, PyExc_ValueError, "cannot own itself, or a Python subclass");
+    if (root->root == root && root_require_idle(root, call) < 0) return -1;
+    if (root->storage == STORAGE_INLINE && root->details && root->details->handle)
+        return call_fail(call, PyExc_ValueError, "is given a value that native code cannot free");
+    root_orphan_holders(root, true);
+    if (pointer_require_open(owner) < 0) return -1;
+    for (Pin *pin = pins_next_of(root, NULL); pin; pin = pins_next_of(root, pin))
+        if (pin->target && !pin_add_keyed(pin_holder(owner), field, pin->target, true)) return -1;
+    if (root->storage == STORAGE_INLINE) {
+        char *moved = move_to_heap(root);
+        if (!moved) return -1;
+        *address = moved + ((char *)*address - root->address);
+    }
+    give_up(root, true);
+    if (self != root) pointer_close_view(self);
+    return 0;
+}
+
 static Transfer *add_transfer(Call *call, Pointer *argument, Pointer *root) {
     for (Transfer *other = call->transfers; other; other = other->next) {
         if (other->root != root || (other->flags & call->flags & FERRULE_INVALIDATED)) continue;
@@ -180,8 +204,46 @@ static int plan_destroy(Call *call, Pointer *argument) {
         return 1;
     }
     if (root->root == root && root_require_idle(root, call) < 0) return -1;
-    call->flags |= FERRULE_CONSUMED_ON_FAILURE;
+    /* One integer type serves many kinds of id, and the function for another kind only fails. */
+    if (!frees_integers(handle) ||
+        handle->steps[handle->count - 1]->invoke == call->prepared->invoke)
+        call->flags |= FERRULE_CONSUMED_ON_FAILURE;
     return add_transfer(call, argument, root) ? 0 : -1;
+}
+
+/* Whether it is `addressof(obj, "field")`, for a function that frees a `T **`'s handle. */
+static bool is_handle_field(const FerruleType *type, const Pointer *argument) {
+    const FerruleType *field = argument->item->type;
+    return (argument->flags & POINTER_INTERIOR) && type->kind == FERRULE_POINTER &&
+           type->target->kind == FERRULE_POINTER && field->kind == FERRULE_POINTER &&
+           field->target->kind == FERRULE_RECORD && class_of(field->target)->description->handle;
+}
+
+/* `object` is a handle, whose address is in a cell of the call's, or else an array of them. */
+static int plan_in_out(Call *call, int index, PyObject *object) {
+    if (!is_pointer(object))
+        return call_fail(call, PyExc_TypeError,
+                         "may be replaced by the call, which a %s cannot show: pass the handle "
+                         "itself",
+                         type_name(object));
+    Pointer *argument = (Pointer *)object;
+    char **cell = call->values[1 + index].as_pointer;
+    if (!cell) return 0;
+    if ((char *)cell == argument->at) {
+        if (in_out_require_unowned(call, argument) < 0) return -1;
+        if (!(argument->flags & POINTER_INTERIOR) || !pointer_count(argument)) return 0;
+    } else if (in_out_accepts(call, argument) <= 0) {
+        return PyErr_Occurred() ? -1 : 0;
+    } else if (root_require_idle(argument, call) < 0) {
+        return -1;
+    }
+    call->flags = FERRULE_IN_OUT;
+    Transfer *transfer = add_transfer(call, argument, argument);
+    if (!transfer) return -1;
+    transfer->parameter = index;
+    transfer->cell = cell;
+    memcpy(&transfer->before, cell, sizeof *cell);
+    return 0;
 }
 
 static int plan(Call *call, int index) {
@@ -189,11 +251,16 @@ static int plan(Call *call, int index) {
     PyObject *object = call->objects[index];
     call->parameter = index;
     call->flags = parameter->flags;
-    if (!(call->flags & (FERRULE_CONSUMED | FERRULE_DESTROYED | FERRULE_INVALIDATED))) return 0;
+    if (!(call->flags & TRANSFERRING) || parameter->role == FERRULE_CAPACITY) return 0;
     if (!object || object == Py_None || parameter->type->kind == FERRULE_STANDARD) return 0;
+    if (call->flags & FERRULE_IN_OUT) return plan_in_out(call, index, object);
+    if (is_integer_handle(object)) object = (PyObject *)((IntegerHandle *)object)->root;
+    else if (is_number(parameter->type)) return 0;
     if (is_pointer(object)) {
         Pointer *argument = (Pointer *)object;
         if (!argument->at) return 0;
+        if ((call->flags & FERRULE_DESTROYED) && is_handle_field(parameter->type, argument))
+            return plan_in_out(call, index, object);
         if (call->flags & FERRULE_DESTROYED) return plan_destroy(call, argument);
         if (call->flags & FERRULE_CONSUMED)
             return plan_consume(call, parameter->type, argument, &call->values[1 + index]);
@@ -224,8 +291,24 @@ static void invalidate(Transfer *transfer) {
     if (survives) argument->generation = transfer->root->generation;
 }
 
+static bool is_for_field(const Transfer *transfer) {
+    return transfer->cell && (transfer->argument->flags & POINTER_INTERIOR);
+}
+
+static int end_in_out(Call *call, Transfer *transfer) {
+    char *after;
+    memcpy(&after, transfer->cell, sizeof after);
+    if (is_for_field(transfer))
+        return transfer->before && after != transfer->before
+                   ? parts_replaced(transfer->argument, NULL, false)
+                   : 0;
+    invalidate(transfer);
+    return in_out_update(call, transfer->parameter, transfer->argument, after);
+}
+
 static void start(Call *call, Transfer *transfer) {
     Pointer *root = transfer->root;
+    if (is_for_field(transfer)) return;
     if (!(transfer->flags & (FERRULE_CONSUMED | FERRULE_DESTROYED))) {
         invalidate(transfer);
         root_orphan_holders(root, true);
@@ -261,7 +344,9 @@ int transfers_begin(Call *call) {
 void transfers_end(Call *call, bool failed) {
     for (Transfer *transfer = call->transfers; transfer; transfer = transfer->next) {
         Pointer *root = transfer->root;
-        if (!(transfer->flags & (FERRULE_CONSUMED | FERRULE_DESTROYED))) {
+        if (transfer->cell) {
+            if (end_in_out(call, transfer) < 0) report_unraisable(NULL);
+        } else if (!(transfer->flags & (FERRULE_CONSUMED | FERRULE_DESTROYED))) {
             invalidate(transfer); /* again, for what callbacks borrowed meanwhile */
         } else if (!failed || (transfer->flags & FERRULE_CONSUMED_ON_FAILURE)) {
             if (!(root->flags & ROOT_SUBCLASS)) root_orphan_holders(root, false);

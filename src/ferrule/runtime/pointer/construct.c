@@ -127,7 +127,8 @@ static PyObject *construct(Item *item, Pointer *target, PyObject *const *args, P
                            PyObject *names) {
     Class *record = item->record;
     const char *name = item->python->tp_name;
-    if (!record || item->opaque) {
+    if (!record || item->opaque ||
+        (item->trivial && (record->description->flags & FERRULE_LIBRARY_MADE))) {
         if (names || count > (record || item == void_item ? 0 : 1))
             return PyErr_Format(PyExc_TypeError,
                                 record || item == void_item

@@ -139,6 +139,12 @@ int fields_require_agreement(Pointer *self, Class *record) {
     return 0;
 }
 
+static int store(Pointer *self, Field *field, char *address, PyObject *value, Py_ssize_t *count) {
+    if (field->description->flags & FERRULE_OWNING)
+        return owning_field_store(self, field, address, value, subject_of(field), count);
+    return value_store(self, field->description->type, address, value, subject_of(field), count);
+}
+
 static int assign_counted(Pointer *self, Field *field, char *object, PyObject *value) {
     const FerruleField *description = field->description, *length = description->length;
     char *address = object + field->offset;
@@ -154,8 +160,7 @@ static int assign_counted(Pointer *self, Field *field, char *object, PyObject *v
         count = array ? array_store(array, value, subject_of(field)) : -1;
         Py_XDECREF(array);
         if (count < 0) return -1;
-    } else if (value_store(self, description->type, address, value, subject_of(field), &count) <
-               0) {
+    } else if (store(self, field, address, value, &count) < 0) {
         return -1;
     }
     if (count < 0) return 0;
@@ -178,8 +183,7 @@ int field_assign(Pointer *self, Field *field, PyObject *value) {
                  : field->offset < 0 ? assign_referent(self, field, object, value)
                  : description->length
                      ? assign_counted(self, field, object, value)
-                     : value_store(self, description->type, object + field->offset, value,
-                                   subject_of(field), NULL);
+                     : store(self, field, object + field->offset, value, NULL);
     root_leave(root);
     return result;
 }

@@ -1,4 +1,4 @@
-/* ferrule.sizeof and ferrule.offsetof. */
+/* ferrule.sizeof, ferrule.offsetof and ferrule.addressof. */
 #include "private.h"
 
 static Item *item_behind(PyObject *object, const char *function) {
@@ -45,7 +45,35 @@ static PyObject *offset_of(PyObject *module UNUSED, PyObject *args) {
                               field->offset);
 }
 
+static PyObject *address_of(PyObject *module UNUSED, PyObject *args) {
+    Pointer *self;
+    const char *name;
+    if (!PyArg_ParseTuple(args, "O!s:addressof", PointerType, &self, &name) ||
+        pointer_require_element(self) < 0)
+        return NULL;
+    const char *class_name = Py_TYPE(self)->tp_name;
+    Field *field = self->item->record ? field_find(self->item->record, name) : NULL;
+    if (!field) return PyErr_Format(PyExc_AttributeError, "%s has no field '%s'", class_name, name);
+    if (field->offset < 0)
+        return PyErr_Format(PyExc_TypeError,
+                            "%s.%s is a bit-field or a reference, so it has no address", class_name,
+                            name);
+    const FerruleType *type = field->description->type;
+    unsigned flags = field->description->flags;
+    bool constant = (flags & FERRULE_READ_ONLY) ||
+                    ((self->flags & POINTER_CONST) && !(flags & FERRULE_MUTABLE));
+    char *address = (char *)class_upcast(self->item->record, field->record, self->at) + field->offset;
+    if (type->kind == FERRULE_ARRAY)
+        return value_load(type, address, &(Origin){LOAD_VIEW, constant, .parent = self});
+    Item *item = item_of(type);
+    return item ? (PyObject *)pointer_view(self, item, address, address + item->size,
+                                           POINTER_INTERIOR | (constant ? POINTER_CONST : 0))
+                : NULL;
+}
+
 PyMethodDef layout_functions[] = {
+    {"addressof", address_of, METH_VARARGS,
+     "addressof(obj, field, /)\n--\n\nA pointer to the field, as `&obj->field` is in C."},
     {"sizeof", size_of, METH_O,
      "sizeof(type, /)\n--\n\nThe bytes in one element of a Pointer class or instance."},
     {"offsetof", offset_of, METH_VARARGS,

@@ -44,5 +44,9 @@ Field *field_find(Class *record, const char *name); /* in its bases too; NULL wi
 int field_assign(Pointer *self, Field *field, PyObject *value); /* const members too */
 int fields_require_agreement(Pointer *self, Class *record); /* of arrays that share a length */
 
+/* ---- owning_field.c ---- */
+int owning_field_store(Pointer *self, const Field *field, char *address, PyObject *value,
+                       const char *subject, Py_ssize_t *count); /* as value_store() */
+
 /* ---- repr.c ---- */
 PyObject *pointer_repr(PyObject *self);

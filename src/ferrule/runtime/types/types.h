@@ -36,6 +36,7 @@ struct Class {
     Pointer *spares;           /* dropped instances with their storage, linked through `root` */
     int spare_room;            /* for how many more */
     FerruleFunction *maker; /* its constructors, when calling the class can only mean one of them */
+    const FerruleHandle *counted_by; /* its Handle rule, or a base's, if that has `retain` */
     bool converts;          /* it has an implicit constructor */
     unsigned meanings;      /* its flags and its bases', of which the FERRULE_OWN_ ones count */
 };

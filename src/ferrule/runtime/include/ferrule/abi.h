@@ -186,6 +186,7 @@ typedef struct FerruleField {
 /* Since version 2. Extras are listed by address, so they can grow. */
 typedef struct FerruleFieldExtra {
     const FerruleExpression *length; /* counts its elements */
+    const struct FerruleHandle *handle; /* with FERRULE_OWNING: frees what is replaced */
 } FerruleFieldExtra;
 
 /* How an owned result is freed: each step is called with it, in order. A step's parameters are the
