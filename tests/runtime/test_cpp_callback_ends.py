@@ -36,9 +36,15 @@ struct Hook {
 };
 inline int run(Hook &hook) { return hook.f().size(); }
 inline void at_exit(std::function<std::vector<int>()> f) { static Hook hook; hook.f = f; }
-inline void tell_at_exit(Listener *l) { static Hook h{[l] { l->name(); return std::vector<int>(); }}; }
+inline void tell_at_exit(Listener *l) {
+    static Hook hook{[l] { l->name(); return std::vector<int>(); }};
+}
 inline void on_thread(std::function<void()> f) { std::thread(f).join(); }
-inline int guarded(std::function<int()> f) { int r; std::thread([&] { r = f(); }).join(); return r; }
+inline int guarded(std::function<int()> f) {
+    int result;
+    std::thread([&] { result = f(); }).join();
+    return result;
+}
 inline void swallow(std::function<void()> f) { try { f(); } catch (...) {} }
 inline void tell(Listener &l) { l.notice(Event{1}); }
 inline void lend(std::function<void(int &, std::vector<Event *>)> f) {

@@ -50,10 +50,10 @@ static bool end_pointer(Pointer *self, bool transient) {
     return transient && self->busy;
 }
 
-/* The callback may have added to a container, so only native memory is followed: as deep as the
- * type goes. */
+/* A container is followed only as deep as its type goes, since the callback may have changed it. */
 static bool end_value(PyObject *object, const FerruleType *type, bool transient) {
-    if (is_pointer(object)) return Py_REFCNT(object) > 1 && end_pointer((Pointer *)object, transient);
+    if (is_pointer(object))
+        return Py_REFCNT(object) > 1 && end_pointer((Pointer *)object, transient);
     if (type->flags & FERRULE_REFERENCE) type = type->target;
     bool exposed = false, is_dict = PyDict_CheckExact(object);
     if (type->kind != FERRULE_STANDARD || has_shape(type, FERRULE_TEXT) ||

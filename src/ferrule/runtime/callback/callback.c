@@ -57,7 +57,6 @@ static FerruleCallback *binding_new(const FerruleCallbackType *type, PyObject *c
     self->transient = transient;
     if (self->slot) __atomic_store_n(&self->slot->callback, self, __ATOMIC_RELEASE);
     module_count_callbacks(prepared->module, 1);
-    if (type->signature->flags & FERRULE_NO_RETURN) calls_need_exit = true;
     return self;
 }
 

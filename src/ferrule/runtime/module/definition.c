@@ -118,8 +118,10 @@ static int execute(PyObject *python) {
     if (module->contents) return PyDict_Merge(namespace, module->contents, false);
     Py_XSETREF(module->name, PyModule_GetNameObject(python));
     if (!module->name || find_parents(module, python) < 0) return -1;
-    for (FerruleSignature *const *each = module->description->signatures; each && *each; each++)
+    for (FerruleSignature *const *each = module->description->signatures; each && *each; each++) {
         if (!(*each)->runtime) (*each)->runtime = (char *)module + 1;
+        if ((*each)->flags & FERRULE_NO_RETURN) calls_need_exit = true;
+    }
     if (define_types(module) < 0 || attributes_create(module, python) < 0) return -1;
     return (module->contents = PyDict_Copy(namespace)) ? 0 : -1;
 }

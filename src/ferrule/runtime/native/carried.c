@@ -44,7 +44,7 @@ static void carry(Frame *frame, PyObject *error) {
     }
 }
 
-/* A Ctrl-C that no call could take. The main thread raises it when it is next outside a callback. */
+/* A Ctrl-C that no call could take. The main thread raises it once it is outside callbacks. */
 static PyObject *owed;
 __thread int unawaited_visits __attribute__((tls_model("initial-exec")));
 
