@@ -1,5 +1,7 @@
 """The exceptions that Ferrule itself defines."""
 
+import builtins
+
 
 class Error(Exception):
     """The base of Ferrule's own errors."""
@@ -45,3 +47,27 @@ class NativeError(Error):
 
     def __str__(self) -> str:
         return self.message
+
+
+def native_error(message: str, code: int, also: str | None = None) -> NativeError:
+    """A `NativeError` that is also of the built-in exception class with the name `also`."""
+    return (_combined(also) if also else NativeError)(message, code)
+
+
+_COMBINED: dict[str, type[NativeError]] = {}
+
+
+def _combined(name: str) -> type[NativeError]:
+    def initialize(self: NativeError, message: str, code: int = 0) -> None:
+        # The built-in class may read its arguments otherwise, as OSError does.
+        Exception.__init__(self, message, code)
+        self.message, self.code = message, code
+
+    def reduce(self: NativeError) -> tuple[object, ...]:
+        return native_error, (self.message, self.code, name), vars(self)
+
+    if name not in _COMBINED:
+        members = {"__module__": "ferrule", "__init__": initialize, "__reduce__": reduce}
+        bases = NativeError, getattr(builtins, name)
+        _COMBINED.setdefault(name, type(f"Native{name}", bases, members))
+    return _COMBINED[name]

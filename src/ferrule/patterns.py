@@ -7,11 +7,18 @@ from functools import lru_cache
 
 _OPERATOR = r"operator(?:\s*(?:\*=?|->\*)|(?: new| delete)?\s*\[\]| [^?[]*[\w>] \*+)$"
 _NATIVE_MARKS = re.compile(rf"{_OPERATOR}|<.*>")
+_PART = r"[^\W\d][\w$]*(<[\w\s:,*&<>]*>)?"
+_NAME = re.compile(rf"(::)?{_PART}(::{_PART})*")
 _ANY_ARGUMENT = re.compile(r"[<,]\s*[*?]")
 
 
 def listed(names: str | Sequence[str]) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names)
+
+
+def is_name(text: str) -> bool:
+    """Whether it is a name, perhaps qualified, and not an expression."""
+    return bool(_NAME.fullmatch(text))
 
 
 def is_glob(pattern: str) -> bool:

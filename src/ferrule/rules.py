@@ -5,12 +5,14 @@ method, `"self"` names the object; `"return"` names a result. A rule that matche
 the build.
 """
 
-from collections.abc import Iterator, Sequence
+import builtins
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from enum import Flag, auto
-from typing import Annotated, Literal, TypeAlias, get_args, get_origin
+from typing import Annotated, TypeAlias, get_args, get_origin
 
-from .patterns import listed
+from .patterns import is_name, listed
 
 __all__ = [
     "Borrows",
@@ -31,12 +33,15 @@ __all__ = [
     "Opaque",
     "Out",
     "Raises",
+    "ReadOnly",
     "ReleaseGIL",
     "Rename",
+    "Requires",
     "Rule",
     "Skip",
     "Status",
     "Transient",
+    "Unchecked",
     "Variadic",
     "Virtual",
 ]
@@ -58,6 +63,8 @@ class Use(Flag):
     """It is read even from another library's header, and when `only` leaves it out."""
     SPELLED = auto()
     """A type as C or C++ writes it, which the parser resolves."""
+    OR_EXPRESSION = auto()
+    """The other uses hold only for a bare name. Anything else is an expression."""
 
 
 _Functions: TypeAlias = Annotated[Names, Use.FUNCTION]
@@ -65,6 +72,8 @@ _Type: TypeAlias = Annotated[str, Use.TYPE]
 _Declaration: TypeAlias = Annotated[str, Use.FUNCTION | Use.TYPE]
 _Declarations: TypeAlias = Annotated[Names, Use.FUNCTION | Use.TYPE]
 _Helper: TypeAlias = Annotated[str, Use.NEEDED]
+_HelperOrExpression: TypeAlias = Annotated[str | None, Use.NEEDED | Use.OR_EXPRESSION]
+_Raised: TypeAlias = type[Exception]
 
 
 def _fits(value: object, annotation: object) -> bool:
@@ -73,8 +82,14 @@ def _fits(value: object, annotation: object) -> bool:
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
         return _fits(value, arguments[0])
-    if origin is Literal:
-        return isinstance(value, str)
+    if origin is type:
+        is_built_in = getattr(builtins, getattr(value, "__name__", ""), None) is value
+        return is_built_in and isinstance(value, type) and issubclass(value, arguments[0])
+    if origin is Mapping:
+        return isinstance(value, Mapping) and _fits([*value.items()], Sequence[tuple[arguments]])  # type: ignore[valid-type]
+    if origin is tuple:
+        is_sized = isinstance(value, tuple) and len(value) == len(arguments)
+        return is_sized and all(map(_fits, value, arguments))  # type: ignore[call-overload]
     if origin is Sequence:
         return isinstance(value, Sequence) and all(_fits(each, arguments[0]) for each in value)
     return any(_fits(value, each) for each in arguments)
@@ -89,21 +104,27 @@ class Rule:
         for field in fields(self):
             if isinstance(value := getattr(self, field.name), list):
                 object.__setattr__(self, field.name, tuple(value))
+            elif isinstance(value, Mapping):
+                object.__setattr__(self, field.name, tuple(value.items()))
             if not _fits(value, field.type):
-                raise TypeError(f"{type(self).__name__} cannot take {value!r} as `{field.name}`")
+                problem = f"{type(self).__name__} cannot take {value!r} as `{field.name}`"
+                wants_class = field.name in ("raises", "errors")
+                raise TypeError(problem + ": use built-in exception classes" * wants_class)
 
     def references(self, wanted: Use) -> Iterator[tuple[str, str, Use]]:
         """Each text that has one of the `wanted` uses, with its field's name and all its uses."""
         for field in fields(self):
             for use in getattr(field.type, "__metadata__", ()):
                 if use & wanted and (value := getattr(self, field.name)) is not None:
-                    yield from ((field.name, text, use) for text in listed(value))
+                    texts = listed(value) * (Use.OR_EXPRESSION not in use or is_name(value))
+                    yield from ((field.name, text, use) for text in texts)
 
     def __repr__(self) -> str:
         shown = []
         for field in fields(self):
             value = getattr(self, field.name)
             text = f'"{value}"' if isinstance(value, str) and value.isidentifier() else repr(value)
+            text = re.sub(r"<class '(\w+)'>", r"\1", text) if not isinstance(value, str) else text
             if value != field.default:
                 shown.append(f"{field.name}={text}" if field.name in vars(type(self)) else text)
         return f"{type(self).__name__}({', '.join(shown)})"
@@ -200,13 +221,22 @@ class Length(Rule):
     """`length` counts the elements of `pointer`, in a function, a callback type or a struct.
 
     In a function the pair becomes one argument, and `None` passes `none` as the count. `length`
-    may be a field of another parameter, written `"parameter.field"`.
+    may be a field of another parameter, written `"parameter.field"`. Or it is an expression: then
+    the other parameters stay, and a smaller buffer is a `ValueError`.
     """
 
     target: _Declarations
     pointer: Param
     length: Param
     none: int = 0
+
+
+@dataclass(frozen=True, repr=False)
+class Unchecked(Rule):
+    """This array, a parameter or a field, is not held to the count that seems to go with it."""
+
+    target: _Declarations
+    member: Param
 
 
 @dataclass(frozen=True, repr=False)
@@ -247,16 +277,40 @@ class Status(Rule):
 class Raises(Rule):
     """A result other than `ok` raises `NativeError`.
 
-    `ok` is a code, several codes, `"nonnegative"`, or `"nonzero"` (which suits pointers too). When
-    it is a single code, the result is not returned. `message` names a function that gives the text
-    from the code, from one of the call's arguments, or from nothing. With `errno`, the code and the
-    text are the C library's.
+    `ok` is a code or several, as numbers or names; `"nonnegative"`; `"nonzero"`, which suits
+    pointers too; or a condition on `result`. After a single code the result is not returned, unless
+    `returns` says otherwise. `message` is an expression, or names a function that gives the text
+    from the code, the result, one of the call's arguments, or nothing. `code` likewise gives the
+    code of a result that is not one. With `errno`, the code and the text are the C library's.
+    `errors` gives some codes a built-in exception class as well.
     """
 
     function: _Functions
-    ok: int | Sequence[int] | Literal["nonnegative", "nonzero"] = 0
-    message: Annotated[str | None, Use.NEEDED] = None
+    ok: int | str | Sequence[int | str] = 0
+    message: _HelperOrExpression = None
     errno: bool = False
+    _: KW_ONLY
+    exclude: Names = ()
+    returns: bool | None = None
+    code: _HelperOrExpression = None
+    errors: Mapping[int | str, _Raised] | Sequence[tuple[int | str, _Raised]] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Requires(Rule):
+    """`condition`, an expression over the parameters, is checked before the call."""
+
+    function: _Functions
+    condition: str
+    raises: _Raised = ValueError
+
+
+@dataclass(frozen=True, repr=False)
+class ReadOnly(Rule):
+    """Python cannot assign these fields, which are names or globs."""
+
+    type: Annotated[Names, Use.TYPE]
+    fields: Names
 
 
 @dataclass(frozen=True, repr=False)

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, TypeAlias
 
-from .types import FunctionType, Integer, Type
+from .types import FunctionType, Integer, StatedCount, Type
 
 Access: TypeAlias = Literal["public", "protected", "private"]
 OmissionKind: TypeAlias = Literal[
@@ -83,6 +84,7 @@ class Field(Declaration):
     mutable: bool = False
     overlaps: bool = False
     """It shares storage with another field, through a union."""
+    count: StatedCount | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -226,3 +228,7 @@ class Api:
     """Names of functions, variables, fields and enumerators that are also object-like macros."""
     defines_symbols: bool = False
     """Some included file has an `external` definition, so only one object file may include it."""
+
+    @cached_property
+    def includes_assert(self) -> bool:
+        return any(path.rpartition("/")[2] == "assert.h" for path in self.files)

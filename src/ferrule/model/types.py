@@ -67,6 +67,14 @@ class Array(Type):
 
 
 @dataclass(frozen=True)
+class StatedCount:
+    """How many elements a declaration says its array has: the `n` of `a[n]` or `counted_by(n)`."""
+
+    text: str
+    in_bytes: bool = False
+
+
+@dataclass(frozen=True)
 class Parameter:
     name: str
     """Empty when the header gives none."""
@@ -78,6 +86,7 @@ class Parameter:
     """The default as a Python literal, when it is a constant number, string or null."""
     extent: int | None = None
     """`N` for a parameter declared as `T name[N]`."""
+    count: StatedCount | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

@@ -92,6 +92,13 @@ class ParameterFlag(Constant):
     FORMAT = auto()
 
 
+class Unit(Constant):
+    UNTIED = auto()
+    IN_ELEMENTS = auto()
+    IN_BYTES = auto()
+    IN_BITS = auto()
+
+
 class Success(Constant):
     LISTED = auto()
     NONNEGATIVE = auto()

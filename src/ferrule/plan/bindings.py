@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from ..model import Api, Function, Location, Tagged, Type
 from ..rules import Rule
-from .abi import ClassFlag, FieldFlag, Is, ParameterFlag, Role, SignatureFlag, Success
+from .abi import ClassFlag, FieldFlag, Is, ParameterFlag, Role, SignatureFlag, Success, Unit
 from .code.fragments import Fragment
 from .converters.base import Converter
 from .stubs.annotations import Annotation, Name
@@ -22,6 +22,24 @@ class ExpressionPlan:
     text: str
 
 
+@dataclass(frozen=True)
+class RaisingPlan:
+    expression: ExpressionPlan
+    exception: str
+    """The name of a built-in class."""
+
+
+@dataclass(frozen=True)
+class Tie:
+    """A count that no rule names. It is checked, and changes no signature."""
+
+    count: int
+    """The index of a parameter, or of a field."""
+    unit: Unit
+    is_stated: bool
+    """By the header, as opposed to inferred from names."""
+
+
 @dataclass
 class ParameterPlan:
     name: str
@@ -32,6 +50,12 @@ class ParameterPlan:
     length_field: tuple[str, str] | None = None
     """A class's symbol and the name of its field."""
     length_expression: ExpressionPlan | None = None
+    bound: ExpressionPlan | None = None
+    """Of a pointer that the call gives."""
+    tie: Tie | None = None
+    may_be_absent: bool = False
+    """A null pointer is allowed whatever its `length_expression` says."""
+    is_read_by_rule: bool = False
     none_count: int = 0
     keeper: int | None = None
     extent: int = 0
@@ -53,11 +77,16 @@ class ParameterPlan:
 @dataclass(frozen=True)
 class CheckPlan:
     success: Success
-    codes: tuple[int, ...]
     drops_result: bool
     uses_errno: bool
-    message: str | None
-    message_argument: int | None
+    codes: tuple[int, ...] = ()
+    condition: ExpressionPlan | None = None
+    message: str | None = None
+    message_argument: int | None = None
+    text: ExpressionPlan | None = None
+    code: ExpressionPlan | None = None
+    code_function: str | None = None
+    errors: tuple[RaisingPlan, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -93,6 +122,8 @@ class SignaturePlan:
     result_handle: str | None = None
     status: str | None = None
     check: CheckPlan | None = None
+    requirements: list[RaisingPlan] = field(default_factory=list)
+    result_bound: ExpressionPlan | None = None
     on_error: str | None = None
     is_free_operator: bool = False
 
@@ -154,6 +185,7 @@ class FieldPlan:
     access: str | None = None
     length: str | None = None
     """The name of the field that counts this one."""
+    tie: Tie | None = None
     handle: str | None = None
     """What frees the old value of an owning field."""
     length_expression: ExpressionPlan | None = None

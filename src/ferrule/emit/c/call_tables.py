@@ -17,6 +17,8 @@ from .initializers import (
     flags,
     index,
     initializer,
+    raisings,
+    tie,
 )
 from .types import TypeTable
 
@@ -70,6 +72,8 @@ class CallTables:
             check=signature.check and _check(signature.check),
             parameters=array("const FerruleParameter", map(self._parameter, signature.parameters)),
             on_error=signature.on_error,
+            requirements=raisings(signature.requirements),
+            result_bound=expression(signature.result_bound),
             parameter_extras=extras("FerruleParameterExtra", map(_extra, signature.parameters)),
         )
 
@@ -97,6 +101,10 @@ class CallTables:
 def _extra(parameter: ParameterPlan) -> str:
     return initializer(
         length=expression(parameter.length_expression),
+        bound=expression(parameter.bound),
+        tie=tie(parameter.tie),
+        may_be_absent=parameter.may_be_absent,
+        is_read_by_rule=parameter.is_read_by_rule,
     )
 
 
@@ -109,6 +117,11 @@ def _check(check: CheckPlan) -> str:
         uses_errno=check.uses_errno,
         message=address(check.message),
         message_argument=index(check.message_argument),
+        condition=expression(check.condition),
+        text=expression(check.text),
+        code=expression(check.code),
+        code_function=address(check.code_function),
+        errors=raisings(check.errors),
     )
 
 

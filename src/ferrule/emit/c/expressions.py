@@ -5,21 +5,30 @@ from collections.abc import Sequence
 from ...model import Function, Macro, Pointer, RecordType, Variable
 from ...model.spelling import Speller, unqualified
 from ...plan.code.expressions import (
+    AsLength,
     Called,
     CalledThrough,
     CheckedIndex,
     Converted,
+    CopiedText,
     Default,
+    Exact,
     Expression,
     Hash,
     Member,
+    Narrowed,
     Number,
     Operation,
+    Ordered,
+    Present,
     Printed,
     Slot,
     Truth,
     TupleItem,
+    Widened,
+    Written,
 )
+from ..text import c_string
 from .passing import load, slot
 
 
@@ -38,6 +47,7 @@ class ExpressionWriter:
         self.spell = spell
         self.includes: set[str] = set()
         self.setup: list[str] = []
+        self.is_from_rule = False
 
     def text(self, expression: Expression) -> str:
         text, code = self.text, self.spell.code
@@ -85,6 +95,33 @@ class ExpressionWriter:
                 self.setup.append(f"using ferrule_default = {code(type)};")
                 # The source may end in a comment.
                 return f"[]() -> ferrule_default {{ return {source}\n; }}()"
+        return self._from_rule(expression)
+
+    def _from_rule(self, expression: Expression) -> str:
+        def text(operand: Expression) -> str:
+            return f"({self.text(operand)})"
+
+        self.includes.add("ferrule/expressions.h")
+        self.is_from_rule = True
+        match expression:
+            case Written(parts):
+                written = (each if isinstance(each, str) else self.text(each) for each in parts)
+                return " ".join(filter(None, written))
+            case Present(operand, shown):
+                return f"FERRULE_PRESENT({text(operand)}, {c_string(f'{shown} is null')})"
+            case Ordered(name):
+                self.setup.append(f"FERRULE_NO_FUNCTION({name});")
+                return name
+            case Widened(operand):
+                return f"FERRULE_WIDE({text(operand)})"
+            case Exact(mark, left, right):
+                return f"FERRULE_EXACT({text(left)}, {mark}, {text(right)})"
+            case Narrowed(exact, plain):
+                return f"FERRULE_NARROWED({text(exact)}, {text(plain)})"
+            case AsLength(operand):
+                return f"ferrule_length({self.text(operand)})"
+            case CopiedText(operand):
+                return f"FERRULE_COPY_TEXT({text(operand)})"
         raise NotImplementedError(expression)
 
     def call(self, function: Function, arguments: Sequence[str], dispatched: bool = True) -> str:

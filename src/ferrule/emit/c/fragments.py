@@ -37,6 +37,8 @@ def definition(spell: Speller, fragment: Fragment) -> tuple[list[str], set[str]]
     """Its lines, and the headers that they need besides the library's."""
     writer = ExpressionWriter(spell)
     lines = _lines(writer, fragment)
+    if writer.is_from_rule:
+        lines = ["FERRULE_BEGIN_STRICT", *lines, "FERRULE_END_STRICT"]
     for macro in fragment.hidden_macros:
         hide = [f'#pragma push_macro("{macro}")', f"#undef {macro}"]
         lines = [*hide, *lines, f'#pragma pop_macro("{macro}")']

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ...plan.abi import RESULT, Constant
-from ...plan.bindings import ExpressionPlan
+from ...plan.bindings import ExpressionPlan, RaisingPlan, Tie
 from ..text import c_string
 
 
@@ -33,7 +33,21 @@ def extras(type: str, entries: Iterable[str]) -> str | None:
 
 
 def expression(plan: ExpressionPlan | None) -> str | None:
-    return plan and f"&(const FerruleExpression){{{plan.invoke}, {c_string(plan.text)}}}"
+    return f"&(const FerruleExpression){{{plan.invoke}, {c_string(plan.text)}}}" if plan else None
+
+
+def raisings(plans: Iterable[RaisingPlan]) -> str | None:
+    listed = [
+        f"&(const FerruleRaising){{{expression(each.expression)}, {c_string(each.exception)}}}"
+        for each in plans
+    ]
+    return terminated("const FerruleRaising *const", listed) if listed else None
+
+
+def tie(plan: Tie | None) -> str | None:
+    if plan is None:
+        return None
+    return initializer(unit=plan.unit.c_name, count=plan.count, is_stated=plan.is_stated)
 
 
 def address(symbol: str | None) -> str | None:

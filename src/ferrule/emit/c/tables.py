@@ -20,6 +20,7 @@ from .initializers import (
     flags,
     initializer,
     terminated,
+    tie,
 )
 from .types import TypeTable
 
@@ -111,6 +112,7 @@ def _field(owner: ClassPlan, field: FieldPlan, types: TypeTable) -> str:
 def _field_extra(field: FieldPlan) -> str:
     return initializer(
         length=expression(field.length_expression),
+        tie=tie(field.tie),
         handle=address(field.handle),
     )
 

@@ -29,6 +29,7 @@ from ..clang.libclang import Cursor
 from ..context import Context
 from ..types.naming import join
 from ..types.spelling import spell, spell_argument, template_parameters
+from . import counts
 from .attributes import attributes_in, declares_nonnull, with_nonnull
 from .linkage import Definition, function_definition
 
@@ -171,6 +172,7 @@ def _merge(first: Parameter, later: Parameter) -> Parameter:
         default=first.default or later.default,
         default_literal=first.default_literal or later.default_literal,
         extent=first.extent or later.extent,
+        count=first.count or (later.count if first.name in ("", later.name) else None),
     )
 
 
@@ -178,8 +180,10 @@ def _parameters(context: Context, function: Cursor) -> list[Parameter]:
     cursors = function.parameters()
     parameters = [context.types.parameter(cursor) for cursor in cursors]
     for position, (cursor, parameter) in enumerate(zip(cursors, parameters, strict=True)):
-        if isinstance(parameter.type, Pointer) and declares_nonnull(cursor):
-            parameters[position] = replace(parameter, nonnull=True)
+        if isinstance(parameter.type, Pointer):
+            nonnull, count = declares_nonnull(cursor), counts.of_parameter(context, cursor)
+            if nonnull or count:
+                parameters[position] = replace(parameter, nonnull=nonnull, count=count)
     if not context.is_cpp:
         return parameters
     # An instance's default arguments stay in its template until a call needs them.

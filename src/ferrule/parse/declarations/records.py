@@ -11,6 +11,7 @@ from ..context import Context
 from ..select.index import is_standard
 from ..select.selection import is_reserved
 from ..templates.members import CONSTRUCTOR, Bodies, Body, Member, is_implicit, pattern_of
+from . import counts
 from .enums import enumerators_of, import_constants
 from .functions import implied_equality, import_function
 from .linkage import is_instantiated
@@ -180,6 +181,7 @@ class _Importer:
             bits=cursor.bit_width() if cursor.has("Cursor_isBitField") else None,
             mutable=cursor.has("CXXField_isMutable"),
             overlaps=overlaps,
+            count=counts.of_member(context, cursor),
         )
 
     def _add_member(self, member: Member, hidden: frozenset[str], is_base: bool) -> None:

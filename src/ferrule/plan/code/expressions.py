@@ -107,3 +107,61 @@ class Default(Expression):
     text: str
     type: Type
     namespaces: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Written(Expression):
+    """The tokens of an expression in a rule, among them the values of its variables."""
+
+    parts: Sequence[str | Expression]
+
+
+@dataclass(frozen=True)
+class Present(Expression):
+    """Its operand, unless that is a null pointer: then the expression has no value."""
+
+    operand: Expression
+    shown: str
+
+
+@dataclass(frozen=True)
+class Ordered(Expression):
+    """A name beside `<` or the like, which must not be a function's."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Widened(Expression):
+    """An integer in a type that holds every other's values. Anything else is as it was."""
+
+    operand: Expression
+
+
+@dataclass(frozen=True)
+class Exact(Expression):
+    """Arithmetic on widened operands. It has no value where it would overflow."""
+
+    mark: str
+    left: Expression
+    right: Expression
+
+
+@dataclass(frozen=True)
+class Narrowed(Expression):
+    """`exact` in the type that `plain` has. It has no value where it does not fit."""
+
+    exact: Expression
+    plain: Expression
+
+
+@dataclass(frozen=True)
+class AsLength(Expression):
+    operand: Expression
+
+
+@dataclass(frozen=True)
+class CopiedText(Expression):
+    """A string, in memory from `malloc`."""
+
+    operand: Expression

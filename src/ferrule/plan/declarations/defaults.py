@@ -26,7 +26,9 @@ def add_makers(pending: PendingSignature) -> None:
     if owner and owner.template_arguments:
         return  # Its defaults are written in terms of the template's parameters.
     planned = pending.signature.parameters[-len(declared) :]
-    for parameter, plan in zip(declared[:-1], planned, strict=False):
+    for parameter, plan in zip(declared, planned, strict=False):
+        if plan is planned[-1] and not plan.is_read_by_rule:
+            continue
         # What a name stands for is the compiler's to say.
         names = {*_ANY_NAME.findall(parameter.default or "")} - _LITERALS
         if plan.optional and (plan.default_literal is None or names):

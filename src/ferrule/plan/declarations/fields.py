@@ -5,18 +5,17 @@ from dataclasses import replace
 
 from ... import model
 from ...model import Field, Record
-from ...model.spelling import is_c_string
-from ...rules import Cast, Consumes, Length, Rename
+from ...rules import Cast, Consumes, Rename
 from ..abi import FieldFlag, Kind, TypeFlag
 from ..bindings import ClassPlan, FieldPlan
 from ..code.expressions import Converted, Member, Operation, Slot
 from ..code.fragments import Body, Invoker, Offset
 from ..code.passing import NOTHING
 from ..context import Context
-from ..converters import pointers
 from ..converters.dispatch import value_converter
 from ..failure import Unbindable
 from ..naming.names import python_name, symbol, unique
+from ..rules import field_rules
 from ..rules.handles import sole_handle
 from ..rules.rulebook import did_you_mean
 
@@ -39,7 +38,7 @@ def bind_fields(context: Context, record: Record, plan: ClassPlan) -> None:
         plan.fields.append(planned)
         bound[field.name] = field, planned
         context.bound("field", field)
-    _apply_lengths(context, record, bound)
+    field_rules.apply(context, record, bound)
     _apply_consumes(context, record, bound)
 
 
@@ -152,24 +151,3 @@ def _accessor(
         hidden_macros=context.hidden_macros(field.name),
         bodies=[read, write] if writable else [read],
     )
-
-
-def _apply_lengths(
-    context: Context, record: Record, bound: dict[str, tuple[Field, FieldPlan]]
-) -> None:
-    for match in context.rules.find(Length, context.lookup.names(record)):
-        pointer, length = str(match.rule.pointer), str(match.rule.length)
-        if missing := next((name for name in (pointer, length) if name not in bound), None):
-            match.refuse(f'no field "{missing}".{did_you_mean(missing, bound)}')
-            continue
-        (field, array), (_, count) = bound[pointer], bound[length]
-        if (
-            array.converter.kind not in (Kind.POINTER, Kind.STRING, Kind.ARRAY)
-            or not count.converter.is_integer
-        ):
-            match.refuse(f'"{pointer}" must be a pointer or an array, and "{length}" an integer.')
-            continue
-        if is_c_string(field.type):
-            array.converter = pointers.counted_characters(context, field.type)
-        array.length = count.name
-        match.satisfied = True

@@ -16,7 +16,7 @@ from ..converters.base import Converter
 from ..converters.dispatch import value_converter
 from ..converters.records import converting_parameter
 from ..naming.names import parameter_names, symbol
-from ..rules import errors, handles, lifetimes, outputs, virtuals
+from ..rules import errors, handles, lifetimes, outputs, raises, requirements, ties, virtuals
 from ..rules.parameters import find_parameter
 from ..rules.pending import PendingSignature
 from ..rules.rulebook import Match
@@ -33,7 +33,9 @@ def plan_signature(context: Context, call: Call) -> SignaturePlan:
             errors.apply_status(pending)
             outputs.apply(pending)
             handles.apply(pending)
-            errors.apply_check(pending)
+            requirements.apply(pending)
+            raises.apply(pending)
+            ties.apply(pending)
             lifetimes.apply(pending)
             _add_flags(pending)
             _add_code(pending, call)
@@ -161,12 +163,18 @@ def _add_flags(pending: PendingSignature) -> None:
     if releases := pending.rules(ReleaseGIL):
         pending.applied += releases
         flags.add(SignatureFlag.RELEASE_GIL)
-    if pending.context.is_cpp and not _cannot_throw(pending):
+    if not _cannot_throw(pending) if pending.context.is_cpp else _may_assert(pending):
         flags.add(SignatureFlag.MAY_THROW)
     if converting_parameter(function):
         flags.add(SignatureFlag.IMPLICIT)
     if function.pure:
         flags.add(SignatureFlag.PURE)
+
+
+def _may_assert(pending: PendingSignature) -> bool:
+    """In C, only what the headers define is compiled with an `assert` that raises."""
+    is_compiled_here = pending.function.definition != "none" or pending.function.kind == "macro"
+    return is_compiled_here and pending.context.api.includes_assert
 
 
 def _cannot_throw(pending: PendingSignature) -> bool:

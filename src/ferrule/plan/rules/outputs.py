@@ -7,6 +7,7 @@ from ..bindings import ParameterPlan
 from ..converters import pointers
 from ..naming.lookup import tag_key
 from ..naming.names import python_name
+from . import lengths
 from .pending import PendingSignature
 from .rulebook import Match, did_you_mean
 
@@ -14,7 +15,8 @@ from .rulebook import Match, did_you_mean
 def apply(pending: PendingSignature) -> None:
     _apply_outs(pending)
     for match in pending.rules(Length):
-        _apply_length(pending, match)
+        if not lengths.apply_expression(pending, match):
+            _apply_length(pending, match)
     _hide_counts(pending)
     parameters = pending.signature.parameters
     for parameter in parameters:
@@ -30,6 +32,8 @@ def apply(pending: PendingSignature) -> None:
 def _output_problem(pending: PendingSignature, output: ParameterPlan) -> str | None:
     """Ferrule allocates an output, so it has to know the size before the call."""
     target = output.converter.target
+    if output.length_expression:
+        return None
     if output.length is None:
         return (
             "points to void, so it needs a Length rule too." if target and target.is_void else None

@@ -5,6 +5,7 @@ from dataclasses import replace
 from ..abi import ClassFlag, FieldFlag, Kind, ParameterFlag, Role, SignatureFlag, TypeFlag
 from ..bindings import (
     Argument,
+    CheckPlan,
     ClassPlan,
     FieldPlan,
     Form,
@@ -149,9 +150,10 @@ def _accepts(parameter: ParameterPlan) -> Annotation:
         annotation = converter.target.gives | POINTER_POINTER
         if converter.target.kind == Kind.STRING:
             annotation = from_ferrule("BytePointer") | POINTER_POINTER
-    if parameter.length is not None and converter.kind == Kind.STRING:
+    is_counted = parameter.length is not None or parameter.length_expression
+    if is_counted and converter.kind == Kind.STRING:
         annotation |= BUFFER
-    elif parameter.length is not None and converter.target and converter.target.kind == Kind.RECORD:
+    elif is_counted and converter.target and converter.target.kind == Kind.RECORD:
         annotation |= SEQUENCE[converter.target.gives]
     takes_none = converter.nullable and ParameterFlag.NONNULL not in parameter.flags
     return annotation | NONE if takes_none else annotation
@@ -164,7 +166,9 @@ def _returns(signature: SignaturePlan) -> Annotation:
     checked = bool(signature.status or signature.check)
     outputs = []
     if not (signature.result.is_void or (signature.check and signature.check.drops_result)):
-        never_null = bool(signature.check) or (checked and bool(signature.result_handle))
+        never_null = checked and bool(signature.result_handle)
+        if signature.check:
+            never_null = _excludes_null(signature.check)
         outputs.append(_given(signature.result, signature.result_handle, never_null))
     for parameter in signature.parameters:
         if parameter.is_returned and parameter.converter.target:
@@ -181,12 +185,19 @@ def _given(value: Converter, handle: str | None, never_null: bool) -> Annotation
     return value.gives if never_null else value.gives_any
 
 
+def _excludes_null(check: CheckPlan) -> bool:
+    if check.condition is None:
+        return True
+    return check.condition.text in ("result", "result != NULL", "result != nullptr", "result != 0")
+
+
 def _output(
     signature: SignaturePlan, parameter: ParameterPlan, value: Converter, never_null: bool
 ) -> Annotation:
     annotation = _given(value, parameter.handle, never_null)
     counter = None if parameter.length is None else signature.parameters[parameter.length]
-    if not parameter.extent and (counter is None or counter.role in (Role.OUT, Role.OUT_COUNT)):
+    is_sized = parameter.extent or parameter.length_expression
+    if not is_sized and (counter is None or counter.role in (Role.OUT, Role.OUT_COUNT)):
         return annotation
     is_bytes = value.is_void or (value.is_integer and value.size == 1)
     return BYTES if is_bytes else LIST[annotation]

@@ -37,7 +37,7 @@ static int parameters_passed(const Prepared *prepared, PyObject **objects) {
     for (int i = 0; i < signature->count; i++) {
         const FerruleParameter *parameter = &signature->parameters[i];
         FerruleRole role = parameter->role;
-        if (!objects[i] &&
+        if (!objects[i] && !parameter_extra(prepared, i)->is_read_by_rule &&
             (role == FERRULE_ARGUMENT || role == FERRULE_CAPACITY || role == FERRULE_COUNT))
             continue;
         passed = Py_MAX(passed, i + 1);
@@ -115,7 +115,8 @@ static int convert(Call *call, int index) {
     call->flags = parameter->flags;
     call->kept = parameter->keeper != FERRULE_NONE;
     call->lasting = call->kept || (parameter->flags & (FERRULE_PINNED | FERRULE_BORROWED));
-    call->counted = parameter->length != FERRULE_NONE;
+    call->counted =
+        parameter->length != FERRULE_NONE || parameter_extra(call->prepared, index)->length;
     call->count = -1;
     PyObject *object = call->objects[index];
     FerruleValue *value = &call->values[1 + index];

@@ -43,7 +43,7 @@ static PyObject *conclude(Call *call, Outcome outcome, bool failed, Pointer *mad
     const FerruleType *type = prepared->signature->result;
     PyObject *error = outcome || failed ? error_take() : NULL, *result = NULL;
     if (call->transfers) transfers_end(call, failed);
-    if (failed && outcome != NATIVE_THREW) outputs_discard(call);
+    if (failed && outcome != NATIVE_THREW) outputs_discard(call, made);
     if (failed || !call->has_hooks || call_run_hooks(call) == 0) {
         bool kept = !prepared->keeps || call_apply_keeps(call, failed) == 0;
         if (kept && !failed) result = outputs_collect(call, (Pointer *)Py_XNewRef(made), counts);
@@ -73,6 +73,7 @@ static PyObject *perform(Call *call, int passed, Py_ssize_t *counts, Pointer *ta
     const FerruleSignature *signature = prepared->signature;
     FerruleValue *values = call->values;
     if (arguments_convert(call, passed, counts) < 0) return NULL;
+    if (prepared->checks && checks_run_general(call, passed, counts) < 0) return NULL;
     if (!prepared->plain && outputs_prepare(call, counts) < 0) return NULL;
     FerruleInvoke invoke = signature->invoke;
     if (choose_invoke(call, &invoke) < 0 || prepare_result(call, target, made, &invoke) < 0)

@@ -21,6 +21,13 @@ static int prepare_output(Call *call, int index, Py_ssize_t *count) {
             return call_fail(call, PyExc_ValueError, "is a length, so it cannot be %zd", *count);
         *count = Py_MAX(*count, 0);
     }
+    const FerruleExpression *length = parameter_extra(call->prepared, index)->length;
+    if (length) {
+        FerruleValue result = call->values[0];
+        *count = expression_length(call->prepared->module, length, call->values, signature->name);
+        call->values[0] = result;
+        if (*count < 0) return -1;
+    }
     call->parameter = FERRULE_NONE;
     call->lasting = false;
     if (*count < 0 && type->kind != FERRULE_RECORD)
@@ -48,11 +55,19 @@ int outputs_prepare(Call *call, Py_ssize_t *counts) {
     return 0;
 }
 
+static void discard(const FerruleType *type, const FerruleHandle *handle, void *address);
+
+/* The count is `bound`, or if that is NULL the parameter `length`. */
 static PyObject *receive_counted(Call *call, const FerruleType *type, void *address, int length,
-                                 const Origin *origin) {
+                                 const FerruleExpression *bound, const Origin *origin) {
     Py_ssize_t count;
     if (!address) Py_RETURN_NONE;
-    if (parameter_count(call, length, NULL, &count) < 0) return NULL;
+    if (bound ? (count = outcome_length(call, bound)) < 0
+              : parameter_count(call, length, NULL, &count) < 0) {
+        PyObject *error = error_take();
+        discard(type, origin->handle, address);
+        return error_give(error), NULL;
+    }
     if (gives_text(type)) {
         FerruleType counted = *type;
         counted.count =
@@ -93,8 +108,10 @@ static PyObject *collect_output(Call *call, int index, Py_ssize_t count) {
     }
     if (type->kind == FERRULE_RECORD)
         return record_publish((Pointer *)Py_NewRef(call->objects[index]), &origin);
-    if (parameter->length >= 0 && (type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING))
-        return receive_counted(call, type, *(void **)address, parameter->length, &origin);
+    const FerruleExpression *bound = parameter_extra(call->prepared, index)->bound;
+    if ((bound || parameter->length >= 0) &&
+        (type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING))
+        return receive_counted(call, type, *(void **)address, parameter->length, bound, &origin);
     return value_load(type, address, &origin);
 }
 
@@ -106,15 +123,30 @@ static PyObject *collect_result(Call *call, Pointer *made) {
         return Py_NewRef(call->objects[call->prepared->self_index]);
     }
     if (made) return record_publish(made, &origin);
-    if (signature->result_length >= 0)
+    const FerruleExpression *bound = SINCE(2, call->prepared->module, signature->result_bound);
+    if (bound || signature->result_length >= 0)
         return receive_counted(call, signature->result, call->values[0].as_pointer,
-                               signature->result_length, &origin);
+                               signature->result_length, bound, &origin);
     return value_receive(signature->result, &call->values[0], &origin);
+}
+
+/* Frees a result that Python will not see, if it is owned. */
+static void discard_result(Call *call, Pointer *made) {
+    const FerruleSignature *signature = call->prepared->signature;
+    const FerruleHandle *handle = signature->result_handle;
+    if (!made) discard(signature->result, handle, call->values[0].as_pointer);
+    else if (handle && handle->count &&
+             handle_run(handle, handle->count, made->at, made->item->record) < 0)
+        PyErr_WriteUnraisable(NULL);
 }
 
 PyObject *outputs_collect(Call *call, Pointer *made, const Py_ssize_t *counts) {
     const FerruleSignature *signature = call->prepared->signature;
     bool dropped = signature->check && signature->check->drops_result;
+    if (dropped) {
+        discard_result(call, made);
+        Py_XDECREF(made);
+    }
     PyObject *result = dropped ? Py_NewRef(Py_None) : collect_result(call, made);
     if (!result || !call->prepared->output_count) return result;
     bool has_result = !dropped && signature->result->kind != FERRULE_VOID;
@@ -141,9 +173,9 @@ static void discard(const FerruleType *type, const FerruleHandle *handle, void *
     if (handle_run(handle, handle->count, address, record) < 0) report_unraisable(NULL);
 }
 
-void outputs_discard(Call *call) {
+void outputs_discard(Call *call, Pointer *made) {
     const FerruleSignature *signature = call->prepared->signature;
-    discard(signature->result, signature->result_handle, call->values[0].as_pointer);
+    discard_result(call, made);
     for (int i = 0; i < signature->count; i++) {
         const FerruleParameter *parameter = &signature->parameters[i];
         if (parameter->role != FERRULE_OUT || !parameter->handle ||

@@ -132,7 +132,7 @@ Prepared *prepare_now(FerruleSignature *signature) {
     self->module = (Module *)((uintptr_t)signature->runtime - 1);
     self->signature = signature;
     self->invoke = signature->invoke;
-    self->guard = signature->flags & FERRULE_MAY_THROW ? self->module->description->guard : NULL;
+    self->guard = guard_for(self->module, signature->flags);
     self->live_callbacks = &self->module->live_callbacks;
     self->result =
         frees_integers(signature->result_handle) ? QUICK_NONE : result_kind(signature->result);
@@ -141,6 +141,7 @@ Prepared *prepare_now(FerruleSignature *signature) {
     self->positions = (short *)(self->quick + count);
     self->plain = true;
     for (int i = 0; i < count; i++) study(self, i);
+    self->checks = needs_checks(self);
     self->linked = !signature->symbol || module_has_symbol(self->module, signature->symbol);
     self->path = path_for(self);
     return signature->runtime = self;

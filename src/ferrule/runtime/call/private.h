@@ -33,6 +33,8 @@ const Path *path_for(Prepared *prepared);
 /* ---- quick_cleanup.c ---- */
 PyObject *call_with_cleanup(PyObject *self, PyObject *const *args, Py_ssize_t count,
                             PyObject *names, Prepared *prepared);
+PyObject *call_with_checks(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names,
+                           Prepared *prepared);
 
 /* ---- general.c ---- */
 PyObject *call_general(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names,
@@ -49,7 +51,7 @@ int arguments_convert(Call *call, int passed, Py_ssize_t *counts);
 int outputs_prepare(Call *call, Py_ssize_t *counts);
 /* Steals `made`, the result when it is a record by value. */
 PyObject *outputs_collect(Call *call, Pointer *made, const Py_ssize_t *counts);
-void outputs_discard(Call *call); /* frees the handles that a failed call gave */
+void outputs_discard(Call *call, Pointer *made); /* frees the handles that a failed call gave */
 int call_run_hooks(Call *call); /* fills null handles, and writes containers back */
 
 /* ---- status.c ---- */
@@ -57,3 +59,17 @@ int signature_invoke(FerruleSignature *signature, FerruleValue *values); /* with
 int status_create(const FerruleStatus *status, FerruleValue *value);
 int status_finish(const FerruleStatus *status, FerruleValue value, bool check);
 int check_result(Call *call, int error_number);
+
+/* ---- checks.c ---- */
+typedef struct Argument {
+    PyObject *object;
+    Py_ssize_t bytes; /* that it passed the address of, or -1 */
+} Argument;
+
+bool needs_checks(const Prepared *prepared);
+int checks_run(const Prepared *prepared, const Argument *arguments, FerruleValue *values,
+               int passed);
+int checks_run_general(Call *call, int passed, const Py_ssize_t *counts);
+/* An expression that sees the result and the outputs. */
+int outcome_evaluate(Call *call, const FerruleExpression *expression, FerruleValue *answer);
+Py_ssize_t outcome_length(Call *call, const FerruleExpression *expression);

@@ -160,6 +160,10 @@ static PyObject *general_builtin(ARGUMENTS) {
     return call_with(((Builtin *)self)->prepared, NULL, args, count, names, NULL, NULL);
 }
 
+static PyObject *checked_builtin(ARGUMENTS) {
+    return call_with_checks(NULL, args, count, names, ((Builtin *)self)->prepared);
+}
+
 static PyObject *cleanup_builtin(ARGUMENTS) {
     return call_with_cleanup(NULL, args, count, names, ((Builtin *)self)->prepared);
 }
@@ -170,6 +174,7 @@ static PyObject *cleanup_builtin(ARGUMENTS) {
 
 static const Path paths[SHAPES][ANY_ARITY + 1][2] = {EACH_PATH(LIST_PATHS)};
 static const Path cleanup_path = {call_with_cleanup, any_entry, cleanup_builtin};
+static const Path checked_path = {call_with_checks, any_entry, checked_builtin};
 static const Path general_path = {call_general, any_entry, general_builtin};
 
 /* The one pin that needs no Call: a method's pointer result borrows from `self`. */
@@ -196,6 +201,7 @@ static bool is_quick(const Prepared *prepared) {
            prepared->result != QUICK_NONE && prepared->self_index <= 0 &&
            signature->count <= QUICK_PARAMETERS && !(signature->flags & slow_flags) &&
            !signature->check && signature->result_length == FERRULE_NONE &&
+           !SINCE(2, prepared->module, signature->result_bound) &&
            !(prepared->result == QUICK_RECORD && signature->result_handle) &&
            (!prepared->pins || pins_simply(prepared));
 }
@@ -217,6 +223,7 @@ const Path *path_for(Prepared *prepared) {
         may_clean |= quick->takes_buffer;
     }
     prepared->cleans_up = must_clean || may_clean;
+    if (prepared->checks) return &checked_path;
     if (must_clean) return &cleanup_path;
     Shape shape = integers ? INTEGERS : doubles ? DOUBLES : pointers ? POINTERS : ANYTHING;
     const Path *path = &paths[shape][Py_MIN(prepared->arity, ANY_ARITY)][method];

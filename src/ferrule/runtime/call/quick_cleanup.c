@@ -102,11 +102,14 @@ static PyObject *finish_unlocked(Prepared *prepared, FerruleValue *values, int c
     return outcome == NATIVE_RETURNED ? number_result(prepared->result, values[0]) : NULL;
 }
 
-PyObject *call_with_cleanup(PyObject *self, PyObject *const *args, Py_ssize_t count,
-                            PyObject *names, Prepared *prepared) {
+/* `checks` is a constant, so a call with nothing to check pays nothing. */
+ALWAYS_INLINE PyObject *run(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                            PyObject *names, Prepared *prepared, bool checks) {
+    Argument arguments[QUICK_PARAMETERS];
+    if (checks) arguments[0] = (Argument){self, -1};
     FerruleValue values[QUICK_PARAMETERS + 1];
     Loan loans[QUICK_PARAMETERS], *next = loans;
-    Py_ssize_t bytes;
+    Py_ssize_t bytes = -1;
     if (UNLIKELY(names || count != prepared->arity || *prepared->live_callbacks)) goto general;
     if (prepared->self_index == 0 &&
         !(self && is_pointer(self) &&
@@ -127,10 +130,12 @@ PyObject *call_with_cleanup(PyObject *self, PyObject *const *args, Py_ssize_t co
             long long length = values[1 + quick->length].as_int = bytes / quick->item->size;
             if (bytes < 0 || length > prepared->quick[quick->length].highest) goto general;
         }
+        if (checks) arguments[index] = (Argument){args[i], bytes};
     }
     int total = prepared->signature->count;
     PyObject *result;
-    if (prepared->result == QUICK_TEXT) result = finish_text(prepared, values, total);
+    if (checks && checks_run(prepared, arguments, values, total) < 0) result = NULL;
+    else if (prepared->result == QUICK_TEXT) result = finish_text(prepared, values, total);
     else if (prepared->signature->flags & FERRULE_RELEASE_GIL)
         result = finish_unlocked(prepared, values, total);
     else result = finish(prepared, values, total, self);
@@ -139,4 +144,14 @@ PyObject *call_with_cleanup(PyObject *self, PyObject *const *args, Py_ssize_t co
 general:
     repay(loans, next);
     return call_general(self, args, count, names, prepared);
+}
+
+PyObject *call_with_cleanup(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                            PyObject *names, Prepared *prepared) {
+    return run(self, args, count, names, prepared, false);
+}
+
+PyObject *call_with_checks(PyObject *self, PyObject *const *args, Py_ssize_t count, PyObject *names,
+                           Prepared *prepared) {
+    return run(self, args, count, names, prepared, true);
 }

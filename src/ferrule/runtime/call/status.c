@@ -33,8 +33,10 @@ static int ask(FerruleSignature *signature, FerruleValue argument, FerruleValue 
     return result;
 }
 
-static int raise_native(PyObject *message, long long code) {
-    if (message) error_give(python_call("ferrule.errors", "NativeError", "(NL)", message, code));
+/* `also` is the name of a built-in exception class, or NULL. */
+static int raise_native(PyObject *message, long long code, const char *also) {
+    if (message)
+        error_give(python_call("ferrule.errors", "native_error", "(NLz)", message, code, also));
     return -1;
 }
 
@@ -56,7 +58,8 @@ int status_finish(const FerruleStatus *status, FerruleValue value, bool check) {
         result =
             ask(status->message, value, &text) < 0
                 ? -1
-                : raise_native(message_of(text.as_pointer, "the call", code.as_int), code.as_int);
+                : raise_native(message_of(text.as_pointer, "the call", code.as_int), code.as_int,
+                               NULL);
     PyObject *error = error_take();
     if (ask(status->destroy, value, &nothing) < 0) report_unraisable(NULL);
     error_give(error);
@@ -71,8 +74,13 @@ static bool succeeded(const FerruleCheck *check, FerruleValue result) {
     return false;
 }
 
-static int describe_failure(Call *call, const FerruleCheck *check, FerruleValue *text) {
+static int describe_failure(Call *call, const FerruleCheck *check, long long code,
+                            FerruleValue *text) {
     FerruleValue argument = call->values[0];
+    if (check->message_argument == FERRULE_RESULT) {
+        if (is_number(check->message->parameters[0].type)) argument.as_int = code;
+        else if (!argument.as_pointer) return 0;
+    }
     if (check->message_argument >= 0) {
         const FerruleType *given =
             call->prepared->signature->parameters[check->message_argument].type;
@@ -89,13 +97,63 @@ static int describe_failure(Call *call, const FerruleCheck *check, FerruleValue 
     return ask(check->message, argument, text);
 }
 
+/* An expression that reads through a null pointer answers 0, and the failure is still raised. */
+static int evaluate_if_possible(Call *call, const FerruleExpression *expression,
+                                FerruleValue *answer) {
+    if (outcome_evaluate(call, expression, answer) == 0) return 0;
+    answer->as_uint = 0;
+    if (!PyErr_ExceptionMatches(PyExc_ValueError)) return -1;
+    PyErr_Clear();
+    return 0;
+}
+
+static int code_of_failure(Call *call, const FerruleCheck *check, FerruleValue *code) {
+    const Module *module = call->prepared->module;
+    FerruleValue result = call->values[0];
+    if (SINCE(2, module, check->code)) return evaluate_if_possible(call, check->code, code);
+    if (SINCE(2, module, check->code_function) && result.as_pointer)
+        return ask(check->code_function, result, code);
+    const FerruleType *type = call->prepared->signature->result;
+    bool is_code = is_number(type) && type->kind != FERRULE_FLOAT && !travels_by_address(type);
+    code->as_int = is_code ? result.as_int : 0;
+    return 0;
+}
+
+static int class_of_failure(Call *call, const FerruleCheck *check, long long code,
+                            const char **name) {
+    const FerruleRaising *const *each = SINCE(2, call->prepared->module, check->errors);
+    for (FerruleValue listed; each && *each && !*name; each++) {
+        if (outcome_evaluate(call, (*each)->expression, &listed) < 0) return -1;
+        if (listed.as_int == code) *name = (*each)->exception;
+    }
+    return 0;
+}
+
+static PyObject *message_of_failure(Call *call, const FerruleCheck *check, long long code) {
+    const char *name = call->prepared->signature->name;
+    FerruleValue text = {0};
+    if (SINCE(2, call->prepared->module, check->text)) {
+        if (evaluate_if_possible(call, check->text, &text) < 0) return NULL;
+        PyObject *message = message_of(text.as_pointer, name, code);
+        free(text.as_pointer);
+        return message;
+    }
+    if (check->uses_errno) text.as_pointer = code ? strerror(code) : NULL;
+    else if (check->message && describe_failure(call, check, code, &text) < 0) return NULL;
+    return message_of(text.as_pointer, name, code);
+}
+
 int check_result(Call *call, int error_number) {
-    const FerruleSignature *signature = call->prepared->signature;
-    const FerruleCheck *check = signature->check;
-    if (succeeded(check, call->values[0])) return 0;
-    long long code = check->uses_errno ? error_number : call->values[0].as_int;
-    FerruleValue text = {.as_pointer =
-                             check->uses_errno && error_number ? strerror(error_number) : NULL};
-    if (!check->uses_errno && check->message && describe_failure(call, check, &text) < 0) return -1;
-    return raise_native(message_of(text.as_pointer, signature->name, code), code);
+    const FerruleCheck *check = call->prepared->signature->check;
+    const FerruleExpression *condition = SINCE(2, call->prepared->module, check->condition);
+    FerruleValue holds, code = {.as_int = error_number};
+    if (!condition) holds.as_int = succeeded(check, call->values[0]);
+    else if (errno = error_number, outcome_evaluate(call, condition, &holds) < 0) return -1;
+    if (holds.as_int) return 0;
+    const char *also = NULL;
+    errno = error_number;
+    if (!check->uses_errno && code_of_failure(call, check, &code) < 0) return -1;
+    if (class_of_failure(call, check, code.as_int, &also) < 0) return -1;
+    errno = error_number;
+    return raise_native(message_of_failure(call, check, code.as_int), code.as_int, also);
 }

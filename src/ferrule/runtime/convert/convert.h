@@ -117,3 +117,9 @@ Pointer *array_new(Item *item, Py_ssize_t count);
 Pointer *array_from(Item *item, PyObject *values, const char *subject);
 Pointer *string_copy(Item *item, const char *text, Py_ssize_t size);
 Py_ssize_t pointer_bytes(Pointer *self, const char *operation); /* ValueError if unknown */
+
+/* ---- counts.c ---- */
+Py_ssize_t pointer_extent(const Pointer *self); /* as pointer_reach(), but past a slice's limit */
+bool tie_holds(FerruleTie tie, unsigned long long count, Py_ssize_t bytes, Py_ssize_t size);
+bool counted_class(const FerruleParameter *parameter); /* it takes a struct that counts an array */
+int counts_verify(Pointer *self, bool is_array);       /* ValueError; else only its first element */

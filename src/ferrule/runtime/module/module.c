@@ -13,6 +13,7 @@ static const FerruleApi runtime_api = {
     .release_callback = release_callback,
     .release_object = release_object,
     .describe_error = describe_error,
+    .fail = c_fail,
 };
 
 static PyModuleDef definition = {

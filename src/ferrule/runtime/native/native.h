@@ -32,6 +32,7 @@ typedef struct Visit {
     bool usual;   /* it resumes, and has nothing else to see to */
     PyGILState_STATE state;
     struct Frame *frame;
+    struct Landing *landing;
     PyObject *interrupted;
     int error_number, *error_place; /* errno, which Python must not change */
 } Visit;
@@ -83,6 +84,22 @@ void print_fatal(const char *reason, PyObject *error); /* from any thread; `erro
 void native_raise(void); /* what the guard has just caught */
 void note_exception(FerruleThrown thrown, const char *message, int code, PyObject *python);
 char *describe_error(PyObject *error); /* from any thread; the caller frees it */
+
+/* ---- c_guard.c ---- */
+int c_guard(FerruleInvoke invoke, FerruleValue *values, int count);
+void c_fail(FerruleThrown thrown, const char *message); /* see FerruleApi.fail */
+
+/* ---- expression.c ---- */
+/* Errors start with `subject`. A length is never negative, so -1 is an error. */
+int expression_run(Module *module, const FerruleExpression *expression, FerruleValue *values,
+                   const char *subject);
+Py_ssize_t expression_length(Module *module, const FerruleExpression *expression,
+                             FerruleValue *values, const char *subject);
+
+static inline FerruleGuard guard_for(const Module *module, unsigned signature_flags) {
+    if (!(signature_flags & FERRULE_MAY_THROW)) return NULL;
+    return module->description->guard ? module->description->guard : c_guard;
+}
 
 static inline bool module_has_symbol(Module *module, const char *symbol) {
     return library_has_symbol(&module->library, module->description, symbol);

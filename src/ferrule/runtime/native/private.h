@@ -34,3 +34,11 @@ void unwinding_begin(Module *module, PyObject *error);
 void unwinding_end(PyObject *object); /* takes any object */
 void stop_before_jump(void *frame);
 _Noreturn void stop_after_jump(void);
+
+/* ---- c_guard.c ---- */
+/* Where c_fail() jumps to. There is none while Python runs, whose frames a jump must not cross. */
+typedef struct Landing {
+    sigjmp_buf place;
+} Landing;
+
+extern __thread Landing *current_landing __attribute__((tls_model("initial-exec")));

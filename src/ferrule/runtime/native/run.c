@@ -16,7 +16,8 @@ static int run(FerruleGuard guard, FerruleInvoke invoke, FerruleValue *values, i
 static NEVER_INLINE int run_with_exit(Frame *frame, FerruleGuard guard, FerruleInvoke invoke,
                                       FerruleValue *values, int count) {
     sigjmp_buf exit;
-    if (sigsetjmp(exit, 0)) return LEFT;
+    Landing *volatile landing = current_landing;
+    if (sigsetjmp(exit, 0)) return current_landing = landing, LEFT;
     frame->exit = &exit;
     return run(guard, invoke, values, count);
 }
@@ -63,7 +64,7 @@ static NEVER_INLINE Outcome run_unlocked(FerruleGuard guard, FerruleInvoke invok
 
 Outcome native_run(Module *module, FerruleInvoke invoke, FerruleValue *values, int count,
                    unsigned flags) {
-    FerruleGuard guard = flags & FERRULE_MAY_THROW ? module->description->guard : NULL;
+    FerruleGuard guard = guard_for(module, flags);
     if (module->live_callbacks || (flags & FERRULE_RELEASE_GIL))
         return run_unlocked(guard, invoke, values, count);
     if (!guard) invoke(values, count);

@@ -42,6 +42,8 @@ bool visit_begin(Visit *visit) {
     visit->error_number = *(visit->error_place = &errno);
     Frame *frame = visit->frame = current_frame;
     current_frame = NULL;
+    visit->landing = current_landing;
+    current_landing = NULL;
     /* Native code may have taken the GIL by other means since the call gave it up. */
     visit->resumes = frame && PyThreadState_GetUnchecked() != frame->thread;
     visit->usual = visit->resumes && !frame->unusual;
@@ -54,6 +56,7 @@ void visit_end(Visit *visit) {
     if (LIKELY(visit->usual)) PyEval_SaveThread();
     else end_unusually(visit);
     current_frame = visit->frame;
+    current_landing = visit->landing;
     visitors--;
     *visit->error_place = visit->error_number;
 }

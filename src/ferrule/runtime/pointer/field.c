@@ -34,7 +34,22 @@ static void write_number(const FerruleField *field, char *object, FerruleValue v
     else field->access((FerruleValue[]){{0}, {.as_pointer = object}, value}, 2);
 }
 
-static PyObject *load(Pointer *self, const FerruleField *field, char *object) {
+/* What its Length rule says, or -1. An expression is not asked about a null pointer. */
+static int count_elements(Field *field, char *object, Py_ssize_t *count) {
+    const FerruleField *description = field->description;
+    const FerruleExpression *length = field_extra(field)->length;
+    *count = -1;
+    if (description->length) field_read_count(description->length, object, count);
+    if (!length) return 0;
+    char *first = object + field->offset;
+    if (description->type->kind != FERRULE_ARRAY) memcpy(&first, object + field->offset, sizeof first);
+    FerruleValue values[] = {{0}, {.as_pointer = object}};
+    *count = first ? expression_length(field->record->module, length, values, subject_of(field)) : 0;
+    return *count < 0 ? -1 : 0;
+}
+
+static PyObject *load(Pointer *self, Field *known, char *object) {
+    const FerruleField *field = known->description;
     const FerruleType *type = field->type;
     bool constant = (field->flags & FERRULE_READ_ONLY) ||
                     ((self->flags & POINTER_CONST) && !(field->flags & FERRULE_MUTABLE));
@@ -45,8 +60,8 @@ static PyObject *load(Pointer *self, const FerruleField *field, char *object) {
         return value_receive(type, &values[0], &origin);
     }
     char *address = object + *field->offset, *text;
-    Py_ssize_t count = -1;
-    if (field->length) field_read_count(field->length, object, &count);
+    Py_ssize_t count;
+    if (count_elements(known, object, &count) < 0) return NULL;
     if (gives_text(type) && count >= 0) {
         memcpy(&text, address, sizeof text);
         Pin *pin = pin_first(pin_holder(self), address);
@@ -63,13 +78,13 @@ static PyObject *load(Pointer *self, const FerruleField *field, char *object) {
 
 static PyObject *field_get(PyObject *object, void *closure) {
     Pointer *self = (Pointer *)object, *root = self->root;
-    const Field *field = closure;
+    Field *field = closure;
     char *address = object_of(self, field);
     if (!address) return NULL;
     if (field->offset >= 0 && is_number(field->description->type))
         return number_load(field->description->type, address + field->offset);
     root_enter(root);
-    PyObject *value = load(self, field->description, address);
+    PyObject *value = load(self, field, address);
     root_leave(root);
     return value;
 }
@@ -178,12 +193,14 @@ int field_assign(Pointer *self, Field *field, PyObject *value) {
     char *object = object_of(self, field);
     if (!object) return -1;
     Pointer *root = self->root;
+    Py_ssize_t count;
     root_enter(root);
     int result = description->bits   ? assign_bits(self, field, object, value)
                  : field->offset < 0 ? assign_referent(self, field, object, value)
                  : description->length
                      ? assign_counted(self, field, object, value)
-                     : store(self, field, object + field->offset, value, NULL);
+                     : store(self, field, object + field->offset, value,
+                             field_extra(field)->length ? &count : NULL);
     root_leave(root);
     return result;
 }

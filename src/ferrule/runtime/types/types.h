@@ -38,6 +38,7 @@ struct Class {
     FerruleFunction *maker; /* its constructors, when calling the class can only mean one of them */
     const FerruleHandle *counted_by; /* its Handle rule, or a base's, if that has `retain` */
     bool converts;          /* it has an implicit constructor */
+    enum { COUNTS_UNKNOWN, COUNTS_NONE, COUNTS_SOME } counts; /* of arrays, at any depth */
     unsigned meanings;      /* its flags and its bases', of which the FERRULE_OWN_ ones count */
 };
 
@@ -103,6 +104,7 @@ struct Prepared {
     Module *module;
     bool linked;    /* its symbol was found */
     bool plain;     /* every parameter is an argument or `self`, with no length or extent */
+    bool checks;    /* see call/checks.c */
     bool cleans_up; /* call_with_cleanup() can run it */
     bool transfers; /* it consumes, invalidates or destroys */
     bool keeps;     /* one parameter keeps another */

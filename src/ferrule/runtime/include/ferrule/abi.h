@@ -55,6 +55,26 @@ typedef struct FerruleExpression {
     const char *text;
 } FerruleExpression;
 
+/* An expression, and the name of the built-in exception class that goes with it. */
+typedef struct FerruleRaising {
+    const FerruleExpression *expression;
+    const char *exception;
+} FerruleRaising;
+
+typedef enum FerruleUnit {
+    FERRULE_UNTIED,
+    FERRULE_IN_ELEMENTS,
+    FERRULE_IN_BYTES,
+    FERRULE_IN_BITS,
+} FerruleUnit;
+
+/* A count that no rule names: it is checked against the array, and changes nothing. Frozen. */
+typedef struct FerruleTie {
+    FerruleUnit unit;
+    short count;     /* the index of a parameter, or of a field */
+    short is_stated; /* by the header, and not inferred from names */
+} FerruleTie;
+
 typedef enum FerruleKind {
     FERRULE_VOID,
     FERRULE_BOOL,
@@ -187,6 +207,7 @@ typedef struct FerruleField {
 typedef struct FerruleFieldExtra {
     const FerruleExpression *length; /* counts its elements */
     const struct FerruleHandle *handle; /* with FERRULE_OWNING: frees what is replaced */
+    FerruleTie tie;
 } FerruleFieldExtra;
 
 /* How an owned result is freed: each step is called with it, in order. A step's parameters are the
@@ -321,6 +342,10 @@ typedef struct FerruleParameter {
 /* Since version 2. */
 typedef struct FerruleParameterExtra {
     const FerruleExpression *length; /* counts its elements, before the call */
+    const FerruleExpression *bound;  /* counts those of the pointer that it gives, afterwards */
+    FerruleTie tie;
+    int may_be_absent;   /* null passes, whatever `length` says */
+    int is_read_by_rule; /* an expression needs its value, so its default cannot be left to C++ */
 } FerruleParameterExtra;
 
 /* `create` takes nothing, and the others take what it gives. */
@@ -339,11 +364,17 @@ typedef struct FerruleCheck {
     int uses_errno;
     FerruleSignature *message; /* gives a C string; may be null */
     int message_argument;      /* a parameter (an output's value), FERRULE_RESULT or FERRULE_NONE */
+    /* Since version 2. Each may be null. */
+    const FerruleExpression *condition; /* in place of `success` */
+    const FerruleExpression *text;      /* in place of `message`; gives a string from malloc */
+    const FerruleExpression *code;      /* of a failure, in place of the result; or else */
+    FerruleSignature *code_function;    /* this gives it from the result */
+    const FerruleRaising *const *errors; /* null-terminated; each expression gives a code */
 } FerruleCheck;
 
 enum {
     FERRULE_RELEASE_GIL = 1 << 0,
-    FERRULE_MAY_THROW = 1 << 1,  /* run it through `guard`; a callback may unwind through C++ */
+    FERRULE_MAY_THROW = 1 << 1,  /* run it through a guard; a callback may unwind through C++ */
     FERRULE_DELETED = 1 << 2,    /* takes part in overload resolution, and raises TypeError */
     FERRULE_IMPLICIT = 1 << 3,   /* a constructor that converts its one argument */
     FERRULE_PURE = 1 << 4,       /* on a Python subclass it raises NotImplementedError */
@@ -374,6 +405,8 @@ struct FerruleSignature {
     const FerruleCheck *check;
     /* Since version 2. */
     const FerruleParameterExtra *const *parameter_extras; /* as a class's `field_extras` */
+    const FerruleRaising *const *requirements; /* null-terminated; conditions, before the call */
+    const FerruleExpression *result_bound;     /* counts the result's elements */
     FerruleInvoke on_error; /* sets the result of a callback that failed, which then never throws */
 };
 
@@ -501,6 +534,9 @@ typedef struct FerruleApi {
     void (*release_callback)(FerruleCallback *callback);
     void (*release_object)(FerruleObject *object);
     char *(*describe_error)(FerruleObject *error); /* "ValueError: text" from malloc, or null */
+    /* For C, which cannot throw: leaves the FERRULE_MAY_THROW call that this thread is in, as
+     * `longjmp` does. Returns if there is none. Since version 2. */
+    void (*fail)(FerruleThrown thrown, const char *message);
 } FerruleApi;
 
 #ifdef __cplusplus

@@ -9,6 +9,18 @@ typedef struct FerruleDatum FerruleDatum;
 
 FERRULE_HIDDEN const FerruleApi *ferrule_api;
 
+/* See shim/assert.h. Where no call from Python is there to leave, the C library has its way. */
+_Noreturn void __assert_fail(const char *, const char *, unsigned, const char *);
+
+FERRULE_HIDDEN _Noreturn void ferrule_fail_assertion(const char *expression, const char *file,
+                                                     unsigned line, const char *function) {
+    char text[2048];
+    __builtin_snprintf(text, sizeof text, "%s (%s:%u, in %s)", expression, file, line,
+                       function ? function : "?");
+    if (ferrule_api) ferrule_api->fail(FERRULE_THREW_ASSERTION, text);
+    __assert_fail(expression, file, line, function);
+}
+
 #define FERRULE_METHOD_STUB(function)                                                          \
     static FerruleObject *function##_stub(FerruleObject *self, FerruleObject *const *args,     \
                                           __PTRDIFF_TYPE__ count, FerruleObject *keywords) {   \

@@ -1,5 +1,5 @@
-/* Stands ahead of the C library's <assert.h>, so that in C++ a failed `assert` throws, and reaches
- * Python as AssertionError, instead of ending the process.
+/* Stands ahead of the C library's <assert.h>, so that a failed `assert` reaches Python as
+ * AssertionError instead of ending the process. In C++ it throws, and in C it jumps.
  *
  * Only the function that reports the failure is replaced. The macro is still the C library's, and
  * libraries that call that function from an assertion macro of their own are covered too.
@@ -16,4 +16,9 @@ extern "C++" {
 }
 #endif
 #define __assert_fail(...) ::ferrule::fail_assertion(__VA_ARGS__)
+#elif !defined __cplusplus
+/* Defined in tables.h. */
+extern void ferrule_fail_assertion(const char *, const char *, unsigned, const char *)
+    __attribute__((__noreturn__, __cold__, __visibility__("hidden")));
+#define __assert_fail ferrule_fail_assertion
 #endif

@@ -1,0 +1,10 @@
+typedef struct { unsigned char *data; int stride, height; } Image;
+enum { DONE = -31 };
+int image_size(const Image *image);
+const char *last_error(int code);
+int image_at(Image *image, int index);
+const void *image_bytes(Image *image);
+void fill(unsigned char *pixels, int width, int height);
+int step(int *row);
+int checksum(const void *buf, unsigned len);
+int grow(void *buf, unsigned len);
