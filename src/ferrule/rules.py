@@ -59,6 +59,8 @@ class Use(Flag):
     FUNCTION = auto()
     """It must name a function, or with `TYPE` any declaration, that the rule fits."""
     TYPE = auto()
+    CALLBACK = auto()
+    """It must name a callback type: by its typedef, or by the parameter or field that has it."""
     NEEDED = auto()
     """It is read even from another library's header, and when `only` leaves it out."""
     SPELLED = auto()
@@ -68,6 +70,7 @@ class Use(Flag):
 
 
 _Functions: TypeAlias = Annotated[Names, Use.FUNCTION]
+_Callbacks: TypeAlias = Annotated[Names, Use.CALLBACK]
 _Type: TypeAlias = Annotated[str, Use.TYPE]
 _Declaration: TypeAlias = Annotated[str, Use.FUNCTION | Use.TYPE]
 _Declarations: TypeAlias = Annotated[Names, Use.FUNCTION | Use.TYPE]
@@ -170,7 +173,7 @@ class Transient(Rule):
 class OnError(Rule):
     """What the library gets when the callback raises: a number, or the name of a constant."""
 
-    callback_type: _Declarations
+    callback_type: _Callbacks
     returns: int | float | str | None = 0
 
 
@@ -178,14 +181,14 @@ class OnError(Rule):
 class NoReturn(Rule):
     """The callback's exception ends the native call at once, as `longjmp` would."""
 
-    callback_type: _Declarations
+    callback_type: _Callbacks
 
 
 @dataclass(frozen=True, repr=False)
 class Formatted(Rule):
     """The callback gets the finished text, in place of a `printf` format and its arguments."""
 
-    callback_type: _Declarations
+    callback_type: _Callbacks
 
 
 @dataclass(frozen=True, repr=False)

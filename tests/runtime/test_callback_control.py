@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import ferrule
-from ferrule.rules import Formatted, OnError, Transient
+from ferrule.rules import Formatted, NoReturn, OnError, Transient
 from support import bind, run_python
 
 SAMPLE = str(Path(__file__).parent / "samples" / "callbacks.py")
@@ -211,6 +211,8 @@ def test_a_rule_that_does_not_fit_says_why():
         OnError("whole", returns=0.5): "Give an integer",
         Transient("silent", "code"): '"code" is not a pointer',
         Formatted("silent"): "then `...` or a va_list",
+        NoReturn("use"): 'no callback type "use"',
+        NoReturn("silnet"): 'Did you mean "silent"',
     }
     with pytest.raises(ferrule.BuildError) as caught:
         bind(source, rules=list(problems))

@@ -33,6 +33,7 @@ class CallbackType:
 
 def apply(callback: CallbackType) -> str:
     """Changes the signature, and gives a text that tells it from one with other rules."""
+    callback.context.rules.callback_types.update(callback.names)
     return "".join(rule(callback) for rule in (_formatted, _transient, _on_error, _no_return))
 
 

@@ -15,7 +15,13 @@ from ..naming.names import is_python_name
 R = TypeVar("R", bound=Rule, covariant=True)
 KnownNames: TypeAlias = Callable[[], Collection[str]]
 
-_NOUNS = {Use.FUNCTION: "function", Use.TYPE: "type", Use.FUNCTION | Use.TYPE: "declaration"}
+_NAMING = Use.FUNCTION | Use.TYPE | Use.CALLBACK
+_NOUNS = {
+    Use.FUNCTION: "function",
+    Use.TYPE: "type",
+    Use.FUNCTION | Use.TYPE: "declaration",
+    Use.CALLBACK: "callback type",
+}
 
 
 def did_you_mean(name: str, known: Collection[str]) -> str:
@@ -46,14 +52,16 @@ class Rulebook:
         self._globs: dict[tuple[type, str], list[tuple[re.Pattern[str], Match[Rule]]]] = {}
         self._errors: list[str] = []
         self._parts: set[tuple[type[Rule], str]] = set()
+        self.callback_types: set[str] = set()
+        """Every name by which a rule could have found one."""
         required = set(own)
         for rule in self.rules:
             if (name := getattr(rule, "name", None)) and not is_python_name(name):
                 self.fail(rule, f'"{name}" is not a Python name.')
-            for part, pattern, use in rule.references(Use.FUNCTION | Use.TYPE):
+            for part, pattern, use in rule.references(_NAMING):
                 part = "" if part == fields(rule)[0].name else part
                 self._parts.add((type(rule), part))
-                noun = _NOUNS[use & (Use.FUNCTION | Use.TYPE)]
+                noun = _NOUNS[use & _NAMING]
                 match = Match(rule, pattern, noun, satisfied=rule not in required)
                 self._all.append(match)
                 if is_glob(pattern):
@@ -94,6 +102,7 @@ class Rulebook:
     def verify(self, functions: KnownNames, types: KnownNames) -> None:
         """Fails the build with every rule that did not fit."""
         known = {"function": [functions], "type": [types], "declaration": [functions, types]}
+        known["callback type"] = [lambda: self.callback_types]
         for match in self._all:
             if not match.satisfied and match.problem:
                 self.fail(match.rule, match.problem, match.pattern)

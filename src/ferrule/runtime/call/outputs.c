@@ -137,7 +137,7 @@ static void discard_result(Call *call, Pointer *made) {
     if (!made) discard(signature->result, handle, call->values[0].as_pointer);
     else if (handle && handle->count &&
              handle_run(handle, handle->count, made->at, made->item->record) < 0)
-        PyErr_WriteUnraisable(NULL);
+        report_unraisable(NULL);
 }
 
 PyObject *outputs_collect(Call *call, Pointer *made, const Py_ssize_t *counts) {

@@ -64,7 +64,7 @@ extern Py_ssize_t calls_in_flight; /* without the GIL, so that Python code can r
 Outcome native_run(Module *module, FerruleInvoke invoke, FerruleValue *values, int count,
                    unsigned signature_flags);
 void module_count_callbacks(Module *module, Py_ssize_t change);
-extern bool calls_need_exit; /* once there has been a NoReturn callback */
+extern bool calls_need_exit; /* once a module has a NoReturn callback type */
 /* Outside a visit: makes this thread's call return at once. Returns if there is no such call. */
 void leave_call(const char *callback_type);
 

@@ -8,7 +8,7 @@ typedef struct Frame {
     PyThreadState *thread; /* what it gave up with the GIL */
     sigjmp_buf *exit;      /* where a NoReturn callback leaves it, or NULL */
     const char *left_by;   /* the type of that callback */
-    bool unusual;          /* a visit has work to do: for the two below, or an exception that is set */
+    bool unusual;          /* a visit must see to the two below, or to a pending exception */
     JumpWatch *watch;      /* set while its native code runs, if Python frames lie between calls */
     double patient_until;  /* after Ctrl-C, when to say why the call goes on; otherwise 0 */
 } Frame;
