@@ -111,11 +111,9 @@ def test_noise_leaves_no_trace(api, name):
         ("USES_OPEN", "brackets"),
         ("NESTED_PAIR", "list"),
         ("INDEX", "type"),
-        ("CURRENT", "not a constant"),
         ("HERE", "where or when"),
         ("ZEROS", "initializer"),
         ("BROKEN", "not a constant"),
-        ("MAX", "parameter a cannot be inferred"),
         ("open_measured", "source text"),
         ("open_quoted", "source text"),
         ("LOG", "variable number"),
@@ -123,6 +121,12 @@ def test_noise_leaves_no_trace(api, name):
 )
 def test_the_rest_is_reported(api, name, reason):
     assert reason in one(api.omissions, name).reason
+
+
+def test_what_is_computed_is_no_constant(api):
+    assert names(api.computed) == ["CURRENT"]
+    results = [each.type.result.spelling for each in named(api.functions, "MAX")]
+    assert results == ["long long", "unsigned long long", "double"]
 
 
 def test_synonyms(api):

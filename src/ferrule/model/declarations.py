@@ -11,6 +11,7 @@ Access: TypeAlias = Literal["public", "protected", "private"]
 OmissionKind: TypeAlias = Literal[
     "function", "method", "macro", "template", "type", "variable", "constant"
 ]
+CALL = "{name}({arguments})"
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,10 @@ class Function(Declaration):
     type: FunctionType
     kind: Literal["function", "method", "static", "constructor", "conversion", "macro"] = "function"
     """A `macro` is a function-like macro whose parameter types could be inferred."""
+    usage: str = CALL
+    """How C writes a use of a macro, as a format: with a cast before an initializer, say."""
+    callees: tuple[str, ...] = ()
+    """The functions that a macro calls."""
     symbol: str | None = None
     """The linker's name, when a library has to define it; `None` when the headers do."""
     definition: Literal["none", "static", "inline", "external"] = "none"
@@ -108,6 +113,19 @@ class Macro(Declaration):
     """
 
     type: Type
+
+
+@dataclass(frozen=True, kw_only=True)
+class Computed(Declaration):
+    """An object-like macro that has to be evaluated each time it is read, such as `errno`."""
+
+    accessors: tuple[Function, ...]
+    """One that reads it, and one that assigns to it if it is a number with an address."""
+
+    @classmethod
+    def of(cls, *accessors: Function) -> "Computed":
+        first = accessors[0]
+        return cls(name=first.name, location=first.location, doc=first.doc, accessors=accessors)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -197,6 +215,8 @@ class Omission(Declaration):
 
     kind: OmissionKind
     reason: str
+    use: Literal["value", "call", "syntax"] = "value"
+    """Of a macro: whether it is read, is called, or is only a piece of a declaration."""
 
     @classmethod
     def of(cls, declaration: Declaration, kind: OmissionKind, reason: str) -> "Omission":
@@ -219,6 +239,7 @@ class Api:
     enums: Mapping[str, Enum] = field(default_factory=dict)
     variables: tuple[Variable, ...] = ()
     macros: tuple[Macro, ...] = ()
+    computed: tuple[Computed, ...] = ()
     aliases: tuple[Alias, ...] = ()
     synonyms: tuple[Synonym, ...] = ()
     omissions: tuple[Omission, ...] = ()

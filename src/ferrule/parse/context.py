@@ -42,5 +42,7 @@ class Context:
         self.omit_imported(Declaration(name=name, parent=parent, location=location), kind, reason)
 
     def omit_imported(self, declaration: Declaration, kind: OmissionKind, reason: str) -> None:
-        key = declaration.parent, declaration.name, declaration.location
-        self.omissions[key] = Omission.of(declaration, kind, reason)
+        self.add_omission(Omission.of(declaration, kind, reason))
+
+    def add_omission(self, omission: Omission) -> None:
+        self.omissions[omission.parent, omission.name, omission.location] = omission

@@ -30,7 +30,8 @@ from .declarations.linkage import defines_symbols
 from .declarations.records import Contents, signature_of
 from .declarations.variables import import_variable
 from .macros.fields import add_field_macros
-from .macros.importer import MacroTable, import_macros
+from .macros.importer import import_macros
+from .macros.table import MacroTable
 from .request import ParseRequest
 from .select.index import Entry, is_standard
 from .select.needed_types import ASKED, NAMED, USED, Closure
@@ -85,10 +86,10 @@ class _Reader:
         for alias in macros.aliases:
             self._aliases.setdefault(alias.name, alias)
             closure.use(alias.type)
-        for function in macros.functions:
-            self._add_function(function)
+        self._add_macro_functions(macros.functions)
         spelled = named_types(context)
         loose_types = [*(macro.type for macro in macros.constants), *spelled.values()]
+        loose_types += [each.accessors[0].type for each in macros.computed]
         for type in loose_types:
             closure.use(type)
         self._templates.resolve_rules()
@@ -127,6 +128,7 @@ class _Reader:
             enums=closure.enums,
             variables=tuple(self._variables.values()),
             macros=tuple(macros.constants),
+            computed=tuple(macros.computed),
             aliases=tuple(self._aliases.values()),
             synonyms=tuple(self._synonyms.values()),
             omissions=tuple(
@@ -146,6 +148,15 @@ class _Reader:
     def _macro_names(self) -> list[str]:
         placed, includes = self._context.index.macro_files.items(), self._selection.includes_macro
         return [name for name, file in placed if file.path and includes(name, file)]
+
+    def _add_macro_functions(self, macros: list[Function]) -> None:
+        """Each takes the place of a function with its name and as many parameters."""
+        shapes = {(each.name, len(each.type.parameters)) for each in macros}
+        for key, function in list(self._functions.items()):
+            if (function.qualified_name, len(function.type.parameters)) in shapes:
+                del self._functions[key]
+        for function in macros:
+            self._add_function(function)
 
     def _close(self) -> None:
         """Import types until nothing more is needed."""
@@ -204,7 +215,8 @@ class _Reader:
                     self._add_function(each)
 
     def _add_function(self, function: Function, distance: int = USED) -> None:
-        key = signature_of(function) if self._context.is_cpp else function.name
+        is_overloadable = self._context.is_cpp or function.kind == "macro"
+        key = signature_of(function) if is_overloadable else function.name
         if key not in self._functions or function.requested_as:
             self._functions[key] = function
         self._closure.use(function.type, distance)

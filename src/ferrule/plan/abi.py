@@ -133,3 +133,5 @@ class Is(Constant):
     SKIPPED = auto()
     MIXIN = auto()
     ENUM_METHOD = auto()
+    COMPUTED = auto()
+    EXPLANATION = auto()

@@ -54,6 +54,8 @@ class Context:
         self.bound_instances: set[str | None] = set()
         self.refusals: list[tuple[Declaration, str]] = []
         """The functions that were skipped, and why."""
+        self.left_out: list[tuple[Declaration, str]] = []
+        """All that was."""
         self.instance_names = {
             rule.template: rule.name for rule in self.rules.rules if isinstance(rule, Instantiate)
         }
@@ -105,6 +107,7 @@ class Context:
     def skipped(self, kind: str, declaration: Declaration, reason: str) -> None:
         name = self._reported_name(declaration)
         self.outcomes.append(Outcome(kind, name, declaration.location, reason))
+        self.left_out.append((declaration, reason))
         self.rules.refuse_all(self.lookup.names(declaration), f"{name} is not bound: {reason}")
 
     def _reported_name(self, declaration: Declaration) -> str:

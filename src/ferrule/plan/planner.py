@@ -12,7 +12,7 @@ from .bindings import Attribute, Heritage, Plan
 from .code.fragments import Guard
 from .context import Context
 from .converters.dispatch import converter
-from .declarations import classes, functions, hierarchy, meanings, values
+from .declarations import classes, explanations, functions, hierarchy, meanings, values
 from .declarations.calls import Call
 from .declarations.signatures import plan_signature
 from .failure import Failure, Unbindable
@@ -57,6 +57,8 @@ def make_plan(
         values.bind_variable(context, variable)
     for enum in api.enums.values():
         values.bind_enumerators(context, enum)
+    for computed in api.computed:
+        values.bind_computed(context, computed)
     for synonym in api.synonyms:
         _bind_synonym(context, synonym)
     namer.add_aliases()
@@ -128,10 +130,9 @@ def _report_omissions(context: Context) -> None:
     for omission in context.api.omissions:
         if not context.is_left_out(omission.kind, omission):
             context.skipped(omission.kind, omission, omission.reason)
-            if omission.kind in ("function", "method", "template"):
+            if omission.kind in ("function", "method", "template") or omission.use == "call":
                 context.refusals.append((omission, omission.reason))
-    for declaration, reason in context.refusals:
-        functions.bind_refusal(context, declaration, reason)
+    explanations.add_explanations(context)
 
 
 def _bind_helpers(context: Context) -> None:

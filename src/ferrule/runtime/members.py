@@ -95,6 +95,56 @@ def add_setter(scope: object, name: str, descriptor: object) -> None:
     setattr(type(scope), name, _Setter(descriptor))
 
 
+class _Computed:
+    """A macro that is evaluated for each read.
+
+    `dir` leaves it out, since `help` reads every name, and a macro may do anything at all.
+    """
+
+    def __init__(self, name: str, access: "Callable[..., object]", is_assignable: bool) -> None:
+        self._name = name
+        self._access = access
+        self._is_assignable = is_assignable
+
+    def __get__(self, scope: object, owner: type | None = None) -> object:
+        return self if scope is None else self._access()
+
+    def __set__(self, scope: object, value: object) -> None:
+        if not self._is_assignable:
+            raise AttributeError(f"{self._name} is a macro that cannot be assigned")
+        self._access(value)
+
+
+def add_computed(scope: object, name: str, access: "Any", is_assignable: bool) -> None:
+    setattr(type(scope), name, _Computed(name, access, is_assignable))
+
+
+class Unbound:
+    """A member that is left out. It is missing, with a reason, unless a subclass stores its own."""
+
+    def __init__(self, name: str, reason: str) -> None:
+        self._name = name
+        self._reason = reason
+
+    def __get__(self, instance: object, owner: type | None = None) -> object:
+        if self._name in getattr(instance, "__dict__", ()):
+            return vars(instance)[self._name]
+        raise AttributeError(self._reason)
+
+    def __set__(self, instance: object, value: object) -> None:
+        if not hasattr(instance, "__dict__"):
+            raise AttributeError(self._reason)
+        vars(instance)[self._name] = value
+
+
+def explain_misses(module: "Any", reasons: dict[str, str]) -> None:
+    def explain(name: str) -> "NoReturn":
+        missing = f"module {module.__name__!r} has no attribute {name!r}"
+        raise AttributeError(reasons.get(name, missing))
+
+    vars(module).setdefault("__getattr__", explain)
+
+
 class PartlyStatic:
     """A method with static overloads too, which can be called with or without an object."""
 

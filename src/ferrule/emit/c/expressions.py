@@ -126,6 +126,8 @@ class ExpressionWriter:
 
     def call(self, function: Function, arguments: Sequence[str], dispatched: bool = True) -> str:
         """The name is in parentheses, so that a function-like macro cannot take the call over."""
+        if function.kind == "macro":
+            return function.usage.format(name=function.name, arguments=", ".join(arguments))
         name = function.name + function.template_arguments
         if function.name.endswith("<"):
             name = f"{function.name} {function.template_arguments}"
@@ -144,7 +146,7 @@ class ExpressionWriter:
             callee = f"(({this}).{name if dispatched else f'ferrule_self::{function.name}'})"
         elif function.kind == "static":
             callee = f"(ferrule_self::{name})"
-        elif function.kind == "macro" or function.hidden_friend:
+        elif function.hidden_friend:
             callee = name
         elif self.spell.is_cpp:
             callee = f"({'::' * bool(function.parent)}{function.parent}::{name})"

@@ -160,7 +160,7 @@ class Frontend:
         else:
             flags += ["-include-pch", self._precompile(), "-Xclang", "-fno-validate-pch"]
         flags += ["-Werror=int-conversion", "-Werror=implicit-function-declaration"]
-        flags += ["-Werror=implicit-int"]
+        flags += ["-Werror=implicit-int", "-Werror=excess-initializers"]
         unit = Unit(path, flags, Option.KEEP_GOING | (0 if bodies else Option.SKIP_BODIES))
         stack.callback(unit.close)
         # One for what comes before the first piece, and one for what follows the last.

@@ -1,139 +1,262 @@
-"""Infers a function-like macro's parameter types from the calls that it makes."""
+"""Function-like macros as functions, with an overload for each way to type their parameters."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import count, product
+from math import prod
 
-from ...model import Function, FunctionType, Pointer
-from ..clang.kinds import ALIASES, FLOATING, SIGNED, TAGS, UNSIGNED, Kind, TypeKind
-from ..clang.libclang import CType, Cursor
-from ..clang.tokens import TYPE_WORDS, closing, is_name, split_at_commas, without_parentheses, words
-from ..context import Context, Described
+from ...model import (
+    Array,
+    Floating,
+    Function,
+    FunctionType,
+    Integer,
+    Pointer,
+    RecordType,
+    Type,
+    Void,
+)
+from ...model.declarations import CALL
+from ...model.spelling import is_char
+from ..clang.frontend import Answer
+from ..clang.kinds import Kind
+from ..clang.libclang import Cursor
+from ..clang.tokens import split_at_commas, without_parentheses
+from ..context import Context
+from ..declarations.functions import import_function
 from ..types.spelling import spell
+from .parameters import Inference, Use
+from .questions import Inquiry, Refused
+from .table import Definition, placeholder
 
-_PREFIX = "ferrule_argument_"
-_ARITHMETIC = words("+ - * / % | & ^ ~ << >> ( )")
-_WRITES = words("= += -= *= /= %= |= &= ^= <<= >>= ++ --")
-_INSPECTS = words("sizeof typeof __typeof__ decltype _Alignof alignof _Generic")
+MAX_OVERLOADS = 16
 
-
-class NotInferable(Exception):
-    """Says why a macro cannot become a function."""
-
-
-def placeholder(position: int) -> str:
-    return f"{_PREFIX}{position}_"
+_INTEGER, _UNSIGNED, _REAL = "long long", "unsigned long long", "double"
+_labels = count()
 
 
-def prototype(context: Context, name: str, parameters: list[str], tokens: list[str]) -> str:
-    """Declare a function with the macro's parameters, and a last one that points to its result."""
-    types: dict[str, str] = {}
-    for argument, type in _uses(context, tokens):
-        types.setdefault(argument, type)
-    arguments = list(map(placeholder, range(len(parameters))))
-    for parameter, argument in zip(parameters, arguments, strict=True):
-        if _needs_the_expression(tokens, argument):
-            raise NotInferable(f"it needs its argument {parameter} as source text, not as a value")
-        if argument not in types:
-            raise NotInferable(
-                f"the type of its parameter {parameter} cannot be inferred; "
-                "wrap it in a function in the preset's code"
-            )
-    declared = "".join(f"__typeof__({types[argument]}) {argument}, " for argument in arguments)
-    return f"void ferrule_call_{name}({declared}__typeof__({name}({', '.join(arguments)})) *);"
+@dataclass
+class Trials:
+    """Asks whether a macro compiles with some types of arguments, and makes functions of it."""
+
+    context: Context
+    macro: Definition
+    uses: Sequence[Use]
+    callees: tuple[str, ...]
+    usage: str = CALL
+    has_braces: bool = False
+    error: str = ""
+
+    def fitting(self, choices: Sequence[Sequence[str]]) -> Inquiry[dict[tuple[str, ...], Function]]:
+        answers = yield [self._probe(types) for types in choices]
+        self.error = next((answer.error for answer in answers if answer.error), self.error)
+        found = zip(choices, answers, strict=True)
+        return {tuple(types): self._function(each) for types, each in found if not each.error}
+
+    def _probe(self, types: Sequence[str]) -> str:
+        """A function with the macro's parameters, and a last one that points to its result."""
+        arguments = list(map(placeholder, range(len(types))))
+        declared = "".join(f"__typeof__({t}) {a}, " for t, a in zip(types, arguments, strict=True))
+        if self.has_braces:  # which outside a function may hold only constants
+            listed = zip(types, arguments, self.uses, strict=True)
+            arguments = [name if use.types else f"({type})1" for type, name, use in listed]
+        use = self.usage.format(name=self.macro.name, arguments=", ".join(arguments))
+        return f"void ferrule_call_{next(_labels)}({declared}__typeof__({use}) *);"
+
+    def _function(self, answer: Answer) -> Function:
+        *cursors, last = answer.cursors[-1].parameters()
+        parameters = []
+        for cursor, use in zip(cursors, self.uses, strict=True):
+            parameter = self.context.types.parameter(cursor)
+            nonnull = use.is_followed and isinstance(parameter.type, Pointer)
+            parameters.append(replace(parameter, name=use.name, nonnull=nonnull))
+        result = self.context.types.convert(last.type())
+        assert isinstance(result, Pointer)
+        return Function(
+            **self.context.describe(self.macro.cursor, self.macro.name, ""),
+            type=FunctionType(result.target, tuple(parameters)),
+            kind="macro",
+            definition="inline",
+            usage=self.usage,
+            callees=self.callees,
+        )
 
 
 def import_call(
-    context: Context, described: Described, names: list[str], prototype: Cursor
-) -> Function:
-    *cursors, last = prototype.parameters()
-    parameters = tuple(
-        replace(context.types.parameter(cursor), name=name)
-        for cursor, name in zip(cursors, names, strict=True)
+    context: Context, inference: Inference, macro: Definition, tokens: list[str], usage: str = CALL
+) -> Inquiry[list[Function]]:
+    uses = inference.uses(macro, tokens)
+    trials = Trials(
+        context, macro, uses, inference.callees(tokens), usage, has_braces="{" in tokens
     )
-    result = context.types.convert(last.type())
-    assert isinstance(result, Pointer)
-    type = FunctionType(result.target, parameters)
-    return Function(**described, type=type, kind="macro", definition="inline")
+    guessed = [use for use in uses if not use.types or use.is_record]
+    is_identity = len(without_parentheses(tokens)) == 1
+    for use in guessed:
+        if is_identity or (use.is_passed_blindly and not use.types):
+            raise use.refusal
+    if guessed and any(e.cursor.kind != Kind.FUNCTION for e in context.index.named(macro.name)):
+        raise Refused("a type or a variable has the same name")
+    if prod(len(use.types) or 1 for use in uses) > MAX_OVERLOADS:
+        raise guessed[0].refusal
+    choices = list(product(*(use.types or [_INTEGER] for use in uses)))
+    found = yield from trials.fitting(choices)
+    if any(use.is_record for use in uses):
+        found = yield from _as_accessors(trials, choices, found)
+    if not found and guessed:
+        raise guessed[0].refusal
+    if not found:
+        raise Refused(f"it is not a call with inferable parameter types: {trials.error}")
+    if guessed and tokens[:3] == ["(", "void", ")"] and not trials.callees and "=" not in tokens:
+        raise Refused("it has no value")
+    functions = list(found.values())
+    if any(not use.types for use in uses):
+        functions += yield from _with_other_numbers(trials, list(found), divides="/" in tokens)
+    return [_outliving_its_literals(each, tokens) for each in functions]
 
 
-def _needs_the_expression(tokens: list[str], argument: str) -> bool:
-    """Whether the macro quotes, pastes, measures, assigns or takes the address of an argument."""
-    for position, token in enumerate(tokens):
-        if token != argument:
-            if argument in token:
-                return True
-            continue
-        start, end = position, position + 1
-        while tokens[start - 1 : start] == ["("] and tokens[end : end + 1] == [")"]:
-            if start > 1 and is_name(tokens[start - 2]) and tokens[start - 2] not in _INSPECTS:
-                break
-            start, end = start - 1, end + 1
-        before = ["(", "(", *tokens[:start]][-2:]
-        after = tokens[end] if end < len(tokens) else ""
-        if before[1] in _INSPECTS or before[1] in ("++", "--") or after in _WRITES:
-            return True
-        if before[1] == "&" and before[0] in ("(", ",") and after not in ("->", "["):
-            return True
-    return False
+def _outliving_its_literals(function: Function, tokens: list[str]) -> Function:
+    """A compound literal ends with the wrapper, before Python reads what the result points to."""
+    result = function.type.result
+    if not isinstance(result, Pointer) or "{" not in tokens:
+        return function
+    if without_parentheses(tokens)[:2] == ["&", "("]:
+        raise Refused("its result points to a literal, which ends with the caller's block")
+    buffer = re.search(r"\( char (\[[^]{}]+\]) \) \{", " ".join(tokens))
+    if not buffer or not is_char(result.target):
+        return function
+    usage = (
+        f"(__extension__({{{{ static __thread char ferrule_kept{buffer[1]}; "
+        f"const char *ferrule_text = {function.usage}; ferrule_text ? "
+        "__builtin_strncpy(ferrule_kept, ferrule_text, sizeof ferrule_kept - 1) : 0; }}))"
+    )
+    type = replace(function.type, result=replace(result, approximate=True))
+    return replace(function, usage=usage, type=type)
 
 
-def _uses(context: Context, tokens: list[str]) -> Iterator[tuple[str, str]]:
-    """Each placeholder that is passed to a known function, with the type that it must have."""
-    for position, token in enumerate(tokens[:-1]):
-        if tokens[position + 1] != "(" or not is_name(token):
-            continue
-        if position and tokens[position - 1] in (".", "->"):
-            continue
-        arguments = split_at_commas(tokens[position + 2 : closing(tokens, position + 1)])
-        expected = _parameter_types(context, token, len(arguments))
-        for argument, type in zip(arguments, expected, strict=False):
-            yield from _argument_uses(context, without_parentheses(argument), type)
-
-
-def _argument_uses(context: Context, tokens: list[str], type: CType) -> Iterator[tuple[str, str]]:
-    spelling = spell(type) if context.is_cpp else type.spelling()
-    canonical = type.canonical()
-    while tokens[:1] == ["("] and _is_type(context, cast := tokens[1 : closing(tokens, 0)]):
-        tokens = without_parentheses(tokens[len(cast) + 2 :])
-        # `(char *)` is the old way to pass any pointer as `void *`.
-        takes_anything = canonical.kind == TypeKind.POINTER and (
-            canonical.pointee().kind == TypeKind.VOID
+def _as_accessors(
+    trials: Trials, choices: Sequence[tuple[str, ...]], found: dict[tuple[str, ...], Function]
+) -> Inquiry[dict[tuple[str, ...], Function]]:
+    """A field may be a bit-field, an array or a struct, and its holder may be const."""
+    if not found and "bit-field" in trials.error:
+        trials.usage = f"(+{CALL})"
+        found = yield from trials.fitting(choices)
+    results = [function.type.result for function in found.values()]
+    if any(isinstance(each, Array | RecordType) for each in results):
+        # A copy would lose what is written to it, and a struct that is passed by value is one.
+        if any(use.is_record and not use.types[0].endswith("*") for use in trials.uses):
+            raise Refused("its result would point into a copy of its argument")
+        is_array = isinstance(results[0], Array)
+        places = replace(trials, usage=f"(&({CALL}){'[0]' * is_array})")
+        if by_address := (yield from places.fitting(list(found))):
+            trials.usage = places.usage
+        return by_address or found
+    if any(isinstance(each, Pointer) for each in results):
+        return found
+    relaxed = [
+        tuple(
+            f"const {type.removeprefix('const ')}" if use.is_record else type
+            for use, type in zip(trials.uses, types, strict=True)
         )
-        if not (takes_anything and cast == ["char", "*"]):
-            spelling = " ".join(cast)
-    if len(tokens) == 1 and tokens[0].startswith(_PREFIX):
-        yield tokens[0], spelling
-    elif any(canonical.kind in kinds for kinds in (SIGNED, UNSIGNED, FLOATING)):
-        operands = [token for token in tokens if token not in _ARITHMETIC]
-        dereferences = any(
-            token == "*" and before in _ARITHMETIC - {")"}
-            for before, token in zip(["(", *tokens], tokens, strict=False)
+        for types in found
+    ]
+    reading = yield from trials.fitting(relaxed)
+    return reading if len(reading) == len(found) else found
+
+
+def _with_other_numbers(
+    trials: Trials, fits: Sequence[tuple[str, ...]], divides: bool
+) -> Inquiry[list[Function]]:
+    """The overloads for integers past `long long`, and for floats where the macro takes them."""
+
+    def varied(types: Sequence[str], positions: Sequence[int], type: str) -> tuple[str, ...]:
+        return tuple(type if index in positions else each for index, each in enumerate(types))
+
+    numbers = [index for index, use in enumerate(trials.uses) if not use.types]
+    alone = {i: varied(fits[0], [i], _REAL) for i in numbers if not trials.uses[i].is_integer}
+    accepted = yield from trials.fitting(list(alone.values()))
+    reals = [index for index, types in alone.items() if types in accepted]
+    groups = [reals] if reals else []
+    if divides:
+        # An integer that is passed as a float would divide differently.
+        if 2 ** len(reals) > MAX_OVERLOADS:
+            raise trials.uses[reals[0]].refusal
+        picks = list(product((False, True), repeat=len(reals)))[1:]
+        groups = [[i for i, is_real in zip(reals, each, strict=True) if is_real] for each in picks]
+    choices = [varied(types, numbers, _UNSIGNED) for types in fits]
+    choices += [varied(types, group, _REAL) for types in fits for group in groups]
+    return list((yield from trials.fitting(choices)).values())
+
+
+def import_shadow(
+    context: Context,
+    inference: Inference,
+    macro: Definition,
+    tokens: list[str],
+    hidden: Sequence[Cursor],
+) -> Inquiry[list[Function]]:
+    """A caller in C gets the macro that has a function's name, so Python does too.
+
+    Where that fails, or would make no difference, the function stays.
+    """
+    declared = import_function(context, hidden[0], "")
+    is_overloaded = len({each.type().canonical().id for each in hidden}) > 1 and context.is_cpp
+    has_default = any(each.default for each in declared.type.parameters)
+    if declared.type.variadic or is_overloaded or has_default or _calls_plainly(macro, tokens):
+        return []
+    uses, callees = inference.uses(macro, tokens), inference.callees(tokens)
+    own = hidden[-1].parameters()
+    if len(uses) != len(declared.type.parameters) or len(own) != len(uses):
+        return (yield from import_call(context, inference, macro, tokens))
+    # One that only reads a struct is the function inlined, without its care for null pointers.
+    if any(use.is_followed for use in uses) and set(callees) <= {macro.name}:
+        return []
+    through = replace(declared, kind="macro", symbol=None, definition="inline", callees=callees)
+    if ";" in tokens:
+        yield [""]
+        if "do" in tokens[:1] and not isinstance(declared.type.result, Void):
+            return []
+        type = replace(declared.type, result=replace(declared.type.result, approximate=True))
+        return [replace(through, type=type, usage=f"(__extension__({{{{ {CALL}; }}}}))")]
+    types = [
+        use.types[0] if use.types and not use.is_record else _spelling(context, cursor)
+        for use, cursor in zip(uses, own, strict=True)
+    ]
+    found = yield from Trials(context, macro, uses, callees).fitting([types])
+    return [replace(through, type=_merged(declared.type, each.type)) for each in found.values()]
+
+
+def _spelling(context: Context, parameter: Cursor) -> str:
+    return spell(parameter.type()) if context.is_cpp else parameter.type().spelling()
+
+
+def _calls_plainly(macro: Definition, tokens: list[str]) -> bool:
+    words = [token for token in tokens if token not in "()"]
+    arguments = [[placeholder(position)] for position in range(len(macro.parameters or ()))]
+    return words[:1] == [macro.name] and split_at_commas(words[1:]) == arguments
+
+
+def _merged(declared: FunctionType, inferred: FunctionType) -> FunctionType:
+    """The function's own types, which rules and callers know, unless the macro's differ truly."""
+    parameters = tuple(
+        replace(
+            own,
+            type=other.type if _conflict(own.type, other.type) else own.type,
+            nonnull=own.nonnull or other.nonnull,
         )
-        if not dereferences and all(t.startswith(_PREFIX) or t[0].isdigit() for t in operands):
-            yield from ((token, spelling) for token in operands if token.startswith(_PREFIX))
+        for own, other in zip(declared.parameters, inferred.parameters, strict=True)
+    )
+    result = declared.result
+    if _conflict(result, inferred.result) or isinstance(inferred.result, Void):
+        result = inferred.result
+    elif result != inferred.result:
+        result = replace(result, approximate=True)
+    return FunctionType(result, parameters)
 
 
-def _is_type(context: Context, tokens: list[str]) -> bool:
-    if not tokens or any(token.startswith(_PREFIX) for token in tokens):
-        return False
-    kinds = {entry.cursor.kind for entry in context.index.named(tokens[0])}
-    is_tag = context.is_cpp and bool(kinds & TAGS)
-    return tokens[0] in TYPE_WORDS or bool(kinds & ALIASES) or is_tag
-
-
-def _parameter_types(context: Context, name: str, count: int) -> list[CType]:
-    """Those of the one function, or pointer to a function, that takes this many arguments."""
-    found: dict[int, list[CType]] = {}
-    for entry in context.index.named(name):
-        cursor = entry.cursor
-        type = cursor.type().canonical()
-        if cursor.kind == Kind.FUNCTION:
-            types = [parameter.type() for parameter in cursor.parameters()]
-        elif cursor.kind == Kind.VARIABLE and type.kind == TypeKind.POINTER:
-            type = type.pointee()
-            types = type.parameters()
-        else:
-            continue
-        if len(types) == count or (len(types) < count and type.is_variadic()):
-            found[type.id] = types
-    return next(iter(found.values())) if len(found) == 1 else []
+def _conflict(first: Type, second: Type) -> bool:
+    if isinstance(first, Pointer) and isinstance(second, Pointer):
+        return _conflict(first.target, second.target)
+    sorts = (Integer, Floating, RecordType, Pointer)
+    plain = [replace(each, const=False, volatile=False) for each in (first, second)]
+    return isinstance(first, sorts) and isinstance(second, sorts) and plain[0] != plain[1]

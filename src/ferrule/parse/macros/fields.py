@@ -8,7 +8,7 @@ from ...model import Field
 from ..clang.kinds import Kind
 from ..context import Context
 from ..select.needed_types import Closure
-from .importer import Definition, MacroTable
+from .table import Definition, MacroTable
 
 _PATH = re.compile(r"\w+(?:\.\w+|\[\d+\])*")
 

@@ -35,7 +35,7 @@ class Call:
 
 def call_key(context: Context, function: Function, variant: str = "") -> str:
     """Tells a function from every other, overloads included."""
-    if not context.is_cpp:
+    if not context.is_cpp and function.kind != "macro":
         return function.name + variant
     types = ", ".join(context.spell.code(each.type) for each in function.type.parameters)
     qualifiers = f"{' const' * function.const}{function.ref_qualifier}"

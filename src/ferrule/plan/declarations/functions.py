@@ -5,8 +5,8 @@ from dataclasses import replace
 from ... import model
 from ...model import Function
 from ...rules import Rename, Variadic
-from ..abi import ClassFlag, Is, SignatureFlag
-from ..bindings import Attribute, FunctionPlan, SignaturePlan
+from ..abi import ClassFlag, SignatureFlag
+from ..bindings import FunctionPlan, SignaturePlan
 from ..context import Context
 from ..failure import Unbindable
 from ..naming.names import instance_name, python_name, symbol, unique
@@ -35,17 +35,13 @@ def bind_function(context: Context, function: Function) -> None:
 
 
 def confirm(context: Context, function: Function) -> None:
+    # A macro's parameters have their types from the functions that it calls.
+    for name in function.callees:
+        for callee in context.lookup.functions.get(name, ()):
+            if callee.kind == "function":
+                confirm(context, callee)
     rivals = context.lookup.functions.get(function.qualified_name, ())
     context.beliefs.confirm_function(function, call_key(context, function), rivals)
-
-
-def bind_refusal(context: Context, declaration: model.Declaration, reason: str) -> None:
-    """Makes calling a skipped function say why, where no other overload has taken its name."""
-    name = python_name(declaration.name)
-    is_constructor = isinstance(declaration, Function) and declaration.kind == "constructor"
-    if name.isidentifier() and not (is_constructor or context.is_homeless(declaration.parent)):
-        message = f"{declaration.name} is not bound: {reason}"
-        context.scopes.offer(declaration.parent, name, Attribute(kind=Is.SKIPPED, entry=message))
 
 
 def drop_deleted(context: Context) -> None:

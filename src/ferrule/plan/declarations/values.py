@@ -5,9 +5,9 @@ from dataclasses import replace
 from ... import model
 from ...model import Declaration, Enum, Macro, Variable
 from ...model.spelling import is_char, referent
-from ...rules import Rename
+from ...rules import Cast, Rename
 from ..abi import Is, Kind, TypeFlag
-from ..bindings import Attribute, VariablePlan
+from ..bindings import Attribute, FunctionPlan, VariablePlan
 from ..code.fragments import Address, Copy
 from ..context import Context
 from ..converters import numbers, pointers
@@ -15,6 +15,9 @@ from ..converters.base import Converter
 from ..converters.dispatch import converter, value_converter
 from ..failure import Unbindable
 from ..naming.names import python_name, symbol, unique
+from .calls import Call
+from .functions import confirm
+from .signatures import plan_signature
 
 _CHARACTERS = model.Pointer(model.Integer("char", 1, True, const=True))
 
@@ -30,6 +33,21 @@ def bind_macro(context: Context, macro: Macro) -> None:
         context.skipped("constant", macro, str(reason))
     else:
         context.bound("constant", macro)
+
+
+def bind_computed(context: Context, macro: model.Computed) -> None:
+    if context.is_left_out("macro", macro):
+        return
+    context.rules.take(Cast, [macro.name])  # The parser has given an initializer its type.
+    try:
+        confirm(context, macro.accessors[0])
+        plan = FunctionPlan(symbol("computed", macro.name), python_name(macro.name))
+        plan.overloads += [plan_signature(context, Call(e, plan.name)) for e in macro.accessors]
+        _claim(context, macro, Attribute(kind=Is.COMPUTED, entry=plan))
+    except Unbindable as reason:
+        context.skipped("macro", macro, str(reason))
+    else:
+        context.bound("macro", macro)
 
 
 def bind_enumerators(context: Context, enum: Enum) -> None:
@@ -78,7 +96,7 @@ def make_room_for_variables(context: Context) -> None:
         if (
             clash
             and has_live
-            and clash.kind in (Is.FUNCTION, Is.CONSTANT, Is.ENUMERATOR, Is.SKIPPED)
+            and clash.kind in (Is.FUNCTION, Is.CONSTANT, Is.ENUMERATOR, Is.SKIPPED, Is.EXPLANATION)
         ):
             attributes[unique("variables", attributes)] = clash
             del attributes["variables"]

@@ -73,6 +73,8 @@ class Lookup:
 
     def contract_names(self, function: Function) -> tuple[str, ...]:
         """Its own and those of what it overrides, since a caller may reach it through either."""
+        if "{name}(" not in function.usage:
+            return ()  # To its user a macro without parameters is a value, and no rule's function.
         functions = (function, *self.overridden(function))
         return tuple(dict.fromkeys(name for each in functions for name in self.names(each)))
 

@@ -33,6 +33,9 @@ class Scopes:
             self.offer(parent, name, Attribute(kind=Is.NAMESPACE, entry=scope))
         return self.namespaces[key]
 
+    def exists(self, key: str) -> bool:
+        return not key or key in self.namespaces or any(key in each for each in self._types)
+
     def showing(self, key: str) -> list[Scope]:
         """A scope, and those that show its members because it is an inline namespace."""
         outer = self.showing(split_qualified(key)[0]) if key in self._inline else []

@@ -91,7 +91,13 @@ def _attribute(scope: Scope, name: str, attribute: Attribute) -> Iterator[Member
     entry = attribute.entry
     # A subclass may have a constant of the same name, which `Final` would forbid.
     qualifier = _typing("ClassVar" if isinstance(scope, ClassPlan) else "Final")
-    if isinstance(entry, str):
+    if attribute.kind == Is.EXPLANATION:
+        return
+    if attribute.kind == Is.COMPUTED and isinstance(entry, FunctionPlan):
+        returns = next(form.returns for form in entry.forms if not form.arguments)
+        annotation = returns if len(entry.overloads) > 1 else qualifier[returns]
+        yield Variable(name, annotation, entry.overloads[0].doc)
+    elif isinstance(entry, str):
         yield Variable(name, CALLABLE[ELLIPSIS, _typing("NoReturn")], entry)
     elif isinstance(entry, FunctionPlan):
         is_static = bool(scope.qualname) and not entry.is_method

@@ -6,6 +6,7 @@ typedef struct Builder {
     PyObject *python;
     Table namespaces;
     Table functions; /* the builtins made so far, borrowed, so that an alias is the same object */
+    PyObject *explanations; /* by the names that the module leaves out */
 } Builder;
 
 static bool has_static_overload(const FerruleFunction *function) {
@@ -89,12 +90,40 @@ static int add_enum_method(Builder *builder, const FerruleAttribute *attribute) 
 
 /* Only the class of a module or namespace can see an assignment to it. CPython does not specialise
  * `scope.f()` once that class is not its own, so just the scopes with variables get one. */
+static int give_own_class(PyObject *scope) {
+    if (!PyModule_CheckExact(scope) && !PyType_CheckExact(scope)) return 0;
+    PyObject *own = python_call("ferrule.runtime.members", "scope_class", "(O)", scope);
+    if (own) Py_SET_TYPE(scope, (PyTypeObject *)own);
+    return own ? 0 : -1;
+}
+
+static int add_computed(Builder *builder, PyObject *scope, const FerruleAttribute *attribute) {
+    FerruleFunction *function = (FerruleFunction *)attribute->entry;
+    if (give_own_class(scope) < 0) return -1;
+    return discard(python_call("ferrule.runtime.members", "add_computed", "(OsNi)", scope,
+                               attribute->name, make_function(builder, scope, function),
+                               function->count > 1));
+}
+
+/* There can be thousands, so a module's are only listed. */
+static int add_explanation(Builder *builder, PyObject *scope, const FerruleAttribute *attribute) {
+    const char *name = attribute->name, *reason = attribute->entry;
+    bool is_listed = scope == builder->python;
+    /* It must not hide what every Pointer has. */
+    if (!is_listed && PyObject_HasAttrString(scope, name)) return 0;
+    if (is_listed && !builder->explanations && !(builder->explanations = PyDict_New())) return -1;
+    PyObject *value = is_listed ? PyUnicode_FromString(reason)
+                                : python_call("ferrule.runtime.members", "Unbound", "(ss)", name,
+                                              reason);
+    if (!value) return -1;
+    int result = is_listed ? PyDict_SetItemString(builder->explanations, name, value)
+                           : assign(scope, name, value);
+    Py_XDECREF(value);
+    return result;
+}
+
 static int add_variable(PyObject *scope, const FerruleAttribute *attribute, Module *module) {
-    if (PyModule_CheckExact(scope) || PyType_CheckExact(scope)) {
-        PyObject *own = python_call("ferrule.runtime.members", "scope_class", "(O)", scope);
-        if (!own) return -1;
-        Py_SET_TYPE(scope, (PyTypeObject *)own);
-    }
+    if (give_own_class(scope) < 0) return -1;
     return discard(python_call("ferrule.runtime.members",
                                attribute->kind == FERRULE_IS_VARIABLE ? "add_variable" : "add_setter",
                                "(OsN)", scope, attribute->name,
@@ -116,6 +145,9 @@ static int add(Builder *builder, const FerruleAttribute *attribute) {
     if (attribute->kind == FERRULE_IS_MIXIN)
         return discard(
             python_call("ferrule.runtime.members", "mix_in", "(Os)", scope, attribute->entry));
+    if (attribute->kind == FERRULE_IS_COMPUTED) return add_computed(builder, scope, attribute);
+    if (attribute->kind == FERRULE_IS_EXPLANATION)
+        return add_explanation(builder, scope, attribute);
     bool in_class = PyObject_TypeCheck(scope, &PointerMeta);
     if (!in_class && attribute->kind == FERRULE_IS_VARIABLE)
         return add_variable(scope, attribute, builder->module);
@@ -163,6 +195,10 @@ int attributes_create(Module *module, PyObject *python) {
         for (int i = 0; result == 0 && i < description->attribute_count; i++)
             if ((description->attributes[i].kind == FERRULE_IS_MIXIN) == mixins)
                 result = add(&builder, &description->attributes[i]);
+    if (result == 0 && builder.explanations)
+        result = discard(python_call("ferrule.runtime.members", "explain_misses", "(OO)", python,
+                                     builder.explanations));
+    Py_XDECREF(builder.explanations);
     PyMem_Free(builder.namespaces.entries);
     PyMem_Free(builder.functions.entries);
     return result;

@@ -465,6 +465,9 @@ typedef enum FerruleAttributeKind {
     FERRULE_IS_SKIPPED,    /* a message, which calling the attribute raises as ferrule.Error */
     FERRULE_IS_MIXIN,      /* an import path; its class's members are added to the scope */
     FERRULE_IS_ENUM_METHOD, /* a free FerruleFunction; the scope is the FerruleEnum it takes first */
+    /* Since version 2. */
+    FERRULE_IS_COMPUTED,    /* a FerruleFunction, called for each read, and with what is assigned */
+    FERRULE_IS_EXPLANATION, /* a message, which reading the name raises as AttributeError */
 } FerruleAttributeKind;
 
 /* One name. The same `entry` under several names is one object. */
