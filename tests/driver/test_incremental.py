@@ -64,7 +64,7 @@ def test_an_unchanged_wheel_compiles_nothing_wherever_ferrule_is(project, tmp_pa
     Path("lib.h").write_text("int one(void);")
     logs = []
     # pip installs a project's build requirements in a new folder each time.
-    for home in ("first", "second"):
+    for home in ("a", "zzz/a-folder-with-a-much-longer-name-than-any-other-in-this-build"):
         shutil.copytree(Path(ferrule.__file__).parent, tmp_path / home / "ferrule")
         code = f"import sys; sys.path.insert(0, {str(tmp_path / home)!r})\n"
         code += "import ferrule.cli; raise SystemExit(ferrule.cli.main())"

@@ -1,5 +1,6 @@
 """Runs the build's child processes, under limits of time and memory."""
 
+import errno
 import logging
 import math
 import os
@@ -7,8 +8,8 @@ import re
 import shlex
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from ..errors import BuildError
@@ -96,11 +97,21 @@ def run(
     result = Result(process.returncode, output, os.fsdecode(errors))
     # No caller may take this for a fault of the header, and leave something out.
     if result.status and (full := _FULL_DISK.search(result.errors)):
-        raise full_disk_error(full[0])
+        raise _full_disk_error(full[0])
     return result
 
 
-def full_disk_error(cause: str) -> BuildError:
+@contextmanager
+def explaining_full_disk() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise _full_disk_error(os.strerror(error.errno)) from error
+        raise
+
+
+def _full_disk_error(cause: str) -> BuildError:
     return BuildError(
         f"the build cannot write its files: {cause}",
         hint=f"Make room in {cache_dir()} (`ferrule cache clear` empties it) and in "

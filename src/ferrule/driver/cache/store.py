@@ -1,6 +1,5 @@
 """Builds into an entry, and publishes the result in one step."""
 
-import errno
 import os
 import secrets
 import time
@@ -10,7 +9,7 @@ from pathlib import Path
 from ...errors import BuildError
 from ...preset import Preset
 from ..anchoring import module_name
-from ..process import full_disk_error
+from ..process import explaining_full_disk
 from . import IN_ENTRY, MANIFEST, PACKAGE_DIR, Build, Manifest, cache_dir
 from .contents import changed_since, measure_contents
 from .eviction import locked, remove, remove_unused_objects, size_limit, trim
@@ -23,7 +22,7 @@ def rebuild(entry: str, preset: Preset, parents: Sequence[Build]) -> Manifest:
     """
     limit = size_limit()
     try:
-        with locked(Path(entry)):
+        with explaining_full_disk(), locked(Path(entry)):
             manifest = Manifest.read(entry)
             if manifest and manifest.is_fresh():
                 return manifest
@@ -33,8 +32,6 @@ def rebuild(entry: str, preset: Preset, parents: Sequence[Build]) -> Manifest:
             finally:
                 _keep_only(Path(entry), Manifest.read(entry))
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise full_disk_error(os.strerror(error.errno)) from error
         hint = f"The cache is in {cache_dir()}. FERRULE_CACHE_DIR chooses another folder."
         raise BuildError(error.strerror or str(error), error.filename, hint=hint) from error
     finally:

@@ -19,8 +19,13 @@ def path_hiding_flags(settings: Settings, api: Api, built: Build) -> list[str]:
     """Make `__FILE__`, and with it the text of an assertion, a relative name."""
     files = [*api.files, *settings.sources]
     folders = {*map(os.path.dirname, files), *settings.search_dirs, built.folder, PACKAGE_DIR}
-    # gcc takes the last map that matches, and older clangs the longest.
-    return [f"-ffile-prefix-map={folder}/=" for folder in sorted(folders, key=len) if folder != "/"]
+    # gcc takes the last map that matches, and older clangs the longest. The order must not depend
+    # on the two folders that differ in each build, or no object file could be used again.
+    ordered = sorted(
+        folders - {"/"},
+        key=lambda folder: (folder == built.folder, folder.startswith(PACKAGE_DIR), folder),
+    )
+    return [f"-ffile-prefix-map={folder}/=" for folder in ordered]
 
 
 def relative_run_paths(folders: Sequence[str], module: str) -> list[str]:

@@ -17,7 +17,7 @@ from ..cache import Build
 from ..linux import wheel_platform_tag
 from ..loader import prebuilt_name
 from ..pipeline import generate
-from ..process import log
+from ..process import explaining_full_disk, log
 from ..toolchain.settings import Settings
 from .companions import Layers, installed_as
 
@@ -73,6 +73,7 @@ class Packager:
             self.packages[preset] = self._make(preset)
         return self.packages[preset]
 
+    @explaining_full_disk()
     def _make(self, preset: Preset) -> Package:
         name = module_name(preset)
         if name.partition(".")[0] in sys.stdlib_module_names:

@@ -75,7 +75,7 @@ class Compilation:
         self._objects = ObjectCache(built.name, built.folder)
         self._holds: dict[str, dict[str, str]] = {}
         """For each file that has compiled, the text of each of its fragments."""
-        self._traced: set[str] = set()
+        self._was_traced: dict[str, bool] = {}
         self._failures: dict[str, Failure] = {}
 
     @property
@@ -136,7 +136,7 @@ class Compilation:
         key = self._key(compiler, command, source.name, source.text)
         # The graph costs a few percent, and after one that was read no failure is expected.
         is_traced = source.language == "c++" and not compiler.is_clang
-        is_traced &= source.name not in self._traced
+        is_traced &= not self._was_traced.get(source.name)
         if not (compiled := self._objects.get(key, output)):
             is_debugged = not self.extra_flags and any(word[:2] == "-g" for word in command)
             if is_debugged:
@@ -149,7 +149,7 @@ class Compilation:
         _write(path, source.text)
         self.inputs.update(compiled.inputs)
         self._failures.update({name: Failure(why) for name, why in compiled.refused.items()})
-        self._traced.add(source.name) if is_traced else self._traced.discard(source.name)
+        self._was_traced[source.name] = is_traced
         self._holds.pop(source.name, None)
         if not compiled.refused:
             self._holds[source.name] = _parts(source)
