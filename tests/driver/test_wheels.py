@@ -74,6 +74,11 @@ def install(wheels, site):
     shutil.copytree(Path(ferrule.__file__).parent, site / "ferrule", ignore=generator)
 
 
+def with_path(folder):
+    """The environment of a child that sees `folder`, and this very Ferrule."""
+    return {"PYTHONPATH": f"{folder}:{Path(ferrule.__file__).parents[1]}"}
+
+
 def run_installed(site, code):
     command = [sys.executable, "-S", "-c", code]
     return subprocess.run(command, cwd=site, env={"PATH": ""}, capture_output=True, text=True)
@@ -93,7 +98,7 @@ def project(tmp_path_factory):
 def wheels(project):
     code = "import ferrule.cli; raise SystemExit(ferrule.cli.main())"
     arguments = ["wheel", project / "extra_preset.py", "-o", project / "dist", "--version", "1.2"]
-    result = run_python(code, *arguments, env={"PYTHONPATH": str(project / "site")})
+    result = run_python(code, *arguments, env=with_path(project / "site"))
     return [Path(line) for line in result.stdout.splitlines()]
 
 
@@ -176,7 +181,7 @@ def test_a_project_builds_its_wheel_with_hatchling(tmp_path):
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: hook\nVersion: 1\n")
     (info / "entry_points.txt").write_text("[hatch]\nferrule = ferrule.build.hatch\n")
     code = "import hatchling.build as backend; print(backend.build_wheel('dist'))"
-    name = run_python(code, cwd=project, env={"PYTHONPATH": str(info.parent)}).stdout.strip()
+    name = run_python(code, cwd=project, env=with_path(info.parent)).stdout.strip()
     assert name.startswith("geometry-1.0.0-cp311-abi3-linux_")
     install([project / "dist" / name], tmp_path / "site")
     result = run_installed(
