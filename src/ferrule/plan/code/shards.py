@@ -15,7 +15,9 @@ def shards(plan: Plan, count: int, together: Collection[str]) -> dict[int, list[
     groups: dict[int, list[Fragment]] = {0: []}
     for fragment in plan.fragments:
         is_first = plan.api.defines_symbols or fragment.first_shard or fragment.name in together
-        # A hash keeps the other shards as they were when one fragment is dropped.
-        number = 0 if is_first else zlib.crc32(fragment.name.encode()) % count
+        # A hash keeps the other shards as they were when one fragment is dropped. It leaves out
+        # `ferrule_KIND_`, so one declaration's fragments stay together and share their templates.
+        subject = fragment.name.split("_", 2)[-1]
+        number = 0 if is_first else zlib.crc32(subject.encode()) % count
         groups.setdefault(number, []).append(fragment)
     return dict(sorted(groups.items()))
