@@ -33,6 +33,30 @@ def test_a_result_keeps_what_it_copied_from_an_element(m):
     assert not lives()
 
 
+def test_a_result_takes_only_its_share_of_an_array(m):
+    row = m.Cell.new_array(2)
+    other, lives = point(row[0], 1), point(row[1], 2)
+    saved = m.nth(row, 1)
+    row.zero()
+    assert (other(), lives(), saved.a[0]) == (False, True, 2)
+
+
+@pytest.mark.parametrize("get", [lambda cell: cell.first(), lambda cell: cell.first_unless(None)])
+def test_a_getter_keeps_what_python_stored(m, get):
+    cell = m.Cell()
+    lives = point(cell, 8)
+    got = get(cell)
+    cell.a = None
+    assert lives() and got[0] == 8
+
+
+def test_assigning_a_container_its_own_elements_gathers_nothing(m, owned):
+    shelf = m.Shelf([m.Cell(IntPointer([9]))])
+    for _ in range(50):
+        shelf.cells = shelf.cells
+    assert (shelf.cells[0].a[0], owned()[1]) == (9, 2)
+
+
 def test_a_result_keeps_what_it_copied_from_a_global(m):
     lives = point(m.shared_cell, 3)
     saved = m.copy_of(m.shared_cell)

@@ -5,6 +5,8 @@
 
 struct Cell {
     int *a, *b;
+    int *first() const { return a; }
+    int *first_unless(const int *other) const { return other ? nullptr : a; }
     Cell &operator=(const Cell &) = default;
 };
 struct Pair { Cell left, right; };
@@ -14,6 +16,7 @@ inline Cell shared_cell;
 
 inline Cell cell_of(int *a, int *b) { return {a, b}; }
 inline Cell copy_of(const Cell *cell) { return *cell; }
+inline Cell nth(const Cell *cells, int i) { return cells[i]; }
 inline int *first_of(const Cell *cell) { return cell->a; }
 inline int read_after(const Cell *cell, void (*meanwhile)()) {
     const int *a = cell->a;

@@ -36,7 +36,11 @@ static int origin_apply(const Origin *origin, Pointer *output, bool by_value) {
     }
     if (parent && !(output->flags & ROOT_OWNED) && output->root == output) {
         parent->root->flags |= ROOT_LENDS_PARTS;
-        pointer_borrow(output, parent->root);
+        int stored = 0;
+        if (!origin->stored && !by_value)
+            stored = pins_share_if_stored(output, parent->root, parent->at, parent->item->size);
+        if (stored < 0) return -1;
+        if (!stored) pointer_borrow(output, parent->root);
     }
     return origin->call ? call_pin_output(origin->call, output, by_value) : 0;
 }

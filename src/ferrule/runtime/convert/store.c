@@ -18,7 +18,11 @@ static int pin_one(Pointer *holder, char *address, PyObject *target, const Pin *
 int pin_held(Call *call, Pointer *holder, char *address, const Pin *stored) {
     PyObject *taken_over = NULL; /* the elements of one container all hold the same root */
     for (int i = 0; i < call->held_count; i++) {
-        if (taken_over && call->held[i].object == taken_over) continue;
+        PyObject *object = call->held[i].object;
+        /* Nothing points into the tuple or dict that a container was made from. */
+        if (!object || object == taken_over || PyTuple_CheckExact(object) ||
+            PyDict_CheckExact(object))
+            continue;
         PyObject *target = held_target(&call->held[i]);
         if (!target && PyErr_Occurred()) return -1;
         Pointer *root = call->held[i].kind == HELD_ROOT ? (Pointer *)target : NULL;
@@ -81,7 +85,7 @@ static int store_record(Call *call, Pointer *owner, Class *record, char *address
         return call_fail(call, PyExc_TypeError, "is a %s, a handle, which cannot be copied",
                          record->item.python->tp_name);
     if (has_owning_field(&record->type))
-        return call_fail(call, PyExc_TypeError, "is a %s, which owns a field, so it cannot be copied",
+        return call_fail(call, PyExc_TypeError, "is a %s, which owns a field and cannot be copied",
                          record->item.python->tp_name);
     if (record_pass(call, record, object, true, &source) < 0 || check_owner(owner) < 0) return -1;
     if (record_assign(record, address, source) < 0) return -1;

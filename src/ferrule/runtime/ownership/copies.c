@@ -1,5 +1,5 @@
 /* Pins follow pointers that are copied. It is not enough for a copy to pin its source: after
- * `saved = copy_of(config)`, assigning `config.label` lets go of the text that `saved` points at. */
+ * `saved = copy_of(config)`, assigning `config.label` frees the text that `saved` points at. */
 #include "private.h"
 
 /* Copies of the pins for a range of bytes, taken before any changes, since source and destination
@@ -7,13 +7,39 @@
 typedef struct Snapshot {
     Pointer *root;
     const char *start, *end;
+    const char *values; /* when set, only the pins that one of these `value_count` may point into */
+    size_t value_count;
     Pin *pins;
     size_t count, size;
     bool failed;
 } Snapshot;
 
+static char *pointer_in(const void *field) {
+    char *value;
+    memcpy(&value, field, sizeof value);
+    return value;
+}
+
+static bool may_point_into(const Pin *pin, const char *address) {
+    const Pointer *root = pin->previous_link ? (Pointer *)pin->target : NULL;
+    /* It might point at something that `root` keeps alive in its turn. */
+    if (root && (root->details->pin_count || root->details->handle || !root->item->trivial))
+        return true;
+    if (!pin->stored) return true;
+    char *first = root ? root->address : pin->stored,
+         *last = root ? root_end(root, pin->stored) : pin->stored_end;
+    return last == UNBOUNDED || (first <= address && address <= last);
+}
+
+static bool is_wanted(const Snapshot *snapshot, const Pin *pin) {
+    for (size_t i = 0; i < snapshot->value_count; i++)
+        if (may_point_into(pin, pointer_in(snapshot->values + i * sizeof(void *)))) return true;
+    return !snapshot->values;
+}
+
 static bool note(Pin **link, void *context) {
     Snapshot *snapshot = context;
+    if (!is_wanted(snapshot, *link)) return false;
     Pin pin = **link;
     if (!pin.in_field) { /* it is for a pointer that native code put somewhere in the root */
         pin.key = snapshot->start;
@@ -34,13 +60,19 @@ static bool note(Pin **link, void *context) {
     return false;
 }
 
+static void note_fields(Snapshot *snapshot) {
+    Root *fields = pin_holder(snapshot->root)->details;
+    Py_ssize_t size = snapshot->end - snapshot->start;
+    if (fields && size)
+        pins_each(fields, snapshot->start - fields->widest, size + fields->widest, true, note,
+                  snapshot);
+}
+
 static Snapshot snapshot_take(Pointer *source, const char *from, Py_ssize_t size, bool loose) {
     Pointer *root = source->root;
     Snapshot snapshot = {.root = root, .start = from, .end = from + size};
-    Root *fields = pin_holder(root)->details;
-    if (!size) return snapshot;
-    if (fields) pins_each(fields, from - fields->widest, size + fields->widest, true, note, &snapshot);
-    if (loose && root->details && root->details->has_loose_pins)
+    note_fields(&snapshot);
+    if (size && loose && root->details && root->details->has_loose_pins)
         for (Pin *pin = pins_next_of(root, NULL); pin; pin = pins_next_of(root, pin))
             if (!pin->in_field) note(&pin, &snapshot);
     return snapshot;
@@ -49,12 +81,6 @@ static Snapshot snapshot_take(Pointer *source, const char *from, Py_ssize_t size
 static int snapshot_end(Snapshot *snapshot) {
     PyMem_Free(snapshot->pins);
     return !snapshot->failed ? 0 : PyErr_Occurred() ? -1 : no_memory();
-}
-
-static char *pointer_in(const void *field) {
-    char *value;
-    memcpy(&value, field, sizeof value);
-    return value;
 }
 
 /* A class's `operator=` may copy what its pointer points at, and leave the pointer as it was. */
@@ -134,20 +160,39 @@ int pins_carry_over(Pointer *result, Pointer *source) {
     return 0;
 }
 
-static bool may_point_into(const Pin *pin, const char *address) {
-    if (!pin->stored || pin->stored_end == UNBOUNDED) return true;
-    return pin->stored <= address && address <= pin->stored_end;
-}
-
+/* A pointer or a plain struct shows what it points at, so `nth(array, i)` takes only its share. */
 int pins_share_with_output(Pointer *output, const Held *argument, bool by_value) {
     Pointer *root = (Pointer *)argument->object, *retired = retired_by(root);
-    Snapshot snapshot = snapshot_take(root, argument->data, argument->size, false);
+    const char *from = argument->data;
+    const Item *item = output->item;
+    Snapshot snapshot = {.root = root, .start = from, .end = from + argument->size};
+    if (!by_value || (item->trivial && item->alignment >= (Py_ssize_t) _Alignof(void *))) {
+        snapshot.values = by_value ? output->address : (const char *)&output->at;
+        snapshot.value_count = by_value ? item->size / sizeof(void *) : 1;
+    }
+    note_fields(&snapshot);
     snapshot.failed |= retired && pins_take_over(output, retired) < 0;
     for (size_t i = 0; i < snapshot.count && !snapshot.failed; i++) {
         const Pin *old = &snapshot.pins[i];
-        if (by_value) snapshot.failed = carry_over(output, old, argument->data) < 0;
-        else if (may_point_into(old, output->at))
-            snapshot.failed = pin_add(output, old->target) < 0;
+        int result = by_value ? carry_over(output, old, from) : pin_add(output, old->target);
+        snapshot.failed = result < 0;
     }
     return snapshot_end(&snapshot);
+}
+
+int pins_share_if_stored(Pointer *output, Pointer *root, const char *from, Py_ssize_t size) {
+    if (LIKELY(!root->details || !root->details->pin_count)) return 0;
+    Snapshot snapshot = snapshot_take(root, from, size, false);
+    int found = 0;
+    for (size_t i = 0; i < snapshot.count && !snapshot.failed; i++) {
+        const Pin *pin = &snapshot.pins[i];
+        bool inside = pin->stored == output->at ||
+                      (pin->stored && pin->stored_end != UNBOUNDED && pin->stored < output->at &&
+                       output->at < pin->stored_end);
+        if (!inside || pin->target == (PyObject *)root) continue;
+        snapshot.failed = pin_add(output, pin->target) < 0;
+        found = 1;
+    }
+    snapshot.failed |= found && pin_or_take_over(output, root) < 0;
+    return snapshot_end(&snapshot) < 0 ? -1 : found;
 }

@@ -31,6 +31,15 @@ static Pointer *root_to_borrow(Call *call, const Pointer *output) {
     return count && around ? around : count == 1 ? named : NULL;
 }
 
+static int borrow(Call *call, Pointer *output, Pointer *lender) {
+    const Held *held = call->held;
+    while (held->kind != HELD_ROOT || held->object != (PyObject *)lender) held++;
+    lender->flags |= ROOT_LENDS_PARTS;
+    int stored = pins_share_if_stored(output, lender, held->data, held->size);
+    if (!stored) pointer_borrow(output, lender);
+    return stored;
+}
+
 /* Whether the output copies the argument's pins instead of pinning the argument. Otherwise a loop
  * of `x = step(x)` would keep every earlier x. It is also right for an argument passed by value:
  * the callee saw only a copy, so nothing can point into the original. */
@@ -70,8 +79,7 @@ int call_pin_output(Call *call, Pointer *output, bool by_value) {
     Pointer *lender = call->prepared->pins && !owned && output->root == output
                           ? root_to_borrow(call, output)
                           : NULL;
-    if (lender) pointer_borrow(output, lender);
-    if (lender) lender->flags |= ROOT_LENDS_PARTS;
+    if (lender && borrow(call, output, lender) < 0) return -1;
     Pointer *holder = output->root == output ? output : pin_holder(output);
     bool points = !by_value || !record || (record->description->flags & FERRULE_HOLDS_POINTERS);
     bool is_handle = output->details && (output->details->handle || output->details->release);

@@ -256,7 +256,10 @@ int pins_ready(void);
 int pins_copy(Pointer *destination, char *to, Pointer *source, const char *from, Py_ssize_t size);
 /* `holder` may have copied any pointer in these bytes of `source`, so it pins what those do. */
 int pins_share(Pointer *holder, Pointer *source, const char *from, Py_ssize_t size);
-/* The same for a copy that `call` makes, which holds them until it knows their new holder. */
+/* A getter may return what Python stored in a field among these bytes, and the field may be
+ * assigned again. If so this gives 1, and `output` pins that and `root` in place of borrowing. */
+int pins_share_if_stored(Pointer *output, Pointer *root, const char *from, Py_ssize_t size);
+/* pins_share() for a copy that `call` makes, which holds them until it knows their new holder. */
 int call_hold_pins(Call *call, Pointer *source, const char *from, Py_ssize_t size);
 
 /* ---- replacing.c ---- */
