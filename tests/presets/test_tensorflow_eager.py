@@ -100,6 +100,16 @@ def test_an_operation_is_inspected(context):
     assert tf.TFE_TensorDebugInfoOnDeviceDim(tf.TFE_TensorHandleTensorDebugInfo(total), 0) == 2
 
 
+def test_an_operations_input_outlasts_its_execution(context):
+    op = tf.TFE_NewOp(context, "Neg")
+    tf.TFE_OpAddInput(op, handle(np.arange(99.0)))
+    source, same_context = tf.TFE_OpGetFlatInput(op, 0), tf.TFE_OpGetContext(op)
+    tf.TFE_Execute(op, 1)
+    assert value_of(source).tolist() == list(range(99)) and not same_context.closed
+    with pytest.raises(IndexError):
+        tf.TFE_OpGetFlatInput(op, 0)
+
+
 def test_attributes_take_python_values(context):
     op = tf.TFE_NewOp(context, "StringJoin")
     tf.TFE_OpAddInputList(op, [handle("a"), handle("b")])

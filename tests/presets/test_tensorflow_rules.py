@@ -11,6 +11,7 @@ import pytest
 
 import ferrule
 from ferrule.rules import Borrows, Handle
+from presets.tensorflow_misuse import CASES
 from presets.tensorflow_support import tf
 from support import check_stub, report_of, run_python
 
@@ -77,6 +78,44 @@ def test_no_status_or_count_is_left_to_the_caller(prototypes):
         if "TF_Status" in parameters and not re.fullmatch(about_statuses, name):
             assert len(taken) <= parameters.count(",") and "status" not in taken, name
     assert left == asked_for
+
+
+def test_a_wrong_index_count_shape_or_output_never_crashes():
+    result = run_python("from presets.tensorflow_misuse import main; main()", check=False)
+    assert result.returncode == 0, (result.stdout.splitlines()[-1:], result.stderr[-2000:])
+
+
+def test_every_function_with_an_index_a_count_or_an_output_is_misused(prototypes):
+    tried = set(re.findall(r"\w+", str(CASES)))
+    # Values, where any number will do.
+    values = {"value", "error_code", "keep_alive_secs"}
+    for name, (_, parameters) in prototypes.items():
+        numbers = set(re.findall(r"\b(?:int|int64_t|size_t) (\w+)", parameters)) - values
+        takes_number = numbers & inspect.signature(getattr(tf, name)).parameters.keys()
+        takes_port = re.search(r"\bTF_(Output|Input) |const TF_Output\*", parameters)
+        assert name in tried or not (takes_number or takes_port), name
+
+
+def test_a_server_that_has_started_lasts_as_long_as_the_process():
+    code = """
+        import pytest
+        from ferrule.presets import tensorflow as tf
+
+        def field(number, content):
+            return bytes([number << 3 | 2, len(content)]) + content
+
+        job = field(1, b"local") + field(2, b"\\x08\\x00" + field(2, b"localhost:0"))
+        definition = field(1, field(1, job)) + field(2, b"local") + field(5, b"grpc")
+        tf.TF_DeleteServer(tf.TF_NewServer(definition))
+        tf.TF_NewServer(definition).close()
+        with tf.TF_NewServer(definition) as server:
+            tf.TF_ServerStart(server=server)
+            with pytest.raises(RuntimeError, match="_stops_cleanly"):
+                tf.TF_DeleteServer(server)
+            assert tf.TF_ServerTarget(server).startswith("grpc://localhost:")
+        del server
+    """
+    assert "Exception" not in run_python(code).stderr
 
 
 def test_a_status_can_still_be_used_by_hand():

@@ -5,6 +5,7 @@ from pathlib import Path
 from ferrule import Preset
 from ferrule.presets import package_dir
 
+from .guards import GUARDS
 from .rules import RULES
 
 _root = package_dir("tensorflow", extra="tensorflow")
@@ -17,5 +18,5 @@ preset = Preset(
     include_dirs=[_include],
     libraries=[_root / "libtensorflow_cc.so.2", FRAMEWORK],
     code=Path(__file__).with_name("additions.h").read_text(encoding="utf-8"),
-    rules=RULES,
+    rules=[*RULES, *GUARDS],
 )

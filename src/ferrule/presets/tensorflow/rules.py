@@ -276,15 +276,16 @@ _EAGER = [
         "TFE_TensorHandle",
         destroy="TFE_DeleteTensorHandle",
         create=["TFE_NewTensorHandle", "TFE_TensorHandleCopy*", "TFE_Execute"],
+        retain="_retain_handle",
     ),
     # A context must outlive its operations and their results. An operation counts references to
     # its inputs itself; pinning them as well would keep every step of `x = f(x)` alive.
     Keeps(["TFE_NewOp", "TFE_TensorHandleCopyToDevice"], "ctx"),
-    Keeps("TFE_Execute", "op"),
+    Keeps(["TFE_Execute", "TFE_OpGetFlatInput"], "op"),
     Keeps("TFE_TensorHandleCopySharingTensor", "h"),
     Length("TFE_OpAddInputList", "inputs", "num_inputs"),
     *_filled("TFE_Execute", "retvals", "num_retvals"),
-    Borrows(["TFE_OpGetContext", "TFE_OpGetFlatInput"], "op"),
+    Borrows("TFE_OpGetContext", "op"),
     Handle(
         "TFE_TensorDebugInfo",
         destroy="TFE_DeleteTensorDebugInfo",

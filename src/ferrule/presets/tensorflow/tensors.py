@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ferrule import BytePointer, sizeof
+from ferrule import BytePointer
 from ferrule.memory import memcpy, read_spans, spans_of
 
 from . import _native as c
@@ -153,6 +153,8 @@ def to_array(source: Tensor) -> Array:
     count = math.prod(shape)
     if not count:
         return np.empty(shape, dtype)
+    if not c._has_memory_for_its_shape(source):
+        raise ValueError("the tensor's memory is smaller than its shape")
     if dtype is STRING:
         return _read_strings(source, count).reshape(shape)
     data = c.TF_TensorData(source)
@@ -177,8 +179,6 @@ def to_own_array(source: Tensor, dtype: DType | None) -> Array:
 
 
 def _read_strings(source: Tensor, count: int) -> Array:
-    if c.TF_TensorByteSize(source) < count * sizeof(c.TF_TString):
-        raise ValueError("the tensor's memory is smaller than its shape")
     result = np.empty(count, STRING)
     for first in range(0, count, _STRINGS_AT_ONCE):
         part = result[first : first + _STRINGS_AT_ONCE]
