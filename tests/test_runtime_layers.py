@@ -16,7 +16,10 @@ ORDER = [
 ]
 # What each folder may use from later ones. Before adding to it, try moving the function down.
 UPWARD = {
-    "ownership": {"PointerMeta", "value_destruct", "handle_run"},
+    "ownership": {
+        *("PointerMeta", "value_destruct"),
+        *("handle_run", "handle_remember_table", "handle_finish"),
+    },
     "convert": {
         *("PointerMeta", "handle_run", "overload_converting"),
         *("function_rank", "function_pass", "function_receive"),

@@ -1,8 +1,8 @@
 """What a header cannot say about a library, as plain data.
 
 Functions and types are named by qualified name or glob, and parameters by name or index. In a
-method, `"self"` names the object; `"return"` names a result. A rule that matches nothing fails
-the build.
+method, `"self"` names the object; `"return"` names a result. `"Struct::field"` names a function
+pointer in a table of functions. A rule that matches nothing fails the build.
 """
 
 import builtins
@@ -27,6 +27,7 @@ __all__ = [
     "Keeps",
     "Length",
     "NoReturn",
+    "Methods",
     "NonNull",
     "Nullable",
     "OnError",
@@ -369,6 +370,14 @@ class Extend(Rule):
 
     type: _Type
     mixin: str
+
+
+@dataclass(frozen=True, repr=False)
+class Methods(Rule):
+    """Functions that start with `prefix` and take `type` first are also its methods, without it."""
+
+    type: _Type
+    prefix: str
 
 
 @dataclass(frozen=True, repr=False)

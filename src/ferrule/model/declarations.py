@@ -8,6 +8,9 @@ from typing import Literal, TypeAlias
 from .types import FunctionType, Integer, StatedCount, Type
 
 Access: TypeAlias = Literal["public", "protected", "private"]
+FunctionKind: TypeAlias = Literal[
+    "function", "method", "static", "constructor", "conversion", "macro", "entry"
+]
 OmissionKind: TypeAlias = Literal[
     "function", "method", "macro", "template", "type", "variable", "constant"
 ]
@@ -51,8 +54,9 @@ class Function(Declaration):
     """A function, method or constructor. Friends belong to the enclosing namespace."""
 
     type: FunctionType
-    kind: Literal["function", "method", "static", "constructor", "conversion", "macro"] = "function"
-    """A `macro` is a function-like macro whose parameter types could be inferred."""
+    kind: FunctionKind = "function"
+    """A `macro` is a function-like macro whose parameter types could be inferred. An `entry` is a
+    field of `parent` that points to a function."""
     usage: str = CALL
     """How C writes a use of a macro, as a format: with a cast before an initializer, say."""
     callees: tuple[str, ...] = ()

@@ -126,6 +126,12 @@ class SignaturePlan:
     result_bound: ExpressionPlan | None = None
     on_error: str | None = None
     is_free_operator: bool = False
+    place: tuple[str, str] | None = None
+    """For an entry that the runtime calls by itself: its table's symbol, and its offset's."""
+
+    @property
+    def arity(self) -> int:
+        return sum(parameter.is_passed for parameter in self.parameters)
 
     @property
     def required(self) -> int:
@@ -188,6 +194,8 @@ class FieldPlan:
     tie: Tie | None = None
     handle: str | None = None
     """What frees the old value of an owning field."""
+    call: FunctionPlan | None = None
+    """How the function that it points to is called, in a table of functions."""
     length_expression: ExpressionPlan | None = None
 
 
@@ -327,4 +335,5 @@ class Plan:
     def functions(self) -> list[FunctionPlan]:
         entries = (each.entry for scope in self.scopes for each in scope.attributes.values())
         named = [entry for entry in entries if isinstance(entry, FunctionPlan)]
+        named += [field.call for each in self.classes for field in each.fields if field.call]
         return named + [each.constructors for each in self.classes if each.constructors]

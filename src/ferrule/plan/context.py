@@ -66,6 +66,8 @@ class Context:
         self.statuses: dict[str, StatusPlan] = {}
         self.helpers: dict[str, tuple[Rule, str, Function]] = {}
         """The functions that rules call, with the name that the rule gives, by signature."""
+        self.table_patterns: set[str] = set()
+        """The names and globs in rules that reach into tables of functions."""
         self.fragments: dict[str, Fragment] = {}
         self.outcomes: list[Outcome] = []
 

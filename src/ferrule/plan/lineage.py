@@ -47,6 +47,7 @@ def heritage(context: Context, name: str) -> Heritage:
     types = list(named_types.values())
     for overloads in helpers.values():
         types += [type for each in overloads for type in (each.type.result, *operands(each))]
+        types += [model.RecordType(each.parent) for each in overloads if each.kind == "entry"]
     annotations = {key: each for parent in parents for key, each in parent.annotations.items()}
     for key, plan in (context.classes | context.enums).items():
         exported = Name(name, plan.qualname, Home.ELSEWHERE)

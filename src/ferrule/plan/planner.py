@@ -19,6 +19,7 @@ from .failure import Failure, Unbindable
 from .naming.lookup import tag_key
 from .naming.names import python_name
 from .naming.tags import TagNamer
+from .rules import methods, tables
 from .selection import check_selection
 from .stubs import forms
 
@@ -52,6 +53,7 @@ def make_plan(
         classes.bind_members(context, record, plan)
     for function in sorted(api.functions, key=lambda each: each.name == "operator=="):
         functions.bind_function(context, function)
+    tables.bind_entries(context)
     hierarchy.inherit_members(context)
     for variable in api.variables:
         values.bind_variable(context, variable)
@@ -71,6 +73,8 @@ def make_plan(
     _report_omissions(context)
     values.make_room_for_variables(context)
     _bind_helpers(context)
+    tables.place_helpers(context)
+    methods.bind_methods(context)
     _verify_rules(context)
     return _assemble(context, name)
 

@@ -5,11 +5,15 @@
 
 typedef struct Call Call;
 typedef struct Origin Origin;
+struct Root;
 
 /* Ownership recognises a Pointer by its metaclass, and freeing one runs its destructors. */
 extern PyTypeObject PointerMeta;
 void value_destruct(const FerruleType *type, void *address);
 int handle_run(const FerruleHandle *handle, int count, void *address, Class *record);
+/* A root's handle may have its steps in a table of functions, which is known when it is made. */
+int handle_remember_table(Pointer *root);
+int handle_finish(const struct Root *details); /* runs every step */
 
 /* Converting an argument to a class can call an implicit constructor. */
 Prepared *overload_converting(Class *record, PyObject *object, int *rank); /* never raises */

@@ -74,6 +74,7 @@ class CallTables:
             on_error=signature.on_error,
             requirements=raisings(signature.requirements),
             result_bound=expression(signature.result_bound),
+            place=signature.place and _place(*signature.place),
             parameter_extras=extras("FerruleParameterExtra", map(_extra, signature.parameters)),
         )
 
@@ -96,6 +97,10 @@ class CallTables:
             default_literal=parameter.default_literal and c_string(parameter.default_literal),
             default_maker=address(parameter.default_maker),
         )
+
+
+def _place(table: str, offset: str) -> str:
+    return f"&(const FerrulePlace){{&{table}, (const void *)&{offset}}}"
 
 
 def _extra(parameter: ParameterPlan) -> str:

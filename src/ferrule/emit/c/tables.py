@@ -48,17 +48,18 @@ def tables(plan: Plan) -> str:
 def _declarations(plan: Plan) -> Iterator[str]:
     """Entries refer to each other in circles, so each is declared before any is defined."""
     constructors = [each.constructors for each in plan.classes if each.constructors]
+    entries = [field.call for each in plan.classes for field in each.fields if field.call]
     methods = [function for function in plan.functions if function.is_method]
-    for type, entries in (
+    for type, declared in (
         ("FerruleClass", plan.classes),
         ("FerruleEnum", plan.enums),
         ("FerruleCallbackType", plan.callbacks),
-        ("FerruleFunction", constructors + methods),
+        ("FerruleFunction", constructors + entries + methods),
         ("FerruleSignature", plan.signatures),
         ("const FerruleHandle", plan.handles),
         ("const FerruleStatus", plan.statuses),
     ):
-        yield from (f"FERRULE_EXTERN {type} {entry.symbol};" for entry in entries)
+        yield from (f"FERRULE_EXTERN {type} {each.symbol};" for each in declared)
 
 
 def _datum(symbol: str | None) -> str | None:
@@ -114,6 +115,7 @@ def _field_extra(field: FieldPlan) -> str:
         length=expression(field.length_expression),
         tie=tie(field.tie),
         handle=address(field.handle),
+        call=field.call and address(field.call.symbol),
     )
 
 

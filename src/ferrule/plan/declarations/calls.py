@@ -7,7 +7,7 @@ from typing import TypeAlias
 from ... import model
 from ...model import Function
 from ..bindings import SignaturePlan
-from ..code.expressions import Called, Expression
+from ..code.expressions import Called, CalledThrough, Expression
 from ..code.fragments import Body, Invoker
 from ..context import Context
 from ..naming.names import symbol
@@ -30,13 +30,17 @@ class Call:
     """The parameter of a free function that is `self` in Python."""
 
     def expression(self, arguments: Sequence[Expression]) -> Expression:
-        return self.composer(arguments) if self.composer else Called(self.function, arguments)
+        if self.composer:
+            return self.composer(arguments)
+        if self.function.kind == "entry":
+            return CalledThrough(model.Pointer(self.function.type), arguments)
+        return Called(self.function, arguments)
 
 
 def call_key(context: Context, function: Function, variant: str = "") -> str:
     """Tells a function from every other, overloads included."""
     if not context.is_cpp and function.kind != "macro":
-        return function.name + variant
+        return function.qualified_name + variant
     types = ", ".join(context.spell.code(each.type) for each in function.type.parameters)
     qualifiers = f"{' const' * function.const}{function.ref_qualifier}"
     return f"{function.qualified_name}{function.template_arguments}({types}){qualifiers}{variant}"

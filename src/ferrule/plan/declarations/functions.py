@@ -40,6 +40,8 @@ def confirm(context: Context, function: Function) -> None:
         for callee in context.lookup.functions.get(name, ()):
             if callee.kind == "function":
                 confirm(context, callee)
+    if function.kind == "entry":
+        return  # Its type is confirmed as a field's.
     rivals = context.lookup.functions.get(function.qualified_name, ())
     context.beliefs.confirm_function(function, call_key(context, function), rivals)
 
@@ -71,9 +73,9 @@ def _bind(context: Context, function: Function) -> SignaturePlan:
     if not name.isidentifier():
         raise Unbindable("Python has no form for this operator")
     signature = plan_signature(context, Call(function, name))
-    shapes = _bind_shapes(context, function, name, signature)
+    shapes = variadic_shapes(context, function, name, signature)
     # An `Out` rule can leave a shape with just the fixed arguments, and then the shape is meant.
-    if all(_arity(shape) != _arity(signature) for shape in shapes):
+    if all(shape.arity != signature.arity for shape_name, shape in shapes if shape_name == name):
         context.scopes.add_overload(function.parent, name, signature)
     context.signatures_by_name[function.qualified_name].append(signature)
     if function.requested_as and not chosen:
@@ -139,11 +141,11 @@ def _bind_operator(context: Context, function: Function) -> SignaturePlan:
     return signatures[0]
 
 
-def _bind_shapes(
+def variadic_shapes(
     context: Context, function: Function, name: str, fixed: SignaturePlan
-) -> list[SignaturePlan]:
-    """Applies `Variadic` rules, and gives the shapes that share the function's name."""
-    namesakes = []
+) -> list[tuple[str, SignaturePlan]]:
+    """Applies `Variadic` rules, and gives each shape with its name."""
+    shapes = []
     for match in context.rules.find(Variadic, context.lookup.names(function)):
         rule = match.rule
         if not function.type.variadic:
@@ -155,14 +157,11 @@ def _bind_shapes(
         call = Call(shaped, rule.name or name, f"({', '.join(types)}){rule.name or ''}")
         try:
             shape = plan_signature(context, call)
-            context.scopes.add_overload(function.parent, call.name, shape)
+            if function.kind != "entry":
+                context.scopes.add_overload(function.parent, call.name, shape)
         except Unbindable as reason:
             match.refuse(str(reason))
         else:
             match.satisfied = True
-            namesakes += [shape] * (call.name == name)
-    return namesakes
-
-
-def _arity(signature: SignaturePlan) -> int:
-    return sum(parameter.is_passed for parameter in signature.parameters)
+            shapes.append((call.name, shape))
+    return shapes

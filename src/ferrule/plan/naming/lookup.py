@@ -1,6 +1,7 @@
 """The names by which a rule may refer to a declaration or a type."""
 
 from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
 
 from ... import model
@@ -49,10 +50,28 @@ class Lookup:
         """Every function and method, by each of its names."""
         found: dict[str, tuple[model.Function, ...]] = {}
         methods = (method for record in self._api.records.values() for method in record.methods)
-        for function in (*self._api.functions, *methods):
+        for function in (*self._api.functions, *methods, *self.entries):
             for name in self.names(function):
                 found[name] = (*found.get(name, ()), function)
         return found
+
+    @cached_property
+    def entries(self) -> list[Function]:
+        """Every field that points to a function, as that function."""
+        return [
+            Function(
+                kind="entry",
+                name=field.name,
+                parent=record.key,
+                location=field.location,
+                doc=field.doc,
+                type=replace(called, aliases=field.type.aliases + called.aliases),
+            )
+            for record in self._api.records.values()
+            for field in record.fields
+            if isinstance(field.type, model.Pointer)
+            and isinstance(called := field.type.target, model.FunctionType)
+        ]
 
     def names(self, declaration: Declaration) -> tuple[str, ...]:
         """With and without inline namespaces, and through any typedef or synonym."""

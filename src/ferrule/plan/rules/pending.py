@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from ...model import Function, Type
-from ...rules import Param, Rule
+from ...rules import Length, Param, Rule
 from ..abi import RESULT
 from ..bindings import SignaturePlan
 from ..context import Context
@@ -27,7 +27,13 @@ class PendingSignature:
     """They count as satisfied only once the function is bound."""
 
     def rules(self, kind: type[R], part: str = "") -> list[Match[R]]:
-        return self.context.rules.find(kind, self.names, part)
+        found = self.context.rules.find(kind, self.names, part)
+        if self.function.kind != "entry":
+            return found
+        # A `Length` on the typedef of a function pointer holds wherever that is called.
+        typedefs = self.function.type.aliases if kind is Length else ()
+        found = [match for match in found if match.pattern in self.context.table_patterns]
+        return list(dict.fromkeys([*found, *self.context.rules.find(kind, typedefs, part)]))
 
     def index(self, match: Match[Rule], param: Param, may_be_result: bool = False) -> int | None:
         if may_be_result and param == "return":

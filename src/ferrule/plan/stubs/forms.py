@@ -20,6 +20,7 @@ from .annotations import (
     BYTES,
     CALLABLE,
     INTEGER_HANDLE,
+    ELLIPSIS,
     ITERATOR,
     LIST,
     NONE,
@@ -34,6 +35,7 @@ from .annotations import (
     Name,
     from_ferrule,
     immutable,
+    union,
 )
 
 
@@ -80,11 +82,20 @@ def field_annotations(field: FieldPlan) -> tuple[Annotation, Annotation | None]:
     gives = (
         immutable(converter.gives_any) if converter.kind == Kind.STANDARD else converter.gives_any
     )
+    if field.call:
+        gives = _callable(field.call.forms)
     if FieldFlag.READ_ONLY in field.flags:
         return gives, None
     if field.length and converter.target and not converter.target.is_void:
         return gives, converter.accepts_any | SEQUENCE[converter.target.accepts_any]
     return gives, converter.accepts_any
+
+
+def _callable(forms: list[Form]) -> Annotation:
+    if len(forms) > 1:
+        return CALLABLE[ELLIPSIS, union(*(each.returns for each in forms))]
+    taken = Bracketed(tuple(each.annotation for each in forms[0].arguments))
+    return CALLABLE[taken, forms[0].returns]
 
 
 def constructor_forms(plan: ClassPlan) -> list[Form]:

@@ -23,6 +23,10 @@ Prepared *overload_choose(FerruleFunction *function, PyObject *self, PyObject *c
 PyObject *call_with(Prepared *prepared, PyObject *self, PyObject *const *args, Py_ssize_t count,
                     PyObject *names, Pointer *target, void *callee);
 
+/* ---- tables.c ---- */
+int table_register(const FerrulePlace *place);
+void table_note(const Class *table, const char *address); /* Python takes a function from it */
+
 /* ---- arguments.c ---- */
 int parameter_count(Call *call, int index, const FerruleField *field, Py_ssize_t *count);
 

@@ -124,7 +124,11 @@ PyObject *call_with(Prepared *prepared, PyObject *self, PyObject *const *args, P
     call.objects = objects;
     call.values = values;
     Pointer *made = NULL;
+    TableScope scope;
+    bool scoped = UNLIKELY(has_table_helpers);
+    if (scoped) table_scope_enter(&scope, &call, self);
     PyObject *result = perform(&call, passed, counts, target, &made);
+    if (scoped) table_scope_leave(&scope);
     if (!result && made && made == target) root_kill(target);
     Py_XDECREF(made);
     call_end(&call);

@@ -133,6 +133,7 @@ Prepared *prepare_now(FerruleSignature *signature) {
     self->signature = signature;
     self->invoke = signature->invoke;
     self->guard = guard_for(self->module, signature->flags);
+    self->place = SINCE(2, self->module, signature->place);
     self->live_callbacks = &self->module->live_callbacks;
     self->result =
         frees_integers(signature->result_handle) ? QUICK_NONE : result_kind(signature->result);

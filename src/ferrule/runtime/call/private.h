@@ -73,3 +73,19 @@ int checks_run_general(Call *call, int passed, const Py_ssize_t *counts);
 /* An expression that sees the result and the outputs. */
 int outcome_evaluate(Call *call, const FerruleExpression *expression, FerruleValue *answer);
 Py_ssize_t outcome_length(Call *call, const FerruleExpression *expression);
+
+/* ---- tables.c ---- */
+typedef struct Helpers Helpers;
+
+/* Where a helper's table is looked for, while a call or a destruction is in progress. */
+typedef struct TableScope {
+    struct TableScope *outer;
+    Call *call;
+    PyObject *through; /* the table that the called function was taken from, or a method's object */
+    const Helpers *helpers;
+} TableScope;
+
+extern bool has_table_helpers; /* until a module has some, no call needs a scope */
+void table_scope_enter(TableScope *scope, Call *call, PyObject *through);
+void table_scope_leave(TableScope *scope);
+void *table_callee(const Prepared *helper, const FerruleValue *values); /* NULL after raising */

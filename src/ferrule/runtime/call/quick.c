@@ -202,7 +202,7 @@ static bool is_quick(const Prepared *prepared) {
            signature->count <= QUICK_PARAMETERS && !(signature->flags & slow_flags) &&
            !signature->check && signature->result_length == FERRULE_NONE &&
            !SINCE(2, prepared->module, signature->result_bound) &&
-           !(prepared->result == QUICK_RECORD && signature->result_handle) &&
+           !(signature->result_handle && (prepared->result == QUICK_RECORD || has_table_helpers)) &&
            (!prepared->pins || pins_simply(prepared));
 }
 

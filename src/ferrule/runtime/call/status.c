@@ -1,9 +1,8 @@
 /* Status objects and return codes, as NativeError. */
 #include "private.h"
 
-int signature_invoke(FerruleSignature *signature, FerruleValue *values) {
-    Prepared *prepared = prepare(signature);
-    if (!prepared || prepared_link(prepared) < 0) return -1;
+static int invoke_prepared(Prepared *prepared, FerruleValue *values) {
+    const FerruleSignature *signature = prepared->signature;
     const FerruleType *type = signature->result;
     if (!travels_by_address(type))
         return native_run(prepared->module, signature->invoke, values, signature->required,
@@ -21,6 +20,18 @@ int signature_invoke(FerruleSignature *signature, FerruleValue *values) {
     values[0].as_pointer = NULL;
     call_end(&scratch);
     return outcome ? -1 : 0;
+}
+
+int signature_invoke(FerruleSignature *signature, FerruleValue *values) {
+    Prepared *prepared = prepare(signature);
+    if (!prepared || prepared_link(prepared) < 0) return -1;
+    if (LIKELY(!prepared->place)) return invoke_prepared(prepared, values);
+    FerruleValue all[signature->count + 2];
+    memcpy(all, values, (signature->count + 1) * sizeof *all);
+    if (!(all[signature->count + 1].as_pointer = table_callee(prepared, values))) return -1;
+    int result = invoke_prepared(prepared, all);
+    values[0] = all[0];
+    return result;
 }
 
 /* Calls a function of one argument, or of none. */

@@ -14,6 +14,8 @@ int callbacks_ready(PyObject *module);
 /* ---- function_pointer.c ---- */
 /* A callable over `callee`, as call_with() takes it. It keeps `owner`, which may be NULL. */
 PyObject *native_function_new(const FerruleType *type, void *callee, PyObject *owner);
+/* What a field of a table of functions points to. `object` is the part of `table` that has it. */
+PyObject *entry_receive(Pointer *table, char *object, const Field *field);
 int native_function_require_open(PyObject *object); /* for such a callable: ReferenceError */
 extern PyTypeObject NativeFunctionType;
 

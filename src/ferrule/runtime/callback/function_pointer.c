@@ -7,6 +7,9 @@ typedef struct NativeFunction {
     const FerruleType *type;
     void *callee;
     PyObject *owner;
+    /* For a function from a table: the table, and the call that rules have shaped. */
+    Pointer *table;
+    FerruleFunction *entry;
 } NativeFunction;
 
 static FerruleSignature *signature_of(const FerruleType *type) {
@@ -21,12 +24,20 @@ int native_function_require_open(PyObject *object) {
     return -1;
 }
 
+static PyObject *call_entry(NativeFunction *self, PyObject *const *args, Py_ssize_t count,
+                            PyObject *names) {
+    Prepared *prepared = overload_choose(self->entry, NULL, args, count, names, true);
+    if (!prepared || pointer_require_open(self->table) < 0) return NULL;
+    return call_with(prepared, (PyObject *)self->table, args, count, names, NULL, self->callee);
+}
+
 static PyObject *call(PyObject *object, PyObject *const *args, size_t flags, PyObject *names) {
     NativeFunction *self = (NativeFunction *)object;
     FerruleSignature *signature = signature_of(self->type);
     if ((uintptr_t)self->callee + 4096 < 2 * 4096)
         return PyErr_Format(PyExc_ValueError,
                             "%R is a constant for the library to recognise, not a function", self);
+    if (self->entry) return call_entry(self, args, PyVectorcall_NARGS(flags), names);
     if (!signature->invoke)
         return PyErr_Format(PyExc_TypeError, "Python cannot call a `%s`", self->type->name);
     Prepared *prepared = prepare(signature);
@@ -45,7 +56,21 @@ PyObject *native_function_new(const FerruleType *type, void *callee, PyObject *o
     self->type = type;
     self->callee = callee;
     self->owner = Py_XNewRef(owner);
+    self->table = NULL;
+    self->entry = NULL;
     return (PyObject *)self;
+}
+
+PyObject *entry_receive(Pointer *table, char *object, const Field *field) {
+    void *callee;
+    memcpy(&callee, object + field->offset, sizeof callee);
+    table_note(field->record, object);
+    PyObject *function = function_receive(field->description->type, callee);
+    if (function && Py_IS_TYPE(function, &NativeFunctionType) && Py_REFCNT(function) == 1) {
+        ((NativeFunction *)function)->table = (Pointer *)Py_NewRef(table);
+        ((NativeFunction *)function)->entry = field_extra(field)->call;
+    }
+    return function;
 }
 
 /* A Python function that went through native code comes back as itself. */
@@ -85,6 +110,7 @@ void *native_function_callee(PyObject *object, const FerruleType *type) {
 
 static void dealloc(NativeFunction *self) {
     Py_XDECREF(self->owner);
+    Py_XDECREF(self->table);
     PyObject_Free(self);
 }
 

@@ -111,6 +111,12 @@ static int define_types(Module *module) {
     return 0;
 }
 
+static int register_tables(const Module *module) {
+    for (FerruleSignature *const *each = module->description->signatures; each && *each; each++)
+        if (SINCE(2, module, (*each)->place) && table_register((*each)->place) < 0) return -1;
+    return 0;
+}
+
 /* The tables are static, so a second import of the same file shares the first one's objects. */
 static int execute(PyObject *python) {
     Module *module = module_behind(python);
@@ -122,6 +128,7 @@ static int execute(PyObject *python) {
         if (!(*each)->runtime) (*each)->runtime = (char *)module + 1;
         if ((*each)->flags & FERRULE_NO_RETURN) calls_need_exit = true;
     }
-    if (define_types(module) < 0 || attributes_create(module, python) < 0) return -1;
+    if (define_types(module) < 0 || register_tables(module) < 0) return -1;
+    if (attributes_create(module, python) < 0) return -1;
     return (module->contents = PyDict_Copy(namespace)) ? 0 : -1;
 }

@@ -121,6 +121,7 @@ typedef struct Root {
     PyObject *buffer;  /* a memoryview, for STORAGE_BUFFER */
     PyObject **link;   /* where a ROOT_SUBCLASS object points back here */
     PyObject *results; /* what its overrides returned pointers into */
+    const struct Helpers *helpers; /* where `handle` finds steps that lie in a table of functions */
 } Root;
 
 typedef struct Totals {

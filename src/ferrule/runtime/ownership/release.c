@@ -25,9 +25,7 @@ static int run_deallocator(Pointer *root, PyObject *deallocator) {
 static int finalize(Pointer *root) {
     Root *details = root->details;
     if (!details) return 0;
-    if (details->handle)
-        return handle_run(details->handle, details->handle->count, details->owned,
-                          details->owned_as);
+    if (details->handle) return handle_finish(details);
     if (details->deallocator) return run_deallocator(root, details->deallocator);
     if (details->release) details->release(details->owned);
     return PyErr_Occurred() ? -1 : 0;

@@ -129,7 +129,7 @@ int root_own_handle(Pointer *root, const FerruleHandle *handle, void *address, C
     details->owned = address;
     details->owned_as = record;
     root_count(root);
-    return root_register(root);
+    return handle_remember_table(root) < 0 ? -1 : root_register(root);
 }
 
 int root_retain(Pointer *root) {

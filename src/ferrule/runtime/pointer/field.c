@@ -83,6 +83,7 @@ static PyObject *field_get(PyObject *object, void *closure) {
     if (!address) return NULL;
     if (field->offset >= 0 && is_number(field->description->type))
         return number_load(field->description->type, address + field->offset);
+    if (field_extra(field)->call) return entry_receive(self, address, field);
     root_enter(root);
     PyObject *value = load(self, field, address);
     root_leave(root);

@@ -27,6 +27,7 @@ struct Class {
     const FerruleLayout *layout; /* NULL when opaque */
     Module *module;
     struct Field *fields;
+    struct TableClass *as_table; /* when rules call its function pointers: see call/tables.c */
     Class **derived;
     int derived_count;
     Table dynamic_types;       /* by virtual table */
@@ -116,6 +117,7 @@ struct Prepared {
     struct Slot *spare_slots;
     bool release_reported; /* a library's thread has called a released one, since the last release */
     PyObject *method_name; /* for an override */
+    const FerrulePlace *place;
     Quick quick[];
 };
 

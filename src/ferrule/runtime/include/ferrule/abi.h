@@ -208,6 +208,9 @@ typedef struct FerruleFieldExtra {
     const FerruleExpression *length; /* counts its elements */
     const struct FerruleHandle *handle; /* with FERRULE_OWNING: frees what is replaced */
     FerruleTie tie;
+    /* In a table of functions: how Python calls what the field points to. As for a
+     * FerruleCallbackType, each `invoke` finds the function after the last parameter. */
+    FerruleFunction *call;
 } FerruleFieldExtra;
 
 /* How an owned result is freed: each step is called with it, in order. A step's parameters are the
@@ -348,6 +351,12 @@ typedef struct FerruleParameterExtra {
     int is_read_by_rule; /* an expression needs its value, so its default cannot be left to C++ */
 } FerruleParameterExtra;
 
+/* Where a function lies in a table of functions. Since version 2. */
+typedef struct FerrulePlace {
+    FerruleClass *table;
+    const FerruleSize *offset;
+} FerrulePlace;
+
 /* `create` takes nothing, and the others take what it gives. */
 typedef struct FerruleStatus {
     FerruleSignature *create, *destroy, *code, *message;
@@ -408,6 +417,7 @@ struct FerruleSignature {
     const FerruleRaising *const *requirements; /* null-terminated; conditions, before the call */
     const FerruleExpression *result_bound;     /* counts the result's elements */
     FerruleInvoke on_error; /* sets the result of a callback that failed, which then never throws */
+    const FerrulePlace *place; /* for a function in a table, if the runtime calls it by itself */
 };
 
 typedef FerruleObject *(*FerruleMethod)(FerruleObject *self, FerruleObject *const *args,
