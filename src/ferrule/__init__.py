@@ -1,6 +1,7 @@
 """Typed, memory-safe Python modules from a C or C++ library's own headers."""
 
 from ._runtime import (
+    NULL,
     BoolPointer,
     BytePointer,
     Callback,
@@ -27,6 +28,7 @@ from .errors import BuildError, Error, MissingSymbolError, NativeError
 __version__ = "0.1.0"
 
 __all__ = [
+    "NULL",
     "BoolPointer",
     "BuildError",
     "BytePointer",

@@ -53,9 +53,16 @@ class Preset:
     rules: Sequence[Rule] | Rule = ()
     load_globally: bool = False
     """Let libraries that are loaded later, such as plug-ins, see these libraries' symbols."""
+    strict: bool = False
+    """Refuse what is usually a mistake, such as `None` for a pointer. Heirs are strict too."""
 
     def __post_init__(self) -> None:
-        for field, kind in (("name", str), ("code", str), ("load_globally", bool)):
+        for field, kind in {
+            "name": str,
+            "code": str,
+            "load_globally": bool,
+            "strict": bool,
+        }.items():
             if not isinstance(getattr(self, field), kind):
                 raise _wrong(field, f"a {kind.__name__}", getattr(self, field))
         if not isinstance(self.std, str | None):

@@ -319,9 +319,9 @@ class ReadOnly(Rule):
 
 @dataclass(frozen=True, repr=False)
 class Nullable(Rule):
-    """This parameter accepts `None`."""
+    """This parameter accepts `None`. In a strict preset it may also name a struct and its field."""
 
-    function: _Functions
+    function: _Declarations
     param: Param
 
 

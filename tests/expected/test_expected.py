@@ -35,7 +35,8 @@ def plan_of(header, preset):
     )
     parents = [plan_of(header.with_name(each.headers[0]), each) for each in preset.inherit]
     inherited = [parent.heritage for parent in parents]
-    return make_plan(api, name=header.stem, rules=preset.rules, only=preset.only, parents=inherited)
+    fields = {"rules": preset.rules, "only": preset.only, "strict": preset.strict}
+    return make_plan(api, name=header.stem, parents=inherited, **fields)
 
 
 def files_of(plan, division):

@@ -32,7 +32,7 @@ def run(options: argparse.Namespace) -> None:
     if preset.parents or preset.own_rules:
         hint = "Name the headers, and merge the draft into your preset, or add inherit= to it."
         raise BuildError("a draft starts from headers, not from another preset", hint=hint)
-    preset = replace(preset, name=module_name(preset))
+    preset = replace(preset, name=module_name(preset), strict=options.strict is not False)
     # A file named after the header could hide a module, as zlib.py would.
     output = options.output or f"{preset.name.rpartition('.')[2]}_preset.py"
     if output != "-":

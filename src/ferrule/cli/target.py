@@ -21,7 +21,7 @@ _LISTS = {
     "flags": ("-f", "--flag", "FLAG", "pass this to the compiler, as in --flag=-pthread"),
     "only": ("-k", "--only", "GLOB", "bind only the names that match"),
 }
-_SINGLES = ("name", "language", "std", "code", "load_globally")
+_SINGLES = ("name", "language", "std", "code", "load_globally", "strict")
 
 
 def add_target_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,6 +49,11 @@ def add_target_arguments(parser: argparse.ArgumentParser) -> None:
         const=True,
         help="let libraries that are loaded later see these libraries' symbols",
     )
+    group.add_argument(
+        "--strict",
+        action=argparse.BooleanOptionalAction,
+        help="refuse what is usually a mistake, such as None for a pointer (init's default)",
+    )
 
 
 def preset_from(options: argparse.Namespace) -> Preset:
@@ -61,6 +66,8 @@ def preset_from(options: argparse.Namespace) -> Preset:
         preset = presets[0] if presets else Preset(headers=options.target)
         fields: dict[str, Any] = {"inherit": [*preset.parents, *parents]}
         fields |= {name: value for name in _SINGLES if (value := getattr(options, name))}
+        if options.strict is False:
+            fields["strict"] = False
         for name in _LISTS:
             fields[name] = [*getattr(preset, name), *(getattr(options, name) or ())]
         return make_preset(replace(preset, **fields), {})

@@ -50,6 +50,7 @@ def compile_module(
             name=built.name,
             rules=preset.own_rules,
             only=preset.only,
+            strict=preset.strict,
             parents=heritages,
             failures=failures,
         )

@@ -38,6 +38,8 @@ class TypeFlag(Constant):
     SIZE_T = auto()
     TAKES_TEXT = auto()
     GIVES_TEXT = auto()
+    REFUSES_NONE = auto()
+    NEEDS_BOUNDS = auto()
 
 
 class FieldFlag(Constant):
@@ -53,6 +55,7 @@ class ClassFlag(Constant):
     AGGREGATE = auto()
     ABSTRACT = auto()
     UNION = auto()
+    STRICT_CLASS = auto()
     OWN_ELEMENTS = auto()
     OWN_INDEX = auto()
     OWN_SIZE = auto()

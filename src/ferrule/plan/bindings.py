@@ -266,6 +266,8 @@ class ClassPlan(Scope):
     cursor: str | None = None
     element: Converter | None = None
     subclass: str | None = None
+    refusal: str | None = None
+    """Why Python cannot call it."""
     mixins: list[str] = field(default_factory=list)
     parent_key: str | None = None
     """The key that it has in an inherited module."""
@@ -292,6 +294,7 @@ class Heritage:
     """What a module leaves to the modules that inherit it."""
 
     name: str
+    strict: bool
     rules: tuple[Rule, ...]
     """Its own and its parents'."""
     helpers: Mapping[str, tuple[Function, ...]]

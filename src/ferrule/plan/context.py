@@ -35,10 +35,12 @@ class Context:
         parents: Sequence[Heritage],
         failures: Mapping[str, Failure],
         beliefs: Beliefs,
+        strict: bool,
     ) -> None:
         self.api = api
         self.is_cpp = api.language == "c++"
         self.parents = parents
+        self.strict = strict or any(parent.strict for parent in parents)
         self.failures = failures
         self.beliefs = beliefs
         self.spell = Speller(api)

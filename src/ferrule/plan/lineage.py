@@ -54,6 +54,7 @@ def heritage(context: Context, name: str) -> Heritage:
         annotations[key] = plan.annotation if plan.imported else exported
     return Heritage(
         name=name,
+        strict=context.strict,
         rules=context.rules.rules,
         helpers=helpers,
         named_types=named_types,

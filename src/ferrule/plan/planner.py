@@ -19,7 +19,7 @@ from .failure import Failure, Unbindable
 from .naming.lookup import tag_key
 from .naming.names import python_name
 from .naming.tags import TagNamer
-from .rules import methods, tables
+from .rules import methods, strictness, tables
 from .selection import check_selection
 from .stubs import forms
 
@@ -32,6 +32,7 @@ def make_plan(
     name: str,
     rules: Sequence[Rule] = (),
     only: Sequence[str] = (),
+    strict: bool = False,
     parents: Sequence[Heritage] = (),
     failures: Mapping[str, Failure] = MappingProxyType({}),
 ) -> Plan:
@@ -39,7 +40,7 @@ def make_plan(
     check_selection(api, only)
     beliefs = Beliefs(api, failures)
     api = lineage.with_parents_types(beliefs.without_refuted_enumerators(), parents)
-    context = Context(api, rules, parents, failures, beliefs)
+    context = Context(api, rules, parents, failures, beliefs, strict)
     _confirm_spellings(context, rules)
     namer = TagNamer(context)
     namer.name_all()
@@ -75,6 +76,7 @@ def make_plan(
     _bind_helpers(context)
     tables.place_helpers(context)
     methods.bind_methods(context)
+    strictness.mark_classes(context)
     _verify_rules(context)
     return _assemble(context, name)
 

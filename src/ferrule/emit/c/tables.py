@@ -88,6 +88,7 @@ def _class(plan: ClassPlan, types: TypeTable) -> Iterator[str]:
         cursor=_datum(plan.cursor),
         element=types.address(plan.element),
         subclass=address(plan.subclass),
+        refusal=plan.refusal and c_string(plan.refusal),
         field_extras=extras("FerruleFieldExtra", map(_field_extra, plan.fields)),
     )
     yield f"FERRULE_HIDDEN FerruleClass {plan.symbol} = {value};"

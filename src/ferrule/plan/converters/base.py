@@ -7,6 +7,9 @@ from ..abi import Kind, TypeFlag
 from ..code.passing import Passing
 from ..stubs.annotations import NONE, POINTER, Annotation, Name
 
+STRICT = (TypeFlag.REFUSES_NONE, TypeFlag.NEEDS_BOUNDS)
+"""The flags of a pointer in a strict module."""
+
 
 class Preference(IntEnum):
     """The order of overloads that match equally well."""
@@ -69,8 +72,12 @@ class Converter:
         return self.kind in (Kind.SIGNED, Kind.UNSIGNED)
 
     @property
+    def takes_none(self) -> bool:
+        return self.nullable and TypeFlag.REFUSES_NONE not in self.flags
+
+    @property
     def accepts_any(self) -> Annotation:
-        return self.accepts | NONE if self.nullable else self.accepts
+        return self.accepts | NONE if self.takes_none else self.accepts
 
     @property
     def gives_any(self) -> Annotation:

@@ -19,7 +19,7 @@ from ..rules.parameters import find_parameter
 from ..stubs.annotations import POINTER_POINTER
 from ..stubs.forms import callable_annotations
 from . import pointers
-from .base import Converter
+from .base import STRICT, Converter
 
 Choose: TypeAlias = Callable[[Context, model.Type], Converter]
 
@@ -34,7 +34,9 @@ def pointer(
     signature = python_signature(context, callee, function, names, choose, pointed=type.target)
     signature.name = next(iter(type.aliases + type.target.aliases), signature.name)
     plan = _register(context, model.Pointer(function), signature)
-    return replace(_converter(plan), passing=Passing(Way.AS_POINTER, type))
+    return replace(
+        _converter(plan), flags=STRICT * context.strict, passing=Passing(Way.AS_POINTER, type)
+    )
 
 
 def held(

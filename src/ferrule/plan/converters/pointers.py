@@ -18,7 +18,7 @@ from ..stubs.annotations import (
     from_ferrule,
     union,
 )
-from .base import Converter, Preference
+from .base import STRICT, Converter, Preference
 from .numbers import VOID, integer
 
 _WIDE_CHARACTERS = frozenset({"wchar_t", "char16_t", "char32_t"})
@@ -29,6 +29,7 @@ def c_string(context: Context, type: model.Type, literal_length: int = 0) -> Con
     return Converter(
         kind=Kind.STRING,
         name="const char *",
+        flags=STRICT * context.strict,
         count=literal_length,
         passing=Passing(Way.AS_POINTER, type),
         accepts=TEXT,
@@ -45,7 +46,7 @@ def pointer(context: Context, type: model.Pointer, target: Converter) -> Convert
     return Converter(
         kind=Kind.POINTER,
         name=context.spell.prose(model.Pointer(type.target)),
-        flags=(TypeFlag.CONST,) * const,
+        flags=(TypeFlag.CONST,) * const + STRICT * context.strict,
         target=target,
         passing=Passing(Way.AS_POINTER, type),
         accepts=_pointer_accepts(context, type.target, target, const),
@@ -112,7 +113,7 @@ def reference(context: Context, type: model.Reference, target: Converter) -> Con
     return replace(
         as_pointer,
         name=context.spell.prose(model.Reference(type.target, type.rvalue)),
-        flags=(TypeFlag.REFERENCE, *as_pointer.flags, *(TypeFlag.RVALUE,) * type.rvalue),
+        flags=(TypeFlag.REFERENCE, *(TypeFlag.CONST,) * const, *(TypeFlag.RVALUE,) * type.rvalue),
         passing=Passing(Way.REFERRED, type),
         accepts=accepts,
         gives=target.gives_any,

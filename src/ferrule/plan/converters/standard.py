@@ -28,7 +28,7 @@ from ..stubs.annotations import (
     Name,
     union,
 )
-from .base import Converter, Preference
+from .base import STRICT, Converter, Preference
 
 _ATOMS: dict[Family, tuple[Annotation, Annotation]] = {
     Family.EMPTY: (NONE, NONE),
@@ -51,8 +51,10 @@ def standard(context: Context, type: model.Standard, held: Sequence[Converter]) 
     operations = Description(name=name, aspect=Aspect.STANDARD, types=[unqualified(type)])
     accepts, gives = _annotations(type.family, held)
     is_smart = type.family == Family.SMART_POINTER
+    nullable = is_smart or type.family == Family.FUNCTION
     return Converter(
         kind=Kind.STANDARD,
+        flags=STRICT * (context.strict and nullable),
         name=_short_name(type, held),
         detail=context.require(operations),
         count=len(held),
@@ -62,7 +64,7 @@ def standard(context: Context, type: model.Standard, held: Sequence[Converter]) 
         accepts=accepts,
         gives=gives,
         preference=Preference.STD_STRING if type.family == Family.TEXT else Preference.OBJECT,
-        nullable=is_smart or type.family == Family.FUNCTION,
+        nullable=nullable,
         points=not is_smart and any(each.points for each in held),
         holds_pointers=any(each.holds_pointers for each in held),
         shares=template.shares,

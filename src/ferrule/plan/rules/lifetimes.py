@@ -5,6 +5,7 @@ from ..abi import RESULT, Kind, ParameterFlag, Role, TypeFlag
 from ..bindings import ParameterPlan, SignaturePlan
 from ..converters.base import Converter
 from .pending import PendingSignature
+from .strictness import allowing_none
 
 _NUMBERS = (Kind.BOOL, Kind.SIGNED, Kind.UNSIGNED, Kind.FLOAT, Kind.COMPLEX, Kind.ENUM)
 _FLAG_RULES = {
@@ -61,6 +62,9 @@ def _apply_in_outs(pending: PendingSignature) -> None:
 
 
 def _apply_flag_rules(pending: PendingSignature) -> None:
+    for parameter in pending.signature.parameters:
+        if parameter.default_literal == "None":  # the header itself passes null
+            parameter.converter = allowing_none(parameter.converter)
     for kind in (NonNull, Nullable, Borrows, Consumes, Invalidates, Transient):
         for match in pending.rules(kind):
             rule = match.rule
@@ -76,6 +80,7 @@ def _apply_flag_rules(pending: PendingSignature) -> None:
                 continue
             if isinstance(rule, Nullable):
                 parameter.flags -= {ParameterFlag.NONNULL, ParameterFlag.ELEMENTS_NONNULL}
+                parameter.converter = allowing_none(parameter.converter)
             else:
                 parameter.flags.add(_FLAG_RULES[kind])
             if isinstance(rule, Consumes) and rule.on_failure:

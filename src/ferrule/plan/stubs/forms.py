@@ -99,6 +99,8 @@ def _callable(forms: list[Form]) -> Annotation:
 
 
 def constructor_forms(plan: ClassPlan) -> list[Form]:
+    if plan.refusal and not plan.subclass:
+        return [Form((Argument("refused", Name("typing", "Never")),), NONE, plan.refusal)]
     if plan.constructors and plan.constructors.forms:
         return [replace(each, returns=NONE) for each in plan.constructors.forms]
     fields = [*_all_fields(plan).values()] if ClassFlag.AGGREGATE in plan.flags else []
@@ -166,7 +168,7 @@ def _accepts(parameter: ParameterPlan) -> Annotation:
         annotation |= BUFFER
     elif is_counted and converter.target and converter.target.kind == Kind.RECORD:
         annotation |= SEQUENCE[converter.target.gives]
-    takes_none = converter.nullable and ParameterFlag.NONNULL not in parameter.flags
+    takes_none = converter.takes_none and ParameterFlag.NONNULL not in parameter.flags
     return annotation | NONE if takes_none else annotation
 
 

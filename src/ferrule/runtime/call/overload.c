@@ -10,7 +10,7 @@ static int rank_of(Prepared *prepared, PyObject *self, PyObject *const *args, Py
     for (int i = 0; i < signature->count && total < RANK_NONE; i++) {
         const FerruleParameter *parameter = &signature->parameters[i];
         if (!objects[i]) continue;
-        if (objects[i] == Py_None && (parameter->flags & FERRULE_NONNULL) &&
+        if (is_null(objects[i]) && (parameter->flags & FERRULE_NONNULL) &&
             !(parameter->type->flags & FERRULE_REFERENCE))
             return RANK_NONE;
         bool by_address =

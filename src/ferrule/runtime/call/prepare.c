@@ -20,7 +20,8 @@ static void describe_pointer(Quick *quick, const FerruleParameter *parameter) {
     quick->gives_text = gives_text(type);
     quick->python = type->kind == FERRULE_STRING ? NULL : item->python; /* its NUL is checked */
     quick->refused = constant ? 0 : POINTER_CONST;
-    quick->takes_none = !reference && !(parameter->flags & FERRULE_NONNULL);
+    quick->takes_none = !reference && !(parameter->flags & FERRULE_NONNULL) &&
+                        !(type->flags & FERRULE_REFUSES_NONE);
     quick->takes_bytes = constant && item->size == 1 && !item->record &&
                          item->type->kind != FERRULE_BOOL &&
                          (item == void_item || is_number(item->type));

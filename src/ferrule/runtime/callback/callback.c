@@ -124,7 +124,7 @@ static bool is_plain_pointer(PyObject *object) {
 }
 
 int function_rank(const FerruleType *type, PyObject *object) {
-    if (object == Py_None) return RANK_EXACT + 2;
+    if (is_null(object)) return null_rank(type, object);
     if (native_function_callee(object, type)) return RANK_EXACT;
     if (is_plain_pointer(object)) return 2 * RANK_CONVERTED;
     return !PyCallable_Check(object) ? RANK_NONE
@@ -134,13 +134,10 @@ int function_rank(const FerruleType *type, PyObject *object) {
 
 int function_pass(Call *call, const FerruleType *type, PyObject *object, void **address) {
     const FerruleCallbackType *callback_type = type->detail;
-    if (object == Py_None || is_plain_pointer(object)) {
-        if (object != Py_None && pointer_require_open((Pointer *)object) < 0) return -1;
-        *address = object == Py_None ? NULL : ((Pointer *)object)->at;
-        bool refused = !*address && (call->flags & FERRULE_NONNULL);
-        return refused
-                   ? call_fail(call, PyExc_TypeError, "is a `%s`, which cannot be None", type->name)
-                   : 0;
+    if (is_null(object) || is_plain_pointer(object)) {
+        if (!is_null(object) && pointer_require_open((Pointer *)object) < 0) return -1;
+        *address = is_null(object) ? NULL : ((Pointer *)object)->at;
+        return *address ? 0 : null_check(call, type, object);
     }
     if ((*address = native_function_callee(object, type))) return 0;
     if (native_function_callee(object, NULL))

@@ -131,7 +131,7 @@ int address_rank(const FerruleType *type, PyObject *object, bool implicit) {
     Item *item = item_pointed_at(type);
     if (!item) PyErr_Clear();
     if (!item) return RANK_NONE;
-    if (object == Py_None && !is_reference(type)) return RANK_EXACT + 1;
+    if (is_null(object) && !is_reference(type)) return null_rank(type, object);
     int rank = RANK_NONE;
     if (is_pointer(object)) rank = pointer_rank(type, item, (Pointer *)object);
     else if (c_string_rank(type, object) < RANK_NONE) rank = c_string_rank(type, object);
@@ -411,12 +411,10 @@ int address_pass(Call *call, const FerruleType *type, PyObject *object, void **a
         if (item->type->kind != FERRULE_STANDARD || suits(item, given))
             return pass_pointer(call, type, item, given, address);
     }
-    if (object == Py_None && !is_reference(type)) {
+    if (is_null(object) && !is_reference(type)) {
         *address = NULL;
         call->count = 0;
-        return call->flags & FERRULE_NONNULL
-                   ? call_fail(call, PyExc_TypeError, "is a `%s`, which cannot be None", type->name)
-                   : 0;
+        return null_check(call, type, object);
     }
     int found = c_string_pass(call, type, object, address);
     if (found) return found < 0 ? -1 : 0;

@@ -76,6 +76,24 @@ bool is_sequence(PyObject *object); /* of elements: not text, not a Pointer */
 /* For a writable reference or a pointer: whether `object` can take the callee's changes back. */
 bool standard_can_write_back(const FerruleType *type, PyObject *object);
 
+/* ---- null.c ---- */
+extern PyObject *null_object; /* ferrule.NULL */
+int null_ready(PyObject *module);
+bool has_null(const FerruleType *type);
+/* These two are for an object that is_null(), and a type that has_null(). */
+int null_rank(const FerruleType *type, PyObject *object);
+int null_check(Call *call, const FerruleType *type, PyObject *object);
+
+static inline bool is_null(PyObject *object) {
+    return object == Py_None || object == null_object;
+}
+
+/* ---- strict.c ---- */
+bool pointer_is_strict(const Pointer *self);
+/* `attempt` is what is being done, for the message. Both pass any pointer that is not strict. */
+int strict_require_bounds(Pointer *self, PyObject *exception, const char *attempt);
+int strict_require_array(Pointer *self, const char *attempt);
+
 /* ---- record.c ---- */
 /* The address of `object` as a `record`, held by `call`. */
 int record_pass(Call *call, Class *record, PyObject *object, bool implicit, void **address);

@@ -44,7 +44,9 @@ static char *locate_key(Pointer *self, PyObject *key) {
         if ((index = PyNumber_AsSsize_t(key, PyExc_IndexError)) == -1 && PyErr_Occurred())
             return NULL;
     }
-    if (require_elements(self) < 0) return NULL;
+    if (require_elements(self) < 0 ||
+        (index > 0 && strict_require_bounds(self, PyExc_IndexError, "an index past 0") < 0))
+        return NULL;
     return locate(self, index < 0 && self->end != UNBOUNDED ? index + pointer_count(self) : index,
                   1);
 }
@@ -81,6 +83,9 @@ static Pointer *slice_of(Pointer *self, PyObject *slice) {
         endless = given == Py_None;
         Py_DECREF(given);
     }
+    if (endless && start > 0 &&
+        strict_require_bounds(self, PyExc_IndexError, "a slice with no end") < 0)
+        return NULL;
     if (self->end != UNBOUNDED) PySlice_AdjustIndices(pointer_count(self), &start, &stop, 1);
     else if (stop < 0) start = stop; /* to be refused: there is no end to count from */
     Py_ssize_t count = endless || start < 0 || stop < start ? 0 : stop - start;
@@ -111,7 +116,8 @@ static NEVER_INLINE PyObject *subscript(Pointer *self, PyObject *key) {
 
 /* Whether a small, non-negative index is within bounds that the pointer alone can tell. */
 ALWAYS_INLINE bool is_plainly_within(const Pointer *self, long long index, Py_ssize_t size) {
-    if (self->end == UNBOUNDED && (self->root->details || self->root->storage != STORAGE_NATIVE))
+    if (self->end == UNBOUNDED &&
+        (self->strict || self->root->details || self->root->storage != STORAGE_NATIVE))
         return false;
     return is_usable(self) &&
            (uintptr_t)(index + 1) * size <= (uintptr_t)self->end - (uintptr_t)self->at;
@@ -161,6 +167,7 @@ static char *floor_of(const Pointer *self) {
 
 PyObject *pointer_moved(Pointer *self, Py_ssize_t count) {
     if (pointer_require_open(self) < 0 || (count && require_elements(self) < 0)) return NULL;
+    if (count && strict_require_array(self, "arithmetic") < 0) return NULL;
     unsigned flags = self->flags & (POINTER_CONST | POINTER_INTERIOR);
     char *address = self->at, *end = self->end;
     if (count < 0) {

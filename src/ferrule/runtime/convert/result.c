@@ -113,6 +113,7 @@ PyObject *address_receive(const FerruleType *type, void *address, const Origin *
                         ? record_wrap(item->record, address, constant)
                         : pointer_view(NULL, item, address, end, constant ? POINTER_CONST : 0);
     if (!self) return NULL;
+    self->strict = (type->flags & FERRULE_NEEDS_BOUNDS) != 0;
     self->single = (type->flags & FERRULE_REFERENCE) && target == type->target;
     if (self->flags & ROOT_SUBCLASS) return origin->handle ? take_back(self) : (PyObject *)self;
     if (UNLIKELY(item->record && self->item->record->counted_by) && !origin->handle &&

@@ -32,7 +32,8 @@ static bool points_at_char(const FerruleType *type) {
 }
 
 bool takes_narrow_text(const FerruleType *type) {
-    return type->kind == FERRULE_STRING || (points_at_char(type) && type->flags == FERRULE_CONST);
+    unsigned flags = type->flags & (FERRULE_CONST | FERRULE_REFERENCE);
+    return type->kind == FERRULE_STRING || (points_at_char(type) && flags == FERRULE_CONST);
 }
 
 int c_string_rank(const FerruleType *type, PyObject *object) {

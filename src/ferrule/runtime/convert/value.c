@@ -122,6 +122,7 @@ static PyObject *load_array(const FerruleType *type, char *address, const Origin
                                  : UNBOUNDED;
     PyObject *view = load_view(item, address, end,
                                origin->constant || (type->flags & FERRULE_CONST), origin->parent);
+    if (view && origin->parent) ((Pointer *)view)->strict = pointer_is_strict(origin->parent);
     if (view && origin->loading != LOAD_VIEW) Py_SETREF(view, pointer_copy((Pointer *)view, NULL));
     return view;
 }

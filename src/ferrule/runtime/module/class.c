@@ -69,7 +69,8 @@ int class_define(FerruleClass *description, Module *module) {
     for (int i = 0; !record->counted_by && i < description->base_count; i++)
         record->counted_by = base_of(record, i)->counted_by;
     FerruleFunction *constructors = description->constructors;
-    if (layout && !(description->flags & (FERRULE_ABSTRACT | FERRULE_AGGREGATE)))
+    if (layout && !(description->flags & (FERRULE_ABSTRACT | FERRULE_AGGREGATE)) &&
+        !SINCE(2, module, description->refusal))
         record->maker = constructors;
     for (int i = 0; constructors && i < constructors->count; i++)
         record->converts |= (constructors->overloads[i]->flags & FERRULE_IMPLICIT) != 0;

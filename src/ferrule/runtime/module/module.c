@@ -34,7 +34,8 @@ static int populate(PyObject *module) {
         PyModule_AddFunctions(module, span_functions) < 0 ||
         PyModule_AddFunctions(module, layout_functions) < 0 ||
         PyModule_AddType(module, &IntegerHandleType) < 0 ||
-        PyModule_AddType(module, &NativeFunctionType) < 0 || native_ready() < 0)
+        PyModule_AddType(module, &NativeFunctionType) < 0 || native_ready() < 0 ||
+        null_ready(module) < 0)
         return -1;
     PyObject *api = PyCapsule_New((void *)&runtime_api, FERRULE_API_CAPSULE, NULL);
     int result = api ? PyModule_AddObjectRef(module, "api", api) : -1;

@@ -22,7 +22,7 @@ ALWAYS_INLINE Pointer *start_null(Pointer *self, Item *item, unsigned units) {
     self->item = item;
     self->generation = self->flags = self->storage = 0;
     self->inline_units = units;
-    self->single = false;
+    self->single = self->strict = false;
     self->busy = self->references = 0;
     self->details = NULL;
     self->weak_references = NULL;
@@ -80,6 +80,7 @@ Pointer *pointer_view(Pointer *parent, Item *item, void *address, char *end, uns
     if (self && root) {
         pointer_borrow(self, root);
         self->generation = generation;
+        self->strict = parent->strict;
     }
     Py_XDECREF(root);
     return self;

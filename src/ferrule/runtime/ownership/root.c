@@ -79,6 +79,7 @@ int root_allocate(Pointer *root, Py_ssize_t count, Py_ssize_t extra_bytes, bool 
 }
 
 int root_allocate_record(Pointer *root, const FerruleLayout *layout) {
+    root->single = true;
     if (!layout->allocate) return root_allocate(root, 1, 0, true);
     if (memory_reserve(layout->size) < 0) return -1;
     if (layout != root->item->record->layout) {

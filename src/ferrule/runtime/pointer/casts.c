@@ -38,7 +38,7 @@ static int adjust(Pointer *source, Class *wanted, char **address, char **end) {
 }
 
 PyObject *pointer_from_pointer(PyTypeObject *type, PyObject *object) {
-    if (object == Py_None) return (PyObject *)typed_view(type, NULL, NULL, NULL, 0);
+    if (is_null(object)) return (PyObject *)typed_view(type, NULL, NULL, NULL, 0);
     if (!is_pointer(object))
         return PyErr_Format(
             PyExc_TypeError,
@@ -49,8 +49,10 @@ PyObject *pointer_from_pointer(PyTypeObject *type, PyObject *object) {
     char *address = source->at,
          *end = source->end == UNBOUNDED ? root_end(source->root, address) : source->end;
     if (adjust(source, class_item(type)->record, &address, &end) < 0) return NULL;
-    return (PyObject *)typed_view(type, address ? source->root : NULL, address, end,
-                                  source->flags & (POINTER_CONST | POINTER_INTERIOR));
+    Pointer *self = typed_view(type, address ? source->root : NULL, address, end,
+                               source->flags & (POINTER_CONST | POINTER_INTERIOR));
+    if (self) self->strict = pointer_is_strict(source);
+    return (PyObject *)self;
 }
 
 PyObject *pointer_from_address(PyTypeObject *type, PyObject *object) {

@@ -127,6 +127,9 @@ static PyObject *construct(Item *item, Pointer *target, PyObject *const *args, P
                            PyObject *names) {
     Class *record = item->record;
     const char *name = item->python->tp_name;
+    const char *refusal = record ? SINCE(2, record->module, record->description->refusal) : NULL;
+    if (refusal && !(target && record->description->subclass))
+        return PyErr_Format(PyExc_TypeError, "%s", refusal);
     if (!record || item->opaque ||
         (item->trivial && (record->description->flags & FERRULE_LIBRARY_MADE))) {
         if (names || count > (record || item == void_item ? 0 : 1))

@@ -180,7 +180,7 @@ static int assign_counted(Pointer *self, Field *field, char *object, PyObject *v
         return -1;
     }
     if (count < 0) return 0;
-    count = shared_count(self, field, object, value == Py_None ? -1 : count);
+    count = shared_count(self, field, object, is_null(value) ? -1 : count);
     bool fits = integer_fits(length->type, length->bits, (FerruleValue){.as_int = count}, false);
     write_number(length, object, (FerruleValue){.as_int = fits ? count : 0});
     if (!fits)

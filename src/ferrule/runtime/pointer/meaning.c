@@ -19,7 +19,8 @@ Py_ssize_t meaning_length(PyObject *self) {
 }
 
 PyObject *meaning_iterate(PyObject *self) {
-    if (LIKELY(!means(self, FERRULE_OWN_ELEMENTS))) return pointer_iterate(self);
+    if (LIKELY(!means(self, FERRULE_OWN_ELEMENTS)))
+        return strict_require_array((Pointer *)self, "iteration") < 0 ? NULL : pointer_iterate(self);
     return PyErr_Format(PyExc_TypeError, "%s is not iterable: no begin() and end() are bound",
                         Py_TYPE(self)->tp_name);
 }
@@ -42,6 +43,9 @@ int meaning_contains(PyObject *self, PyObject *value) {
 }
 
 PyObject *meaning_reversed(PyObject *self, PyObject *unused UNUSED) {
+    if (!class_means((Pointer *)self, FERRULE_OWN_ELEMENTS) &&
+        strict_require_array((Pointer *)self, "iteration") < 0)
+        return NULL;
     return ask_class("reverse", "(Oi)", self, class_means((Pointer *)self, FERRULE_OWN_ELEMENTS));
 }
 

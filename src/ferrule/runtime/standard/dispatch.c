@@ -23,11 +23,16 @@ static const Converter *const converters[] = {
 };
 
 int standard_rank(const FerruleType *type, PyObject *object, bool implicit) {
+    if (is_null(object) && has_null(type)) return null_rank(type, object);
     int rank = converters[standard_of(type)->shape]->rank(type, object, implicit);
     return rank < RANK_NONE ? rank : RANK_NONE;
 }
 
 int standard_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
+    if (object && is_null(object) && has_null(type)) {
+        if ((type->flags & FERRULE_REFUSES_NONE) && null_check(call, type, object) < 0) return -1;
+        object = Py_None;
+    }
     return converters[standard_of(type)->shape]->construct(call, type, object, address);
 }
 

@@ -103,6 +103,9 @@ enum {
     /* A const pointer to UTF-16 or UTF-32 code units, by the size of its target. */
     FERRULE_TAKES_TEXT = 1 << 5, /* also takes a str */
     FERRULE_GIVES_TEXT = 1 << 6, /* gives a str; `count` is as for FERRULE_STRING */
+    /* Of the pointers in a strict module. */
+    FERRULE_REFUSES_NONE = 1 << 12, /* only ferrule.NULL stands for null */
+    FERRULE_NEEDS_BOUNDS = 1 << 13, /* while its length is unknown, it reaches just one element */
 };
 
 /* A reference is never null. To a record or an array it behaves as a pointer. To anything else:
@@ -252,6 +255,7 @@ enum {
     FERRULE_AGGREGATE = 1 << 2,      /* T(a, b) and T(field=value) fill the fields of T() */
     FERRULE_ABSTRACT = 1 << 3,       /* only a Python subclass can be constructed */
     FERRULE_UNION = 1 << 4,
+    FERRULE_STRICT_CLASS = 1 << 8, /* one object has no arithmetic, iteration or index past 0 */
     /* What the class has a meaning of its own for, bound or not. Derived classes share it. */
     FERRULE_OWN_ELEMENTS = 1 << 16,   /* it is a container; the next three imply this */
     FERRULE_OWN_INDEX = 1 << 17,
@@ -286,6 +290,7 @@ struct FerruleClass {
     const FerruleSubclass *subclass;
     /* Since version 2. */
     const FerruleFieldExtra *const *field_extras; /* one for each field; it, or any, may be null */
+    const char *refusal; /* calling the class raises this, since the library makes its objects */
 };
 
 /* ---- Functions ---- */
