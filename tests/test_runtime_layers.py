@@ -21,7 +21,7 @@ UPWARD = {
         *("handle_run", "handle_remember_table", "handle_finish"),
     },
     "convert": {
-        *("PointerMeta", "handle_run", "overload_converting"),
+        *("PointerMeta", "handle_run", "overload_converting", "overload_rank_tuple"),
         *("function_rank", "function_pass", "function_receive"),
         *("native_function_callee", "callbacks_keep_for_good"),
         *("standard_rank", "standard_construct", "standard_destruct", "standard_load"),

@@ -231,6 +231,7 @@ class IntegerHandle:
 
 def addressof(obj: Pointer, field: str, /) -> Any:
     """A pointer to the field, as `&obj->field` is in C. Its class depends on the field."""
+
 NULL: Any
 """A null pointer of any type, given on purpose. A strict module takes it in place of `None`."""
 

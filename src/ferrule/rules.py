@@ -26,8 +26,8 @@ __all__ = [
     "Invalidates",
     "Keeps",
     "Length",
-    "NoReturn",
     "Methods",
+    "NoReturn",
     "NonNull",
     "Nullable",
     "OnError",
@@ -404,7 +404,11 @@ class Opaque(Rule):
 
 @dataclass(frozen=True, repr=False)
 class Cast(Rule):
-    """Treat a parameter, a result (`"return"`) or a field as the native type `type`."""
+    """Treat a parameter, a result (`"return"`) or a field as the native type `type`.
+
+    A glob as `member` picks the fields that differ from `type` only by its `const`, so
+    `Cast("*", "*", "const char *")` reads every `char *` field as text.
+    """
 
     target: _Declarations
     member: Param

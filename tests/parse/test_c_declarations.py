@@ -165,7 +165,7 @@ def test_rare_types(api):
     ]
     exotic = one(api.functions, "exotic").type
     assert isinstance(exotic.result, Unsupported) and "vector" in exotic.result.reason
-    assert "atomic" in exotic.parameters[0].type.target.reason
+    assert exotic.parameters[0].type.target == Integer("int", 4, True, atomic=True)
 
 
 @pytest.mark.parametrize("function", ["all_nonnull", "some_nonnull", "own_nonnull"])
@@ -186,7 +186,7 @@ def test_variables(api):
     assert one(api.variables, "table").type == Array(INT, 5)
     limit = one(api.variables, "limit")
     assert (limit.constant, limit.symbol, limit.definition) == (True, None, "static")
-    assert "thread-local" in one(api.omissions, "per_thread").reason
+    assert one(api.variables, "per_thread").thread_local
 
 
 @pytest.mark.parametrize(

@@ -105,6 +105,7 @@ class Variable(Declaration):
     definition: Literal["none", "static", "inline", "external"] = "none"
     constant: bool = False
     """It is const and initialised in the header, so its value can be had without its address."""
+    thread_local: bool = False
     text_length: int | None = None
     """For an array that a string literal fills: how many characters it holds, without the NUL."""
 
@@ -182,6 +183,8 @@ class Record(Tagged):
     variables: tuple[Variable, ...] = ()
     declares_constructor: bool = False
     """It declares a constructor of any access, so the compiler supplies no default one."""
+    transparent: bool = False
+    """A union that, as a parameter, takes any of its members' types."""
     abstract: bool = False
     final: bool = False
     holds_pointers: bool = False

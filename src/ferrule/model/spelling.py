@@ -14,7 +14,8 @@ STD_STRING = model.Standard("basic_string", (model.Integer("char", 1, True),), "
 
 
 def unqualified(type: T) -> T:
-    return replace(type, const=False, volatile=False) if type.const or type.volatile else type
+    is_qualified = type.const or type.volatile or type.atomic
+    return replace(type, const=False, volatile=False, atomic=False) if is_qualified else type
 
 
 def referent(type: Type) -> Type:
@@ -72,6 +73,7 @@ class Speller:
         qualifiers = "const " * type.const + "volatile " * type.volatile
         if aliases and type.aliases:
             return f"{qualifiers}{type.aliases[0]} {declarator}".rstrip()
+        qualifiers += "_Atomic " * type.atomic
         match type:
             case model.Pointer(target) | model.Reference(target):
                 mark = "*" if isinstance(type, model.Pointer) else "&&" if type.rvalue else "&"

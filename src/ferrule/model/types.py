@@ -9,6 +9,8 @@ from .standard import STANDARD_TEMPLATES, Family
 class Type:
     const: bool = False
     volatile: bool = False
+    atomic: bool = False
+    """C's `_Atomic`, on a number or a pointer."""
     aliases: tuple[str, ...] = field(default=(), compare=False)
     """The qualified typedef names that led here, outermost first."""
     approximate: bool = field(default=False, compare=False)
@@ -36,7 +38,7 @@ class Integer(Type):
 @dataclass(frozen=True)
 class Floating(Type):
     spelling: str
-    """`float`, `double` or `long double`."""
+    """`float`, `double`, `long double`, `_Float16` or `__fp16`."""
     size: int
 
 

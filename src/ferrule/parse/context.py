@@ -28,7 +28,7 @@ class Context:
         self.frontend = frontend
         self.files = frontend.files
         self.names = Names(self.is_cpp)
-        self.types = Types(self.names)
+        self.types = Types(self.names, "__WCHAR_UNSIGNED__" not in request.predefined)
         self.index = Index(request, frontend.unit.declarations(), self.files, self.names)
         self.holds_pointers: dict[int, bool] = {}
         self.omissions: dict[tuple[str, str, Location], Omission] = {}

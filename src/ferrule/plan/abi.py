@@ -40,12 +40,15 @@ class TypeFlag(Constant):
     GIVES_TEXT = auto()
     REFUSES_NONE = auto()
     NEEDS_BOUNDS = auto()
+    ATOMIC = auto()
+    TAKES_FILE = auto()
 
 
 class FieldFlag(Constant):
     READ_ONLY = auto()
     MUTABLE = auto()
     OVERLAPS = auto()
+    THREAD_LOCAL = auto()
     OWNING = auto()
 
 
@@ -55,6 +58,8 @@ class ClassFlag(Constant):
     AGGREGATE = auto()
     ABSTRACT = auto()
     UNION = auto()
+    TAKES_TUPLE = auto()
+    TRANSPARENT = auto()
     STRICT_CLASS = auto()
     OWN_ELEMENTS = auto()
     OWN_INDEX = auto()

@@ -209,6 +209,7 @@ class VariablePlan:
     literal: int | None = None
     value: str | None = None
     address: str | None = None
+    thread_local: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,6 +17,7 @@ int handle_finish(const struct Root *details); /* runs every step */
 
 /* Converting an argument to a class can call an implicit constructor. */
 Prepared *overload_converting(Class *record, PyObject *object, int *rank); /* never raises */
+int overload_rank_tuple(Class *record, PyObject *tuple); /* as arguments for a constructor */
 
 /* The FERRULE_FUNCTION cases of convert/. */
 int function_rank(const FerruleType *type, PyObject *object);

@@ -150,7 +150,9 @@ def _variable(plan: VariablePlan, types: TypeTable) -> str:
         type=types.address(plan.converter),
         doc=plan.doc and c_string(plan.doc),
         symbol=plan.library_symbol and c_string(plan.library_symbol),
-        flags=flags([FieldFlag.READ_ONLY] * plan.read_only),
+        flags=flags(
+            [FieldFlag.READ_ONLY] * plan.read_only + [FieldFlag.THREAD_LOCAL] * plan.thread_local
+        ),
         value=literal or address(plan.value),
         address=plan.address,
     )

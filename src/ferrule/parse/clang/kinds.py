@@ -60,6 +60,7 @@ class TypeKind:
     INVALID = 0
     VOID = 2
     BOOL = 3
+    WIDE_CHARACTER = 15
     NULLPTR = 24
     COMPLEX = 100
     POINTER = 101
@@ -83,7 +84,7 @@ class TypeKind:
 
 UNSIGNED = range(4, 13)
 SIGNED = range(13, 21)
-FLOATING = range(21, 24)
+FLOATING = frozenset({21, 22, 23, 31, 32})
 ARRAYS = frozenset({TypeKind.ARRAY, TypeKind.INCOMPLETE_ARRAY, TypeKind.VARIABLE_ARRAY})
 REFERENCES = frozenset({TypeKind.LVALUE_REFERENCE, TypeKind.RVALUE_REFERENCE})
 INDIRECT = REFERENCES | {TypeKind.POINTER}

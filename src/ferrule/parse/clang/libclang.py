@@ -119,6 +119,9 @@ class CType(Structure):
     def element(self) -> CType:
         return _call("getElementType", CType, self)
 
+    def without_atomic(self) -> CType:
+        return _call("Type_getValueType", CType, self)
+
     def result(self) -> CType:
         return _call("getResultType", CType, self)
 

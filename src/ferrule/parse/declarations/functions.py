@@ -37,7 +37,6 @@ _LONG_DOUBLE = Floating("long double", 16)
 _NEAREST_FLOATS: dict[str, Type] = {
     "__float128": replace(_LONG_DOUBLE, aliases=("_Float128",)),
     "_Complex __float128": Complex(_LONG_DOUBLE, aliases=("_Float128 _Complex",)),
-    "_Float16": Floating("float", 4, aliases=("_Float16",)),
 }
 _NULL = re.compile(r"(?:\([\w\s:*]+\)\s*)?(?:nullptr|NULL|__null|0L?|\{\s*\})")
 _PLAIN_STRING = re.compile(r'"([^"\\]*)"')

@@ -54,6 +54,7 @@ def import_bare(context: Context, cursor: Cursor, own: bool) -> Record:
         tag=_TAGS[cursor.kind],
         complete=bool(defined or pattern),
         declares_constructor=context.is_cpp,
+        transparent=not context.is_cpp and defined is not None and _is_transparent(defined),
         abstract=cursor.has("CXXRecord_isAbstract"),
         holds_pointers=_holds_pointers(context, cursor.type()) if defined else bool(pattern),
         template_arguments=tag.arguments,
@@ -73,10 +74,17 @@ def import_record(
     return _Importer(context, bodies, record, wanted).run(body)
 
 
+def _is_transparent(cursor: Cursor) -> bool:
+    is_marked = cursor.kind == Kind.UNION and cursor.has("Cursor_hasAttrs")
+    return is_marked and "transparent_union" in cursor.printed()
+
+
 def _holds_pointers(context: Context, type: CType) -> bool:
     type = type.canonical()
     while type.kind in ARRAYS:
         type = type.element()
+    if type.kind == TypeKind.ATOMIC:
+        type = type.without_atomic()
     if type.kind != TypeKind.RECORD:
         return type.kind in INDIRECT
     if type.id not in context.holds_pointers:

@@ -3,22 +3,18 @@
 import re
 
 from ...model import Variable
-from ..clang.kinds import ARRAYS, Kind, TypeKind
+from ..clang.kinds import ARRAYS, Kind
 from ..clang.libclang import Cursor
 from ..context import Context
 from ..types.naming import join
 from .linkage import is_const, variable_definition
 
+_CHARACTER = re.compile(r'\\x[0-9A-F]+(?:"")?|\\u\w{4}|\\U\w{8}|\\[0-7]{3}|\\?.')
+
 
 def import_variable(context: Context, cursor: Cursor, parent: str) -> Variable | None:
     name = cursor.name()
     kind = cursor.type().canonical().kind
-    if cursor.has("getCursorTLSKind") and (kind == TypeKind.RECORD or kind in ARRAYS):
-        reason = (
-            "it is a thread-local struct or array; reach it through a function in the preset's code"
-        )
-        context.omit(cursor, name, parent, "variable", reason)
-        return None
     qualified_name = join(context.names.parent(cursor), name)
     visible = context.index.redeclarations(cursor, qualified_name)
     cursors = visible if any(c.id == cursor.id for c in visible) else [cursor, *visible]
@@ -39,6 +35,7 @@ def import_variable(context: Context, cursor: Cursor, parent: str) -> Variable |
         symbol=last.mangling() if definition == "none" else None,
         definition=definition,
         constant=initializer is not None and is_const(last.type()),
+        thread_local=cursor.has("getCursorTLSKind"),
         text_length=_text_length(initializer, last) if kind in ARRAYS else None,
     )
 
@@ -50,6 +47,9 @@ def _text_length(value: Cursor | None, array: Cursor) -> int | None:
         value = inner[0] if len(inner) == 1 else None
     if value is None:
         return None
-    length = len(re.findall(r"\\[0-7]{3}|\\?.", value.name().partition('"')[2][:-1]))
+    # clang ends a hexadecimal escape with `""` when a digit follows.
+    units = _CHARACTER.findall(value.name().partition('"')[2][:-1])
+    pairs = sum(each.startswith("\\U") for each in units)
+    length = len(units) + pairs * (array.type().canonical().element().size() == 2)
     room = array.type().canonical().count()
     return min(length, room) if room > 0 else length

@@ -42,14 +42,15 @@ _REASONS = {
     TypeKind.VECTOR: "vector types are not supported",
     TypeKind.EXTENDED_VECTOR: "vector types are not supported",
     TypeKind.MEMBER_POINTER: "pointers to members are not supported",
-    TypeKind.ATOMIC: "atomic types are not supported",
+    TypeKind.ATOMIC: "only atomic numbers and pointers are supported",
     TypeKind.AUTO: UNDEDUCED,
 }
 
 
 class Types:
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: Names, signed_wchar: bool) -> None:
         self._names = names
+        self._signed_wchar = signed_wchar
         self._cache: dict[int, Type] = {}
         self.tags: dict[str, Cursor] = {}
         """The declaration of every record and enum that a converted type mentions."""
@@ -114,6 +115,11 @@ class Types:
             return FunctionType(result, parameters, variadic, noexcept, approximate=marked)
         if kind in (TypeKind.RECORD, TypeKind.ENUM):
             return self._tag(type)
+        if kind == TypeKind.ATOMIC and not self._names.is_cpp:
+            value = self.convert(type.without_atomic())
+            is_scalar = isinstance(value, Bool | Integer | Floating | EnumType | Pointer)
+            if is_scalar and type.size() <= 8:  # a larger one may need a lock
+                return replace(value, atomic=True, aliases=())
         canonical = type.canonical()
         if canonical.id != type.id:
             return self.convert(canonical)
@@ -164,6 +170,8 @@ class Types:
             return Standard("monostate", (), "decltype(nullptr)")
         if kind == TypeKind.BOOL:
             return Bool()
+        if kind == TypeKind.WIDE_CHARACTER:  # libclang has one kind for both signs
+            return Integer(spelling, type.size(), self._signed_wchar)
         if kind in SIGNED or kind in UNSIGNED:
             return Integer(spelling, type.size(), kind in SIGNED)
         if spelling == "char8_t":

@@ -5,6 +5,7 @@ from dataclasses import replace
 from ... import model
 from ...model.spelling import is_c_string, parts
 from ...model.standard import Family
+from ..abi import TypeFlag
 from ..code.passing import Passing, Way
 from ..context import Context
 from ..failure import Unbindable
@@ -36,6 +37,9 @@ def value_converter(context: Context, type: model.Type, places: tuple[str, ...] 
 
 
 def _choose(context: Context, type: model.Type, places: tuple[str, ...]) -> Converter:
+    if type.atomic:
+        plain = _choose(context, replace(type, atomic=False), places)
+        return replace(plain, flags=(*plain.flags, TypeFlag.ATOMIC))
     match type:
         case model.Void():
             return numbers.VOID
@@ -82,6 +86,7 @@ def _pointer(context: Context, type: model.Pointer, places: tuple[str, ...]) -> 
     try:
         if isinstance(type.target, model.FunctionType):
             return callbacks.pointer(context, type, places, value_converter)
-        return pointers.pointer(context, type, converter(context, type.target))
+        plain = pointers.pointer(context, type, converter(context, type.target))
+        return pointers.file(plain) if pointers.is_file(type.target) else plain
     except Unbindable:
         return pointers.untyped_pointer(context, type)

@@ -15,6 +15,8 @@ from ..stubs.annotations import (
     STR,
     TEXT,
     Annotation,
+    Name,
+    Union,
     from_ferrule,
     union,
 )
@@ -59,8 +61,22 @@ def pointer(context: Context, type: model.Pointer, target: Converter) -> Convert
     )
 
 
+def is_file(type: model.Type) -> bool:
+    """The C library's own: another library may have a `FILE` of its own."""
+    return isinstance(type, model.RecordType) and type.key.removeprefix("struct ") == "_IO_FILE"
+
+
+def file(plain: Converter) -> Converter:
+    accepts = plain.gives | Name("typing", "IO")[Name("typing", "Any")]
+    return replace(plain, flags=(*plain.flags, TypeFlag.TAKES_FILE), accepts=accepts)
+
+
 def is_wide_character(type: model.Type) -> bool:
-    return isinstance(type, model.Integer) and type.const and bool(_names(type) & _WIDE_CHARACTERS)
+    return type.const and _is_wide_unit(type)
+
+
+def _is_wide_unit(type: model.Type) -> bool:
+    return isinstance(type, model.Integer) and bool(_names(type) & _WIDE_CHARACTERS)
 
 
 def wide_string(
@@ -126,14 +142,15 @@ def reference(context: Context, type: model.Reference, target: Converter) -> Con
 
 def array(context: Context, type: model.Array, element: Converter) -> Converter:
     accepts = element.pointer_class | SEQUENCE[element.accepts_any]
-    if is_char(type.element):
+    is_wide = _is_wide_unit(type.element)
+    if is_char(type.element) or is_wide:
         accepts |= STR
     if element.kind in _NUMBER_KINDS:
         accepts |= BUFFER
     return Converter(
         kind=Kind.ARRAY,
         name=context.spell.prose(type),
-        flags=(TypeFlag.CONST,) * _is_const(type),
+        flags=(TypeFlag.CONST,) * _is_const(type) + (TypeFlag.TAKES_TEXT,) * is_wide,
         target=element,
         count=type.count or -1,  # `T name[0]` is the older spelling of a flexible array
         passing=NOTHING,
@@ -154,7 +171,10 @@ def _pointer_accepts(
         return POINTER | BUFFER
     if isinstance(type, model.RecordType):
         takes_sequence = const and context.api.records[type.key].complete
-        return union(target.gives, *[SEQUENCE[target.gives]] * takes_sequence)
+        forms = target.accepts.members if isinstance(target.accepts, Union) else ()
+        tuples = [each for each in forms if isinstance(each, Name) and each.qualname == "tuple"]
+        one = union(target.gives, *tuples)
+        return one | SEQUENCE[one] if takes_sequence else target.gives
     if target.kind in _NUMBER_KINDS:
         return union(target.pointer_class, BUFFER, *[SEQUENCE[target.accepts]] * const)
     if target.kind == Kind.STANDARD:

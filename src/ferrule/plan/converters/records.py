@@ -6,14 +6,9 @@ from ..abi import Kind
 from ..code.passing import Passing, Way
 from ..context import Context
 from ..failure import Unbindable
-from ..stubs.annotations import BOOL, BYTES, FLOAT, INT, STR, Name, union
+from ..stubs.annotations import BYTES, STR, Name, union
+from . import shorthands
 from .base import Converter
-
-_NUMBERS = {
-    model.Bool: BOOL,
-    model.Integer: INT,
-    model.Floating: FLOAT,
-}
 
 
 def record(context: Context, type: model.RecordType) -> Converter:
@@ -26,7 +21,11 @@ def record(context: Context, type: model.RecordType) -> Converter:
         name=plan.qualname,
         detail=plan.symbol,
         passing=Passing(Way.COPIED, type),
-        accepts=union(plan.annotation, *_converted_from(context, declaration)),
+        accepts=union(
+            plan.annotation,
+            *_converted_from(context, declaration),
+            *shorthands.annotations(context, declaration),
+        ),
         gives=plan.annotation,
         pointer_class=plan.annotation,
         holds_pointers=declaration.holds_pointers,
@@ -54,7 +53,7 @@ def converting_parameter(function: model.Function) -> model.Type | None:
 def _converted_from(context: Context, declaration: model.Record) -> list[Name]:
     annotations = []
     for source in filter(None, map(converting_parameter, declaration.methods)):
-        if number := _NUMBERS.get(type(source)):
+        if number := shorthands.NUMBERS.get(type(source)):
             annotations.append(number)
         elif isinstance(source, model.RecordType) and source.key in context.classes:
             annotations.append(context.classes[source.key].annotation)

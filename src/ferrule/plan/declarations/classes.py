@@ -9,6 +9,7 @@ from ..bindings import ClassPlan, FunctionPlan
 from ..code.fragments import Aspect, Description
 from ..context import Context
 from ..converters.dispatch import value_converter
+from ..converters.shorthands import tuple_types
 from ..failure import Unbindable
 from ..naming.names import symbol
 from ..rules import errors, virtuals
@@ -36,11 +37,15 @@ def plan_structure(context: Context, record: Record, plan: ClassPlan) -> None:
         ClassFlag.UNION: record.tag == "union",
         ClassFlag.AGGREGATE: not record.declares_constructor and not is_opaque,
         ClassFlag.ABSTRACT: record.abstract,
+        ClassFlag.TRANSPARENT: record.transparent,
     }
     plan.flags |= {flag for flag, is_set in flags.items() if is_set}
     _plan_layout(context, record, plan)
     if not is_opaque:
         bind_fields(context, record, plan)
+    is_whole = record.declares_constructor or len(plan.fields) == len(record.fields)
+    if is_whole and tuple_types(context, record):
+        plan.flags.add(ClassFlag.TAKES_TUPLE)
     if context.is_cpp:
         _plan_bases(context, record, plan)
         _plan_iteration(context, record, plan)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ... import model
 from ...model import Field, Record
+from ...patterns import is_glob, matches
 from ...rules import Cast, Consumes, Rename
 from ..abi import FieldFlag, Kind, TypeFlag
 from ..bindings import ClassPlan, FieldPlan
@@ -90,8 +91,17 @@ def _field(context: Context, record: Record, field: Field) -> FieldPlan:
 
 
 def _cast_type(context: Context, record: Record, field: Field) -> model.Type:
-    for match in context.rules.find(Cast, context.lookup.names(record)):
-        if match.rule.member == field.name:
+    found = context.rules.find(Cast, context.lookup.names(record))
+    for match in sorted(found, key=lambda each: is_glob(str(each.rule.member))):
+        member = str(match.rule.member)
+        if is_glob(member):
+            cast = context.api.named_types[match.rule.type]
+            if matches(member, [field.name]) and _only_adds_const(field.type, cast):
+                match.satisfied = True
+                return replace(cast, const=field.type.const)
+            match.refuse(f'a glob picks pointers that only lack the const of "{match.rule.type}".')
+            continue
+        if member == field.name:
             match.satisfied = True
             cast = context.api.named_types[match.rule.type]
             converts = all(
@@ -106,6 +116,13 @@ def _cast_type(context: Context, record: Record, field: Field) -> model.Type:
             f'no field "{match.rule.member}".{did_you_mean(str(match.rule.member), known)}'
         )
     return field.type
+
+
+def _only_adds_const(declared: model.Type, cast: model.Type) -> bool:
+    """As from `char *` to `const char *`, which Python reads as text."""
+    if not (isinstance(declared, model.Pointer) and isinstance(cast, model.Pointer)):
+        return False
+    return replace(declared.target, const=True) == cast.target
 
 
 def _is_misread(context: Context, declared: model.Type, cast: model.Type) -> bool:

@@ -76,8 +76,10 @@ def bind_variable(context: Context, variable: Variable) -> None:
     try:
         context.beliefs.confirm_value(variable)
         plan = _variable(context, variable)
-        is_settled = plan.read_only and not referent(variable.type).volatile
+        type = referent(variable.type)
+        is_settled = plan.read_only and not (type.volatile or type.atomic)
         is_fixed = is_settled or plan.converter.kind in (Kind.RECORD, Kind.ARRAY)
+        is_fixed &= not plan.thread_local
         attribute = Attribute(kind=Is.CONSTANT if is_fixed else Is.VARIABLE, entry=plan)
         _claim(context, variable, attribute)
     except Unbindable as reason:
@@ -173,9 +175,12 @@ def _library_symbol(declaration: Macro | Variable) -> str | None:
 def _variable(context: Context, variable: Variable) -> VariablePlan:
     type = referent(variable.type)
     is_scalar = not isinstance(type, model.RecordType | model.Array | model.Standard)
-    is_text = isinstance(type, model.Array) and _is_text(type) and type.count is None
-    if isinstance(type, model.Array) and _is_text(type) and variable.text_length is not None:
-        is_text, type = True, replace(type, count=variable.text_length + 1)
+    is_text = False
+    if isinstance(type, model.Array) and not variable.thread_local:
+        is_text = _is_text(type) and type.count is None
+        has_characters = _is_text(type) or pointers.is_wide_character(type.element)
+        if has_characters and variable.text_length is not None:
+            is_text, type = True, replace(type, count=variable.text_length + 1)
     # A C++ constant may have no definition, and so no address.
     if is_text or (variable.constant and is_scalar and context.is_cpp):
         return _constant(context, variable, type)
@@ -194,4 +199,5 @@ def _variable(context: Context, variable: Variable) -> VariablePlan:
         read_only=type.const or (stored.kind == Kind.ARRAY and TypeFlag.CONST in stored.flags),
         library_symbol=variable.symbol,
         address=context.require(address),
+        thread_local=variable.thread_local,
     )

@@ -89,6 +89,20 @@ Prepared *overload_converting(Class *record, PyObject *object, int *rank) {
     return best && !(best->signature->flags & FERRULE_DELETED) ? best : NULL;
 }
 
+int overload_rank_tuple(Class *record, PyObject *tuple) {
+    FerruleFunction *constructors = record->description->constructors;
+    Py_ssize_t count = PyTuple_GET_SIZE(tuple);
+    int best = RANK_NONE;
+    for (int i = 0; constructors && count > 1 && i < constructors->count; i++) {
+        Prepared *prepared = prepare(constructors->overloads[i]);
+        if (!prepared) PyErr_Clear();
+        int rank = prepared ? rank_of(prepared, NULL, PySequence_Fast_ITEMS(tuple), count, NULL, true)
+                            : RANK_NONE;
+        best = Py_MIN(best, rank);
+    }
+    return best;
+}
+
 enum { REMEMBERED = 4, REMEMBERED_ARGUMENTS = 4 };
 typedef enum Family { OF_INTS, OF_FLOATS, OF_POINTERS, OF_OTHERS, FAMILIES } Family;
 

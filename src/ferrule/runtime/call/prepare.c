@@ -46,7 +46,8 @@ static void describe_parameter(Quick *quick, const FerruleParameter *parameter) 
                type->kind == FERRULE_RECORD) {
         describe_pointer(quick, parameter);
     } else if (type->kind == FERRULE_FLOAT && !travels_by_address(type)) {
-        quick->kind = type->size == sizeof(float) ? QUICK_FLOAT : QUICK_DOUBLE;
+        if (type->size >= sizeof(float))
+            quick->kind = type->size == sizeof(float) ? QUICK_FLOAT : QUICK_DOUBLE;
     } else if (type->kind == FERRULE_ENUM && !((FerruleEnum *)type->detail)->scoped &&
                type->target->size <= 8) {
         quick->kind = QUICK_ENUM;

@@ -126,6 +126,13 @@ static int pointer_rank(const FerruleType *type, Item *item, Pointer *given) {
            (type->flags & FERRULE_RVALUE ? 3 : 0);
 }
 
+/* A tuple for a `const T *` is an array of T if it can be, and otherwise may be one T. */
+static bool is_one_record(const FerruleType *type, Item *item, PyObject *object) {
+    return item->record && PyTuple_Check(object) && is_constant(type) &&
+           (item->record->description->flags & FERRULE_TAKES_TUPLE) &&
+           sequence_rank(item->type, object, true) >= RANK_NONE;
+}
+
 int address_rank(const FerruleType *type, PyObject *object, bool implicit) {
     if (takes_value(type)) return value_rank(type->target, object, implicit);
     Item *item = item_pointed_at(type);
@@ -134,6 +141,7 @@ int address_rank(const FerruleType *type, PyObject *object, bool implicit) {
     if (is_null(object) && !is_reference(type)) return null_rank(type, object);
     int rank = RANK_NONE;
     if (is_pointer(object)) rank = pointer_rank(type, item, (Pointer *)object);
+    else if ((type->flags & FERRULE_TAKES_FILE) && is_file(object)) rank = RANK_PROMOTED;
     else if (c_string_rank(type, object) < RANK_NONE) rank = c_string_rank(type, object);
     else if (PyObject_CheckBuffer(object) && takes_buffer(type, item))
         rank = buffer_rank(type, item, object);
@@ -143,7 +151,8 @@ int address_rank(const FerruleType *type, PyObject *object, bool implicit) {
     if (rank >= RANK_NONE && takes_sequence(type, item) && is_sequence(object) &&
         !PyObject_CheckBuffer(object))
         rank = sequence_rank(item->type, object, implicit);
-    if (rank >= RANK_NONE && item->record && takes_temporary(type))
+    if (rank >= RANK_NONE && item->record &&
+        (takes_temporary(type) || is_one_record(type, item, object)))
         rank = record_rank(item->record, object, implicit) + 1;
     return rank;
 }
@@ -156,6 +165,8 @@ static int refuse(Call *call, const FerruleType *type, Item *item, PyObject *obj
         return call_fail(call, PyExc_TypeError,
                          "must be %s, not a plain Pointer: cast it with %s.from_pointer", name,
                          name);
+    if (type->flags & FERRULE_TAKES_FILE)
+        return call_fail_type(call, "a FILE, or a file from open() or tempfile", object);
     if (item->record) return call_fail_type(call, name, object);
     if (item->type->kind == FERRULE_STANDARD)
         return call_fail(call, PyExc_TypeError,
@@ -416,6 +427,8 @@ int address_pass(Call *call, const FerruleType *type, PyObject *object, void **a
         call->count = 0;
         return null_check(call, type, object);
     }
+    if ((type->flags & FERRULE_TAKES_FILE) && is_file(object))
+        return file_pass(call, object, address);
     int found = c_string_pass(call, type, object, address);
     if (found) return found < 0 ? -1 : 0;
     if (PyObject_CheckBuffer(object) && takes_buffer(type, item))
@@ -424,6 +437,11 @@ int address_pass(Call *call, const FerruleType *type, PyObject *object, void **a
         (is_constant(type) ? standard_rank(item->type, object, true) < RANK_NONE
                            : standard_can_write_back(item->type, object)))
         return pass_container(call, type, object, address);
+    if (!call->counted && is_one_record(type, item, object)) {
+        int result = record_pass(call, item->record, object, true, address);
+        call->count = 1;
+        return result;
+    }
     if (takes_sequence(type, item) && is_sequence(object))
         return pass_sequence(call, item, object, address);
     if (item->record && takes_temporary(type))

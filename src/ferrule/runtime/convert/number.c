@@ -159,14 +159,18 @@ static PyObject *integer_of(Call *call, const FerruleType *type, PyObject *objec
     return NULL;
 }
 
+static bool overflows(const FerruleType *type, double real) {
+    const double half_limit = 65520; /* the least that rounds to infinity */
+    if (type->size >= sizeof(double) || isinf(real)) return false;
+    return type->size == sizeof(float) ? isinf((float)real) : fabs(real) >= half_limit;
+}
+
 static int real_of(Call *call, const FerruleType *type, PyObject *object, double *real) {
     if (!PyFloat_Check(object) && !PyLong_Check(object) && !is_real(object))
         return call_fail_type(call, "float", object);
     *real = PyFloat_AsDouble(object);
     if (*real == -1 && PyErr_Occurred()) return -1;
-    return type->size == sizeof(float) && isinf((float)*real) && !isinf(*real)
-               ? refuse_range(call, type, object)
-               : 0;
+    return overflows(type, *real) ? refuse_range(call, type, object) : 0;
 }
 
 int number_pass(Call *call, const FerruleType *type, PyObject *object, FerruleValue *value) {
@@ -189,7 +193,9 @@ FerruleValue number_read(const FerruleType *type, const void *address) {
     if (type->kind == FERRULE_FLOAT)
         return (FerruleValue){.as_double = type->size == 4   ? READ(float)
                                            : type->size == 8 ? READ(double)
-                                                             : (double)READ(long double)};
+                                           : type->size == 2
+                                               ? PyFloat_Unpack2(address, PY_LITTLE_ENDIAN)
+                                               : (double)READ(long double)};
     if (type->kind == FERRULE_SIGNED)
         return (FerruleValue){.as_int = type->size == 4   ? READ(int32_t)
                                         : type->size == 1 ? READ(int8_t)
@@ -205,6 +211,8 @@ void number_write(const FerruleType *type, FerruleValue value, void *address) {
     type = stored_as(type);
     if (type->kind == FERRULE_FLOAT && type->size == 4) WRITE(float, value.as_double);
     else if (type->kind == FERRULE_FLOAT && type->size > 8) WRITE(long double, value.as_double);
+    else if (type->kind == FERRULE_FLOAT && type->size == 2)
+        PyFloat_Pack2(value.as_double, address, PY_LITTLE_ENDIAN); /* its range was checked */
     else if (type->size == 4) WRITE(uint32_t, value.as_uint);
     else if (type->size == 1) WRITE(uint8_t, value.as_uint);
     else if (type->size == 2) WRITE(uint16_t, value.as_uint);
@@ -218,8 +226,7 @@ static int construct_complex(Call *call, const FerruleType *type, PyObject *obje
     if (value.real == -1 && PyErr_Occurred()) return -1;
     double parts[] = {value.real, value.imag};
     for (int i = 0; i < 2; i++) {
-        if (type->target->size == sizeof(float) && isinf((float)parts[i]) && !isinf(parts[i]))
-            return refuse_range(call, type, object);
+        if (overflows(type->target, parts[i])) return refuse_range(call, type, object);
         number_write(type->target, (FerruleValue){.as_double = parts[i]},
                      address + i * type->target->size);
     }

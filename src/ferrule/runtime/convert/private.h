@@ -26,3 +26,11 @@ Py_ssize_t elements_assign(Pointer *self, PyObject *values, bool exact, const ch
 /* What a converting constructor gets for `object`, borrowed. The converted value may keep a writable
  * reference to a container, so that lasts until `call` ends, and is written back then. */
 PyObject *container_lend(Call *call, const FerruleType *type, PyObject *object);
+
+/* ---- file.c ---- */
+bool is_file(PyObject *object); /* never raises */
+int file_pass(Call *call, PyObject *file, void **address);
+
+/* ---- shorthand.c ---- */
+int shorthand_rank(Class *record, PyObject *object);
+Pointer *shorthand_make(Call *call, Class *record, PyObject *object); /* or says what was wanted */

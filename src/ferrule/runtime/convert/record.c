@@ -5,8 +5,15 @@ int record_rank(Class *record, PyObject *object, bool implicit) {
     int rank =
         is_pointer(object) ? 4 * class_distance(((Pointer *)object)->item->record, record) : -1;
     if (rank >= 0) return rank;
-    return implicit && overload_converting(record, object, &rank) ? RANK_IMPLICIT + rank
-                                                                  : RANK_NONE;
+    if (!implicit) return RANK_NONE;
+    return overload_converting(record, object, &rank) ? RANK_IMPLICIT + rank
+                                                      : shorthand_rank(record, object);
+}
+
+static Pointer *convert(Call *call, Prepared *constructor, PyObject *object) {
+    const FerruleParameter *source = &constructor->signature->parameters[constructor->positions[0]];
+    if (call->prepared && !(object = container_lend(call, source->type, object))) return NULL;
+    return (Pointer *)constructor->path->run(NULL, &object, 1, NULL, constructor);
 }
 
 int record_pass(Call *call, Class *record, PyObject *object, bool implicit, void **address) {
@@ -15,10 +22,8 @@ int record_pass(Call *call, Class *record, PyObject *object, bool implicit, void
         (given->item != &record->item && class_distance(given->item->record, record) < 0)) {
         int rank;
         Prepared *constructor = implicit ? overload_converting(record, object, &rank) : NULL;
-        if (!constructor) return call_fail_type(call, record->item.python->tp_name, object);
-        const FerruleParameter *source = &constructor->signature->parameters[constructor->positions[0]];
-        if (call->prepared && !(object = container_lend(call, source->type, object))) return -1;
-        given = (Pointer *)constructor->path->run(NULL, &object, 1, NULL, constructor);
+        if (!implicit) return call_fail_type(call, record->item.python->tp_name, object);
+        given = constructor ? convert(call, constructor, object) : shorthand_make(call, record, object);
         if (call_hold_new(call, (PyObject *)given) < 0) return -1;
         *address = given->at;
         return 0;

@@ -64,6 +64,11 @@ static Pin describe_stored(Call *call, const FerruleType *type, PyObject *object
     return stored;
 }
 
+static void write_scalar(const FerruleType *type, void *address, const void *value, size_t size) {
+    if (UNLIKELY(type->flags & FERRULE_ATOMIC)) atomic_write(address, value, size);
+    else memcpy(address, value, size);
+}
+
 static int store_address(Call *call, Pointer *owner, const FerruleType *type, char *address,
                          PyObject *object) {
     FerruleValue value;
@@ -73,7 +78,7 @@ static int store_address(Call *call, Pointer *owner, const FerruleType *type, ch
     Pin *replaced = pins_detach(holder, address, sizeof(void *), true);
     int result = pin_held(call, holder, address, &stored);
     if (result < 0) value.as_pointer = NULL;
-    memcpy(address, &value.as_pointer, sizeof(void *));
+    write_scalar(type, address, &value.as_pointer, sizeof(void *));
     pins_retire(owner, replaced);
     return result;
 }
@@ -130,12 +135,26 @@ Py_ssize_t array_store(Pointer *array, PyObject *object, const char *subject) {
     return count;
 }
 
+static Py_ssize_t store_wide_text(Call *call, const FerruleType *type, Pointer *array,
+                                  PyObject *text) {
+    void *address;
+    if (c_string_pass(call, type, text, &address) < 0) return -1;
+    Py_ssize_t count = call->count, room = pointer_count(array);
+    if (room >= 0 && count >= room)
+        return call_fail(call, PyExc_ValueError,
+                         "has room for %zd code units, but %zd are needed, with the NUL", room,
+                         count + 1);
+    Pointer *units = (Pointer *)call->held[call->held_count - 1].object;
+    units->end = units->stop; /* with the NUL */
+    return array_store(array, (PyObject *)units, call->subject) < 0 ? -1 : count;
+}
+
 static int store(Call *call, Pointer *owner, const FerruleType *type, char *address,
                  PyObject *object) {
     if (is_number(type)) {
         char value[32];
         if (number_construct(call, type, object, value) < 0 || check_owner(owner) < 0) return -1;
-        memcpy(address, value, value_size(type));
+        write_scalar(type, address, value, value_size(type));
         if (!call->held_count) return 0;
         /* An integer handle stays open for the struct, as a pointer would. */
         Pin *replaced = pins_detach(pin_holder(owner), address, value_size(type), true);
@@ -149,7 +168,9 @@ static int store(Call *call, Pointer *owner, const FerruleType *type, char *addr
         return standard_field_store(call, owner, type, address, object);
     if (type->kind != FERRULE_ARRAY) return store_address(call, owner, type, address, object);
     PyObject *array = value_load(type, address, &(Origin){LOAD_VIEW, .parent = owner});
-    call->count = array ? array_store((Pointer *)array, object, call->subject) : -1;
+    if (array && (type->flags & FERRULE_TAKES_TEXT) && PyUnicode_Check(object))
+        call->count = store_wide_text(call, type, (Pointer *)array, object);
+    else call->count = array ? array_store((Pointer *)array, object, call->subject) : -1;
     Py_XDECREF(array);
     return call->count < 0 ? -1 : 0;
 }
@@ -157,11 +178,12 @@ static int store(Call *call, Pointer *owner, const FerruleType *type, char *addr
 int value_store(Pointer *owner, const FerruleType *type, char *address, PyObject *object,
                 const char *subject, Py_ssize_t *count) {
     FerruleValue value;
-    if (type->kind == FERRULE_FLOAT && type->size == sizeof(double) && PyFloat_CheckExact(object)) {
+    FerruleKind kind = type->flags & FERRULE_ATOMIC ? FERRULE_VOID : type->kind;
+    if (kind == FERRULE_FLOAT && type->size == sizeof(double) && PyFloat_CheckExact(object)) {
         memcpy(address, &(double){PyFloat_AS_DOUBLE(object)}, sizeof(double));
         return 0;
     }
-    if ((type->kind == FERRULE_SIGNED || type->kind == FERRULE_UNSIGNED) && type->size <= 8 &&
+    if ((kind == FERRULE_SIGNED || kind == FERRULE_UNSIGNED) && type->size <= 8 &&
         PyLong_CheckExact(object) && small_int(object, &value.as_int) &&
         integer_fits(type, 0, value, value.as_int < 0)) {
         number_write(type, value, address);
@@ -214,7 +236,8 @@ static PyObject *load_undescribed(Pointer *owner, const FerruleType *type, char 
 
 PyObject *stored_pointer_load(Pointer *owner, const FerruleType *type, char *address) {
     char *value;
-    memcpy(&value, address, sizeof value);
+    if (UNLIKELY(type->flags & FERRULE_ATOMIC)) atomic_read(address, &value, sizeof value);
+    else memcpy(&value, address, sizeof value);
     Pointer *holder = pin_holder(owner);
     Pin *pin = value ? pin_first(holder, address) : NULL;
     for (Pin *other = pin; other; other = pin_next(other))

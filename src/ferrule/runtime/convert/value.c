@@ -122,6 +122,7 @@ static PyObject *load_array(const FerruleType *type, char *address, const Origin
                                  : UNBOUNDED;
     PyObject *view = load_view(item, address, end,
                                origin->constant || (type->flags & FERRULE_CONST), origin->parent);
+    if (view) ((Pointer *)view)->wide_text = (type->flags & FERRULE_TAKES_TEXT) != 0;
     if (view && origin->parent) ((Pointer *)view)->strict = pointer_is_strict(origin->parent);
     if (view && origin->loading != LOAD_VIEW) Py_SETREF(view, pointer_copy((Pointer *)view, NULL));
     return view;
@@ -134,6 +135,11 @@ static bool is_owned_integer(const FerruleType *type, const Origin *origin) {
 PyObject *value_load(const FerruleType *type, void *address, const Origin *origin) {
     if (is_owned_integer(type, origin))
         return integer_handle_new(origin->call, type, number_read(type, address), origin->handle);
+    uint64_t copy;
+    if (UNLIKELY(type->flags & FERRULE_ATOMIC)) {
+        atomic_read(address, &copy, value_size(type));
+        address = &copy;
+    }
     if (is_number(type)) return number_load(type, address);
     if (type->kind == FERRULE_STANDARD) return standard_load(type, address, origin);
     if (type->kind == FERRULE_RECORD) return load_record(class_of(type), address, origin);

@@ -21,3 +21,6 @@ PyObject *variable_read(const FerruleVariable *variable, const char *name, Modul
 /* ---- class.c ---- */
 int class_define(FerruleClass *description, Module *module);
 int class_add_typed(PyObject *module, const char *name, const char *doc, Item *item);
+
+/* ---- threads.c ---- */
+Pointer *thread_root(void); /* borrowed; it closes when this thread ends */

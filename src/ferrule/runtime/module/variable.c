@@ -32,7 +32,11 @@ static PyObject *variable_get(PyObject *object, PyObject *instance UNUSED, PyObj
     if (variable->type->kind == FERRULE_POINTER)
         return stored_pointer_load(NULL, variable->type, address);
     bool constant = variable->value || (variable->flags & FERRULE_READ_ONLY);
-    return value_load(variable->type, address, &(Origin){LOAD_VIEW, constant, .frozen = true});
+    Origin origin = {LOAD_VIEW, constant, .frozen = true};
+    bool is_view = variable->type->kind == FERRULE_RECORD || variable->type->kind == FERRULE_ARRAY;
+    if (is_view && (variable->flags & FERRULE_THREAD_LOCAL) && !(origin.parent = thread_root()))
+        return NULL;
+    return value_load(variable->type, address, &origin);
 }
 
 static int variable_set(PyObject *object, PyObject *instance UNUSED, PyObject *value) {

@@ -22,7 +22,7 @@ ALWAYS_INLINE Pointer *start_null(Pointer *self, Item *item, unsigned units) {
     self->item = item;
     self->generation = self->flags = self->storage = 0;
     self->inline_units = units;
-    self->single = self->strict = false;
+    self->single = self->strict = self->wide_text = false;
     self->busy = self->references = 0;
     self->details = NULL;
     self->weak_references = NULL;

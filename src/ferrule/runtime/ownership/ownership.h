@@ -56,7 +56,8 @@ struct Pointer {
     uint32_t generation; /* a view is closed once this differs from its root's */
     uint16_t flags;
     uint8_t storage;
-    uint8_t inline_units : 6; /* of INLINE_UNIT bytes */
+    uint8_t inline_units : 5; /* of INLINE_UNIT bytes */
+    bool wide_text : 1;       /* an array of wide characters, and not of plain integers */
     bool strict : 1;          /* it came from a strict module; see convert/strict.c */
     bool single : 1;          /* a view of one object; see pointer_is_single() */
     uint32_t busy;        /* calls in flight and exported buffers */

@@ -56,6 +56,11 @@ PyObject *pointer_zero(Pointer *self, PyObject *unused UNUSED) {
 
 PyObject *pointer_string(Pointer *self, PyObject *unused UNUSED) {
     if (pointer_require_address(self) < 0) return NULL;
+    const FerruleType *unit = self->item->type;
+    if (self->wide_text) {
+        char *end = pointer_reach(self) < 0 ? UNBOUNDED : self->at + pointer_reach(self);
+        return c_string_receive(&(FerruleType){FERRULE_POINTER, .target = unit}, self->at, -1, end);
+    }
     if (self->item->size != 1 || self->item->record)
         return PyErr_Format(PyExc_TypeError, "a %s does not point at characters",
                             Py_TYPE(self)->tp_name);

@@ -81,8 +81,9 @@ static PyObject *field_get(PyObject *object, void *closure) {
     Field *field = closure;
     char *address = object_of(self, field);
     if (!address) return NULL;
-    if (field->offset >= 0 && is_number(field->description->type))
-        return number_load(field->description->type, address + field->offset);
+    const FerruleType *type = field->description->type;
+    if (field->offset >= 0 && is_number(type) && !(type->flags & FERRULE_ATOMIC))
+        return number_load(type, address + field->offset);
     if (field_extra(field)->call) return entry_receive(self, address, field);
     root_enter(root);
     PyObject *value = load(self, field, address);
@@ -268,7 +269,8 @@ QUICK_FIELD(double, PyFloat_FromDouble, unbox_double)
 static PyGetSetDef definition_of(Field *field) {
     const FerruleField *description = field->description;
     PyGetSetDef definition = {description->name, field_get, field_set, description->doc, field};
-    FerruleKind kind = field->offset < 0 ? FERRULE_VOID : description->type->kind;
+    bool is_plain = field->offset >= 0 && !(description->type->flags & FERRULE_ATOMIC);
+    FerruleKind kind = is_plain ? description->type->kind : FERRULE_VOID;
     size_t size = description->type->size;
     if (kind == FERRULE_SIGNED && size == 4)
         definition.get = get_int32_t, definition.set = set_int32_t;

@@ -7,7 +7,7 @@ static const char *scalar_format(const FerruleType *type) {
     case FERRULE_VOID: return "B";
     case FERRULE_BOOL: return "?";
     case FERRULE_ENUM: return scalar_format(type->target);
-    case FERRULE_FLOAT: return size == 4 ? "f" : size == 8 ? "d" : "g";
+    case FERRULE_FLOAT: return size == 2 ? "e" : size == 4 ? "f" : size == 8 ? "d" : "g";
     case FERRULE_COMPLEX: return size == 8 ? "Zf" : size == 16 ? "Zd" : "Zg";
     case FERRULE_SIGNED:
         return size == 1 ? "b" : size == 2 ? "h" : size == 4 ? "i" : size == 8 ? "l" : "16s";
@@ -100,7 +100,7 @@ int buffer_holds(const Py_buffer *view, Item *item) {
     if (!format[0] || format[1]) return 0;
     switch (type->kind) {
     case FERRULE_BOOL: return *format == '?';
-    case FERRULE_FLOAT: return *format == 'd' || *format == 'f' || *format == 'g';
+    case FERRULE_FLOAT: return strchr("efdgH", *format) != NULL; /* a half, or its bits */
     case FERRULE_SIGNED: return strchr("hilqnuw", *format) != NULL;
     case FERRULE_UNSIGNED: return strchr("HILQNuw", *format) != NULL;
     default: return strchr("hilqnHILQN", *format) != NULL;

@@ -102,6 +102,8 @@ static bool same_type(const FerruleType *wanted, const FerruleType *given) {
     if (is_integer(wanted) && is_integer(given) && value_size(wanted) == value_size(given))
         return wanted->kind == given->kind || value_size(wanted) == 1 ||
                wanted->kind == FERRULE_ENUM || given->kind == FERRULE_ENUM;
+    if (wanted->kind == FERRULE_FLOAT && wanted->size == 2 && is_integer(given))
+        return value_size(given) == 2; /* a half's bits */
     if (wanted->kind != given->kind) return false;
     if (wanted->kind == FERRULE_RECORD) return class_of(wanted) == class_of(given);
     if (wanted->kind == FERRULE_ARRAY)

@@ -80,7 +80,7 @@ typedef enum FerruleKind {
     FERRULE_BOOL,
     FERRULE_SIGNED,   /* `size` is 1, 2, 4, 8 or 16 */
     FERRULE_UNSIGNED,
-    FERRULE_FLOAT,    /* float, double or long double, by `size` */
+    FERRULE_FLOAT,    /* half, float, double or long double, by `size` */
     FERRULE_COMPLEX,  /* two of `target` */
     FERRULE_ENUM,     /* `detail` is a FerruleEnum, stored as `target` */
     FERRULE_STRING,   /* const char *; a literal has its length, with the NUL, in `count` */
@@ -106,6 +106,8 @@ enum {
     /* Of the pointers in a strict module. */
     FERRULE_REFUSES_NONE = 1 << 12, /* only ferrule.NULL stands for null */
     FERRULE_NEEDS_BOUNDS = 1 << 13, /* while its length is unknown, it reaches just one element */
+    FERRULE_ATOMIC = 1 << 14,       /* a field or a variable that other threads may be changing */
+    FERRULE_TAKES_FILE = 1 << 15,   /* a `FILE *`, which also takes a Python file */
 };
 
 /* A reference is never null. To a record or an array it behaves as a pointer. To anything else:
@@ -189,6 +191,7 @@ enum {
     FERRULE_READ_ONLY = 1 << 0,
     FERRULE_MUTABLE = 1 << 1,  /* writable through a const object */
     FERRULE_OVERLAPS = 1 << 2, /* in a union */
+    FERRULE_THREAD_LOCAL = 1 << 8, /* of a variable: views of it close when the thread ends */
     FERRULE_OWNING = 1 << 8,   /* the struct owns what this pointer points at */
 };
 
@@ -255,6 +258,8 @@ enum {
     FERRULE_AGGREGATE = 1 << 2,      /* T(a, b) and T(field=value) fill the fields of T() */
     FERRULE_ABSTRACT = 1 << 3,       /* only a Python subclass can be constructed */
     FERRULE_UNION = 1 << 4,
+    FERRULE_TAKES_TUPLE = 1 << 9,  /* a tuple of its fields, or of a constructor's arguments */
+    FERRULE_TRANSPARENT = 1 << 10, /* a union parameter that takes what any member does */
     FERRULE_STRICT_CLASS = 1 << 8, /* one object has no arithmetic, iteration or index past 0 */
     /* What the class has a meaning of its own for, bound or not. Derived classes share it. */
     FERRULE_OWN_ELEMENTS = 1 << 16,   /* it is a container; the next three imply this */
