@@ -362,7 +362,8 @@ static int pass_buffer(Call *call, const FerruleType *type, Item *item, PyObject
                          type->name, type_name(object));
     if (!(view->ndim == 1 && view->strides && view->strides[0] == view->itemsize) &&
         !PyBuffer_IsContiguous(view, 'C'))
-        return call_fail(call, PyExc_TypeError, "is not C-contiguous: see numpy.ascontiguousarray");
+        return call_fail(call, PyExc_TypeError, "is not C-contiguous: see numpy.ascontiguousarray%s",
+                         is_constant(type) ? "" : ". The call will then write to that copy");
     if (view->len && ((uintptr_t)view->buf & (item->alignment - 1)))
         return call_fail(call, PyExc_ValueError, "is not aligned to the %zd bytes that `%s` needs",
                          item->alignment, type->name);
