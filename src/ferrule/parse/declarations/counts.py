@@ -29,9 +29,9 @@ def of_member(context: Context, cursor: Cursor) -> StatedCount | None:
     text = file.text[start : start + _LONGEST]
     if b"ed_by" not in text.lower():
         return None
-    declarator = _DECLARATOR.match(_COMMENT.sub(" ", decode(text)))
-    assert declarator is not None
-    found = _ATTRIBUTE.search(declarator[0])
-    if not found or cursor.name() not in re.findall(r"\w+", declarator[0]):
+    # In `int *a, *b;` both start at `int`.
+    declarators = _DECLARATOR.findall(_COMMENT.sub(" ", decode(text)).partition(";")[0])
+    own = (each for each in declarators if cursor.name() in re.findall(r"\w+", each))
+    if not (found := _ATTRIBUTE.search(next(own, ""))):
         return None
     return StatedCount(found[2].strip(), in_bytes=found[1].lower() == "sized")

@@ -25,7 +25,8 @@ _TEXT = re.compile(r"str|text|txt|name|path|file|fmt|format|pattern|prefix|suffi
 _STEPS = re.compile(r"stride|pitch|step|^inc.?$")
 _ALLOCATES = re.compile(r"alloc|resize|grow|shrink|reserve|expand|extend|remap|free")
 _COPIES = re.compile(r"cpy$|copy$|move$")
-_BITS = re.compile(r"(?<![a-z])bit|bits?(?![a-z])|nibble|cfb1(?!\d)")
+_BITS_IN_NAME = re.compile(r"bit|nibble|cfb_1(?!\d)")
+_BITS_IN_DOC = re.compile(r"\b(in|of|many|n|len|length|count)\W+bits\b|\bbit.?(len|count|size|str)")
 
 
 def pairs(function: Function, parameters: Sequence[Parameter]) -> Iterator[tuple[int, int, bool]]:
@@ -38,7 +39,8 @@ def pairs(function: Function, parameters: Sequence[Parameter]) -> Iterator[tuple
     # What is being resized is smaller than its new size, and a stride may be 0.
     if _ALLOCATES.search(verb) or any(_STEPS.search(stems[index]) for index in counts):
         return
-    speaks_of_bits = _BITS.search(f"{verb} {function.doc.lower()}") or "bit" in " ".join(stems)
+    speaks_of_bits = _BITS_IN_NAME.search(" ".join([verb, *stems]))
+    speaks_of_bits = speaks_of_bits or _BITS_IN_DOC.search(function.doc.lower())
     for array in arrays:
         if not stems[array] or _may_be_text(verb, parameters[array], stems[array]):
             continue
@@ -87,10 +89,8 @@ def _may_be_text(verb: str, array: Parameter, stem: str) -> bool:
 
 
 def _is_named_after(count: str, array: str) -> bool:
-    return (
-        (count.startswith(array) and count[len(array) :] in _AFTER_NAME)
-        or (count.endswith(array) and count[: -len(array)] in _BEFORE_NAME)
-        or (array, count) in (("in", "inl"), ("out", "outl"))
+    return (count.startswith(array) and count[len(array) :] in _AFTER_NAME) or (
+        count.endswith(array) and count[: -len(array)] in _BEFORE_NAME
     )
 
 
