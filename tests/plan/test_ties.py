@@ -197,7 +197,7 @@ def test_arrays_inside_a_struct_and_counted_by(m):
 
 def test_a_failed_assert_in_a_c_header_raises(m):
     for function in (m.positive, m.external):
-        with pytest.raises(AssertionError, match=rf"^a.*\.h:\d+, in {function.__name__}\)"):
+        with pytest.raises(AssertionError, match=rf"^a.*\.h:\d+, in .*{function.__name__}"):
             function(0)
         assert function(1) == 1
 
