@@ -198,8 +198,9 @@ class Compilation:
             # Of the user's flags, only warnings and debugging can apply to plain data.
             flags += [*_TABLES, *words_of(self.settings.options, Role.DIAGNOSTIC)]
         else:
+            flags.append(f"-I{INCLUDE_DIR}/shim")
             if source.language == "c++":
-                flags += [f"-I{INCLUDE_DIR}/shim", "-ftemplate-backtrace-limit=0"]
+                flags.append("-ftemplate-backtrace-limit=0")
             flags += [self.level, *_SECTIONS, "-fno-semantic-interposition"]
             flags += self.settings.arguments(self.settings.language)
             # A `static` that one file only reads or only writes must show in its object file.
