@@ -42,6 +42,13 @@ static inline int fail(void) { errno = ERANGE; return -1; }
 #define ORIGIN (*origin())
 #define LAST_ERROR errno
 
+typedef struct Node { struct Node *next; int value; } Node;
+static Node *head;
+#define HEAD_VALUE head->value
+#define NEXT_VALUE(n) ((n)->next->value)
+#define ROUNDED(a, b) (((a) < 0 ? (a) - (b) / 2 : (a) + (b) / 2) / (b))
+#define SAFE(a, b) ((b) ? (a) % (b) : 0)
+
 typedef struct { int version; const char *name; } lib_options;
 typedef struct { float gain; } Mixer;
 #define LIB_OPTIONS_INIT {2, "plain"}
@@ -114,6 +121,18 @@ def test_an_expression_is_evaluated_for_each_read_and_only_then(m):
         m.NEXT = 1
     m.LAST_ERROR = 0
     assert (m.LAST_ERROR, m.fail(), m.LAST_ERROR) == (0, -1, 34)
+
+
+def test_zero_raises_where_a_macro_is_sure_to_divide_by_it_or_to_follow_it(m):
+    node = m.Node(value=5)
+    for read in (lambda: m.HEAD_VALUE, lambda: m.NEXT_VALUE(node)):
+        with pytest.raises(ValueError, match="!= 0"):
+            read()
+    with pytest.raises(ZeroDivisionError):
+        m.ROUNDED(1, 0)
+    m.head = node
+    assert (m.HEAD_VALUE, m.NEXT_VALUE(m.Node(next=node))) == (5, 5)
+    assert (m.ROUNDED(7, 2), m.SAFE(7, 0)) == (4, 0)
 
 
 def test_an_initializer_is_a_new_struct_each_time(m):

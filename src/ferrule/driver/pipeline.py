@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 
 from ..model import Api
@@ -10,6 +11,7 @@ from ..parse import ParseRequest
 from ..preset import Preset
 from .cache import Build
 from .linux import check_executable, check_platform
+from .linux.symbols import exported_symbols
 from .parser_process import parse_in_child
 from .progress import Progress
 from .toolchain.settings import Settings, resolve
@@ -55,6 +57,7 @@ def _parse(preset: Preset, settings: Settings) -> Api:
         system_dirs=settings.compiler.search_dirs,
         builtin_dir=settings.compiler.builtin_dir,
         predefined=settings.compiler.predefined,
+        exported=partial(exported_symbols, settings.own_libraries),
         code=preset.code,
         only=tuple(preset.only),
         rules=preset.own_rules,

@@ -49,6 +49,14 @@ class Namespace(Declaration):
     alias_of: str | None = None
 
 
+@dataclass(frozen=True)
+class Precondition:
+    """An expression over a function's parameters, without which the call would crash."""
+
+    condition: str
+    raises: type[Exception]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Function(Declaration):
     """A function, method or constructor. Friends belong to the enclosing namespace."""
@@ -61,6 +69,7 @@ class Function(Declaration):
     """How C writes a use of a macro, as a format: with a cast before an initializer, say."""
     callees: tuple[str, ...] = ()
     """The functions that a macro calls."""
+    preconditions: tuple[Precondition, ...] = ()
     symbol: str | None = None
     """The linker's name, when a library has to define it; `None` when the headers do."""
     definition: Literal["none", "static", "inline", "external"] = "none"

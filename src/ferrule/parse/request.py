@@ -1,5 +1,6 @@
 """What the parser is asked to read."""
 
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from typing import Literal
 
@@ -21,6 +22,8 @@ class ParseRequest:
     """Where the compiler keeps `stddef.h` and its intrinsics."""
     predefined: str = ""
     """The macros that the compiler starts with under these flags, as `-dM` prints them."""
+    exported: Callable[[], Set[str]] = frozenset
+    """Gives the symbols of the preset's libraries. That can be slow, and is seldom needed."""
     code: str = ""
     only: tuple[str, ...] = ()
     rules: tuple[Rule, ...] = ()

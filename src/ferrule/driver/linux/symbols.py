@@ -96,6 +96,15 @@ def _is_inline_variable(symbol: elf.Symbol) -> bool:
     return is_variable and symbol.binding in (elf.WEAK, elf.UNIQUE)
 
 
+def exported_symbols(libraries: Sequence[Library]) -> set[str]:
+    """Of shared libraries, archives and object files. A linker script has none of its own."""
+    names = _defined_by(libraries)
+    if static := [library.path for library in libraries if not library.is_shared]:
+        listing = run(["nm", "--extern-only", "--defined-only", "--portability", *static])
+        names.update(line.partition(" ")[0] for line in listing.text.splitlines())
+    return names
+
+
 def _defined_by(libraries: Sequence[Library]) -> set[str]:
     names: set[str] = set()
     for library in libraries:

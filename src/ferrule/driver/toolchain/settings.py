@@ -25,6 +25,8 @@ class Settings:
     options: tuple[Option, ...]
     """All that the preset, its parents and their packages pass, in order."""
     libraries: tuple[Library, ...]
+    own_libraries: tuple[Library, ...]
+    """Those that no parent names."""
     library_dirs: tuple[str, ...]
     sources: tuple[str, ...]
     consulted: tuple[str, ...]
@@ -73,6 +75,7 @@ def resolve(preset: Preset) -> Settings:
     for each in _lineage(preset):
         words, files = ask_pkg_config(each.packages)
         consulted += files
+        inherited = len(set(_values(options, Role.LIBRARY)))
         options += _options_of(each, words)
     named = next(reversed(_values(options, Role.STANDARD)), "")
     # A C parent's standard means nothing to a C++ child.
@@ -100,6 +103,7 @@ def resolve(preset: Preset) -> Settings:
         headers=tuple(dict.fromkeys(headers)),
         options=tuple(options),
         libraries=tuple(libraries),
+        own_libraries=tuple(libraries[inherited:]),
         library_dirs=library_dirs,
         sources=tuple(dict.fromkeys(preset.paths("sources"))),
         consulted=tuple(consulted),

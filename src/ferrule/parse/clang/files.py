@@ -22,7 +22,9 @@ class File:
         self.skipped_lines = skipped_lines
         self.own = False
         self.is_platform = False
-        """It is own, and belongs to the C library, the compiler or the kernel."""
+        """It belongs to the C library, the compiler or the kernel."""
+        self.is_adopted = False
+        """It is own only because a library of the preset's exports something that it declares."""
 
     @cached_property
     def text(self) -> bytes:

@@ -21,6 +21,7 @@ from ..context import Context
 from ..select.selection import is_reserved
 from ..types.conversion import tag_keys
 from .calls import import_call, import_shadow
+from .guards import guarded
 from .initializers import Initializers
 from .parameters import Inference
 from .questions import Inquiry, Refused, answer_all
@@ -98,7 +99,7 @@ class _Importer:
                 raise Refused(expansion, is_syntax="brackets" in expansion)
             if hidden:
                 shadow = import_shadow(context, self._inference, macro, expansion, hidden)
-                self.found.functions += yield from shadow
+                self.found.functions += guarded(context, (yield from shadow), expansion)
             else:
                 yield from self._import(macro, expansion)
         except Refused as refusal:
@@ -135,11 +136,12 @@ class _Importer:
             found.functions += [] if is_bare else made
             found.computed += [Computed.of(each) for each in made if is_bare]
         elif not is_bare:
-            found.functions += yield from import_call(context, self._inference, macro, tokens)
+            made = yield from import_call(context, self._inference, macro, tokens)
+            found.functions += guarded(context, made, tokens)
         elif isinstance(value := (yield from import_value(context, macro, tokens)), Macro):
             found.constants.append(value)
         else:
-            found.computed.append(value)
+            found.computed.append(Computed.of(*guarded(context, value.accessors, tokens)))
 
 
 def _require_expression(context: Context, macro: Definition, tokens: list[str]) -> None:

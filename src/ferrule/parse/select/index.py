@@ -19,6 +19,11 @@ class Entry:
     name: str
     parent: str
     file: File
+    is_another_librarys: bool = False
+
+    @property
+    def own(self) -> bool:
+        return self.file.own and not self.is_another_librarys
 
     @property
     def qualified_name(self) -> str:
@@ -48,6 +53,7 @@ class Index:
         includes = [cursor for cursor in top_level if cursor.kind == Kind.INCLUDE]
         self.read = mark_own_files(request, files, includes)
         self._walk(top_level, "")
+        self._adopt_files(request)
         self.macro_files = {name: files.of(cursor) for name, cursor in self.macros.items()}
 
     def named(self, qualified_name: str) -> list[Entry]:
@@ -65,6 +71,21 @@ class Index:
             for entry in entries:
                 groups[_identity(entry.cursor)].append(entry.cursor)
         return self._groups[qualified_name].get(_identity(cursor), [])
+
+    def _adopt_files(self, request: ParseRequest) -> None:
+        """A header belongs to the library that exports its functions, wherever it lies."""
+        foreign = [
+            entry
+            for entry in self.entries
+            if entry.cursor.kind in (Kind.FUNCTION, Kind.VARIABLE)
+            and not (entry.file.own or entry.file.is_platform or entry.cursor.is_internal())
+        ]
+        exported = request.exported() if foreign else frozenset()
+        for entry in foreign if exported else ():
+            if entry.cursor.mangling() in exported:
+                entry.file.own = entry.file.is_adopted = True
+            else:
+                entry.is_another_librarys = not entry.cursor.has("Cursor_isFunctionInlined")
 
     def _walk(self, cursors: list[Cursor], parent: str) -> None:
         for cursor in cursors:

@@ -99,18 +99,19 @@ def mark_own_files(request: ParseRequest, files: Files, includes: Iterable[Curso
         if layout.is_standard(file):
             return False
         # Quotes around the platform's headers are a habit of some authors, not a claim on them.
-        if files.source(include).endswith(b'"') and not layout.is_platform(file):
+        if files.source(include).endswith(b'"') and not file.is_platform:
             return True
         if any(layout.same_tree(header, file) for header in listed):
             return True
         return layout.is_part_of(includer, file)
 
+    for file in {*listed, *(file for included in graph.values() for file, _ in included)}:
+        file.is_platform = layout.is_platform(file)
     pending = [files.main, *listed]
     for file in pending:
         file.own = True
     while pending:
         includer = pending.pop()
-        includer.is_platform = layout.is_platform(includer)
         for file, include in graph[includer]:
             if not file.own and belongs(includer, file, include):
                 file.own = True

@@ -50,11 +50,11 @@ class Selection:
         if self._needed and not self._needed.isdisjoint((entry.name, entry.qualified_name)):
             return True
         if not self.is_limited:
-            return entry.file.own
+            return entry.own
         names = list(self._names(entry))
         if entry.cursor.kind in RECORDS and any(map(self._owners.match, names[:4])):
             return True
-        return any(map((self._own if entry.file.own else self._foreign).match, names))
+        return any(map((self._own if entry.own else self._foreign).match, names))
 
     def member_filter(self, entry: Entry) -> Callable[[str], bool] | None:
         """For a class that is here only because patterns name members of it, a test for those."""
@@ -92,5 +92,11 @@ class Selection:
 
     def _own_names(self) -> list[str]:
         index = self._context.index
-        names = [name for entry in index.entries if entry.file.own for name in self._names(entry)]
-        return names + [name for name, file in index.macro_files.items() if file.own]
+        entries = (entry for entry in index.entries if _is_listed_or_kin(entry.file))
+        macros = [name for name, file in index.macro_files.items() if _is_listed_or_kin(file)]
+        return [name for entry in entries for name in self._names(entry)] + macros
+
+
+def _is_listed_or_kin(file: File) -> bool:
+    """Naming one more library never narrows what a glob reaches."""
+    return file.own and not file.is_adopted

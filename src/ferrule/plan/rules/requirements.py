@@ -1,5 +1,7 @@
 """The `Requires` rule: conditions that are checked before a call."""
 
+from contextlib import suppress
+
 from ...rules import Requires
 from ..bindings import RaisingPlan
 from ..expressions.evaluators import Answer, DoesNotCompile
@@ -21,3 +23,8 @@ def apply(pending: PendingSignature) -> None:
         if planned not in pending.signature.requirements:
             pending.signature.requirements.append(planned)
         pending.applied.append(match)
+    for each in pending.function.preconditions:
+        rule = Requires(pending.function.name, each.condition)
+        with suppress(DoesNotCompile):
+            condition = before_call(pending, rule, rule.condition, Answer.TRUTH)
+            pending.signature.requirements.append(RaisingPlan(condition, each.raises.__name__))

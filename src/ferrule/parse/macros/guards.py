@@ -1,0 +1,91 @@
+"""Finds what a macro is sure to divide by or to point through, so that 0 there is an error."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from ...model import Function
+from ...model.declarations import Precondition
+from ..clang.tokens import closing, is_name, without_parentheses, words
+from ..context import Context
+from .table import PLACEHOLDER, placeholder
+
+_BRANCHES = words("? && ||")
+_UNEVALUATED = words("; sizeof typeof __typeof__ decltype _Alignof alignof _Generic")
+_SIDE_EFFECTS = words("= += -= *= /= %= |= &= ^= <<= >>= ++ -- { ,")
+
+
+def guarded(context: Context, functions: Sequence[Function], tokens: list[str]) -> list[Function]:
+    operands = [
+        (mark, operand)
+        for mark, operand in _operands(tokens)
+        if _is_repeatable(operand)
+        and any(each.startswith(PLACEHOLDER) or each in context.names.ordinary for each in operand)
+        # A parameter itself is `nonnull`.
+        and not (mark == "->" and len(operand) == 1 and operand[0].startswith(PLACEHOLDER))
+    ]
+    return [_with(function, operands) if operands else function for function in functions]
+
+
+def _with(function: Function, operands: Sequence[tuple[str, list[str]]]) -> Function:
+    names = {placeholder(i): each.name for i, each in enumerate(function.type.parameters)}
+    found = (
+        Precondition(
+            f"({' '.join(names.get(token, token) for token in operand)}) != 0",
+            ValueError if mark == "->" else ZeroDivisionError,
+        )
+        for mark, operand in operands
+    )
+    return replace(function, preconditions=tuple(dict.fromkeys(found)))
+
+
+def _operands(tokens: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """Those of each `->`, `/` and `%` that no condition can pass over, in the order of use."""
+    if not _UNEVALUATED.isdisjoint(tokens):
+        return
+    divisors = []
+    has_branched = [False]  # for each open bracket
+    for position, token in enumerate(tokens):
+        if token in ("(", "[", "{"):
+            has_branched.append(False)
+        elif token in (")", "]", "}"):
+            has_branched.pop()
+        elif token in _BRANCHES:
+            has_branched[-1] = True
+        elif token == "->" and not any(has_branched):
+            yield token, without_parentheses(tokens[_start(tokens, position) : position])
+        elif token in ("/", "%") and not any(has_branched):
+            divisors.append(tokens[position + 1 : _end(tokens, position + 1)])
+    # A divisor may hold a division of its own.
+    yield from (("/", without_parentheses(each)) for each in reversed(divisors))
+
+
+def _start(tokens: list[str], end: int) -> int:
+    """Where the postfix expression that stops at `end` begins."""
+    start, depth = end, 0
+    while start > 0:
+        start -= 1
+        depth += (tokens[start] in (")", "]")) - (tokens[start] in ("(", "["))
+        if depth or tokens[start] in ("[", "->", "."):
+            continue
+        before = tokens[start - 1] if start else ""
+        if before not in ("->", ".") and not (tokens[start] == "(" and is_name(before)):
+            break
+    return start
+
+
+def _end(tokens: list[str], start: int) -> int:
+    """Where the operand that begins at `start` stops. After a cast, that is too soon."""
+    end = start
+    while end < len(tokens):
+        end = closing(tokens, end) + 1 if tokens[end] in ("(", "[") else end + 1
+        if tokens[end : end + 1] in (["->"], ["."]):
+            end += 1
+        elif tokens[end : end + 1] not in (["("], ["["]):
+            break
+    return end
+
+
+def _is_repeatable(operand: list[str]) -> bool:
+    calls = any(is_name(a) and b == "(" for a, b in pairwise(operand))
+    return not calls and _SIDE_EFFECTS.isdisjoint(operand)
