@@ -88,13 +88,24 @@ static int add_enum_method(Builder *builder, const FerruleAttribute *attribute) 
     return result;
 }
 
+/* A live variable is never in the dictionary, so the class need not be searched first. */
+static PyObject *module_attribute(PyObject *module, PyObject *name) {
+    PyObject *found = PyDict_GetItemWithError(PyModule_GetDict(module), name);
+    if (LIKELY(found)) return Py_NewRef(found);
+    return PyErr_Occurred() ? NULL : PyModule_Type.tp_getattro(module, name);
+}
+
 /* Only the class of a module or namespace can see an assignment to it. CPython does not specialise
  * `scope.f()` once that class is not its own, so just the scopes with variables get one. */
 static int give_own_class(PyObject *scope) {
     if (!PyModule_CheckExact(scope) && !PyType_CheckExact(scope)) return 0;
     PyObject *own = python_call("ferrule.runtime.members", "scope_class", "(O)", scope);
-    if (own) Py_SET_TYPE(scope, (PyTypeObject *)own);
-    return own ? 0 : -1;
+    if (!own) return -1;
+    /* From 3.14 CPython specialises any module that leaves this slot alone. */
+    if (PY_VERSION_HEX < 0x030E0000 && PyModule_Check(scope))
+        ((PyTypeObject *)own)->tp_getattro = module_attribute;
+    Py_SET_TYPE(scope, (PyTypeObject *)own);
+    return 0;
 }
 
 static int add_computed(Builder *builder, PyObject *scope, const FerruleAttribute *attribute) {
