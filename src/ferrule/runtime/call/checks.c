@@ -2,14 +2,26 @@
  * as their counts say. The quick path and the general one both come here. */
 #include "private.h"
 
-bool needs_checks(const Prepared *prepared) {
-    bool found = SINCE(2, prepared->module, prepared->signature->requirements);
-    for (int i = 0; i < prepared->signature->count; i++) {
-        const FerruleParameterExtra *extra = parameter_extra(prepared, i);
-        found |= extra->length || extra->tie.unit ||
-                 counted_class(&prepared->signature->parameters[i]);
+static Py_ssize_t element_size(const FerruleType *type) {
+    Item *item = item_pointed_at(type);
+    if (!item) PyErr_Clear();
+    return item ? item->size : 1;
+}
+
+void checks_prepare(Prepared *self) {
+    bool has_others = SINCE(2, self->module, self->signature->requirements), has_ties = false;
+    for (int i = 0; i < self->signature->count; i++) {
+        const FerruleParameter *parameter = &self->signature->parameters[i];
+        const FerruleParameterExtra *extra = parameter_extra(self, i);
+        FerruleTie tie = extra->tie;
+        has_others |= extra->length || counted_class(parameter);
+        has_ties |= tie.unit != FERRULE_UNTIED;
+        self->quick[i].tie = tie.unit ? tie.count : FERRULE_NONE;
+        self->quick[i].tie_unit =
+            tie.unit == FERRULE_IN_ELEMENTS ? element_size(parameter->type) : 1;
     }
-    return found;
+    self->checks = has_others || has_ties;
+    self->only_ties = !has_others;
 }
 
 static int check_requirement(const Prepared *prepared, const FerruleRaising *requirement,
@@ -21,12 +33,6 @@ static int check_requirement(const Prepared *prepared, const FerruleRaising *req
                            PyUnicode_FromFormat("%s requires `%s`", name,
                                                 requirement->expression->text)));
     return -1;
-}
-
-static Py_ssize_t element_size(const FerruleType *type) {
-    Item *item = item_pointed_at(type);
-    if (!item) PyErr_Clear();
-    return item ? item->size : 1;
 }
 
 /* The Pointer that was passed as it is, and not copied or converted. */
@@ -65,8 +71,6 @@ static int check_tie(const Prepared *prepared, int index, FerruleTie tie, const 
     const FerruleType *type = parameters[index].type, *counter = parameters[tie.count].type;
     FerruleValue count = values[1 + tie.count];
     Py_ssize_t bytes = argument->bytes;
-    if (tie.unit != FERRULE_IN_ELEMENTS && LIKELY(count.as_int <= bytes && count.as_int >= 0))
-        return 0;
     if (!values[1 + index].as_pointer || (counter->kind == FERRULE_SIGNED && count.as_int < 0))
         return 0;
     bool is_sentinel = counter->size >= 4 && count.as_uint == ~0ull >> (64 - 8 * counter->size);

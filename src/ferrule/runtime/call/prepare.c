@@ -144,7 +144,7 @@ Prepared *prepare_now(FerruleSignature *signature) {
     self->positions = (short *)(self->quick + count);
     self->plain = true;
     for (int i = 0; i < count; i++) study(self, i);
-    self->checks = needs_checks(self);
+    checks_prepare(self);
     self->linked = !signature->symbol || module_has_symbol(self->module, signature->symbol);
     self->path = path_for(self);
     return signature->runtime = self;

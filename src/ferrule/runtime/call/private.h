@@ -66,7 +66,7 @@ typedef struct Argument {
     Py_ssize_t bytes; /* that it passed the address of, or -1 */
 } Argument;
 
-bool needs_checks(const Prepared *prepared);
+void checks_prepare(Prepared *prepared);
 int checks_run(const Prepared *prepared, const Argument *arguments, FerruleValue *values,
                int passed);
 int checks_run_general(Call *call, int passed, const Py_ssize_t *counts);

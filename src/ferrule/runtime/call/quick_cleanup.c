@@ -102,6 +102,20 @@ static PyObject *finish_unlocked(Prepared *prepared, FerruleValue *values, int c
     return outcome == NATIVE_RETURNED ? number_result(prepared->result, values[0]) : NULL;
 }
 
+/* The usual case, which needs no call to checks_run(). */
+ALWAYS_INLINE bool ties_plainly_hold(const Prepared *prepared, const Argument *arguments,
+                                     const FerruleValue *values, int count) {
+    for (int i = 0; i < count; i++) {
+        const Quick *quick = &prepared->quick[i];
+        long long needed;
+        if (quick->tie != FERRULE_NONE &&
+            (__builtin_mul_overflow(values[1 + quick->tie].as_uint, quick->tie_unit, &needed) ||
+             needed > arguments[i].bytes))
+            return false;
+    }
+    return prepared->only_ties;
+}
+
 /* `checks` is a constant, so a call with nothing to check pays nothing. */
 ALWAYS_INLINE PyObject *run(PyObject *self, PyObject *const *args, Py_ssize_t count,
                             PyObject *names, Prepared *prepared, bool checks) {
@@ -134,7 +148,9 @@ ALWAYS_INLINE PyObject *run(PyObject *self, PyObject *const *args, Py_ssize_t co
     }
     int total = prepared->signature->count;
     PyObject *result;
-    if (checks && checks_run(prepared, arguments, values, total) < 0) result = NULL;
+    if (checks && !ties_plainly_hold(prepared, arguments, values, total) &&
+        checks_run(prepared, arguments, values, total) < 0)
+        result = NULL;
     else if (prepared->result == QUICK_TEXT) result = finish_text(prepared, values, total);
     else if (prepared->signature->flags & FERRULE_RELEASE_GIL)
         result = finish_unlocked(prepared, values, total);

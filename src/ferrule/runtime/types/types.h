@@ -76,6 +76,8 @@ typedef struct Quick {
     Item *item;
     const struct FerruleStandard *text;
     short length; /* the QUICK_COUNT of its elements, or FERRULE_NONE */
+    short tie;    /* the count that it is tied to, or FERRULE_NONE */
+    int tie_unit; /* in bytes */
     bool takes_bytes, takes_none, takes_buffer, gives_text;
 } Quick;
 
@@ -106,6 +108,7 @@ struct Prepared {
     bool linked;    /* its symbol was found */
     bool plain;     /* every parameter is an argument or `self`, with no length or extent */
     bool checks;    /* see call/checks.c */
+    bool only_ties; /* are checked */
     bool cleans_up; /* call_with_cleanup() can run it */
     bool transfers; /* it consumes, invalidates or destroys */
     bool keeps;     /* one parameter keeps another */
