@@ -231,6 +231,30 @@ def test_blockwise_quantisation_is_read_from_the_file_and_from_the_interpreter(s
     assert signature.inputs["x"].quantization == delegate.graph.tensor(0).quantization == expected
 
 
+def test_a_forked_child_can_use_a_model_only_if_it_has_no_threads():
+    code = """
+        import os, signal, sys
+        import pytest
+        from ferrule.presets.tflite import Model
+        from presets.tflite_support import unary
+
+        def load(threads):
+            return Model(unary("NEG"), num_threads=threads).signatures["serving_default"]
+
+        single, threaded = load(1), load(2)
+        for signature in (single, threaded) * 2:
+            signature.run()
+        if not (child := os.fork()):
+            signal.alarm(60)
+            with pytest.raises(RuntimeError, match="did not survive a fork"):
+                threaded(x=[1])
+            assert single(x=[1])["y"] == load(2)(x=[1])["y"] == -1
+            sys.exit()
+        assert os.waitpid(child, 0)[1] == 0 and threaded(x=[1])["y"] == -1
+    """
+    support.run_python(code)
+
+
 def test_an_untested_release_runs_on_the_stock_engine():
     code = """
         import ai_edge_litert

@@ -1,5 +1,6 @@
 """The stock interpreter behind a `Model`, and what its signatures share."""
 
+import ctypes
 import mmap
 import os
 import threading
@@ -18,6 +19,7 @@ from .quick import find_kernels
 from .specs import Contents
 
 _IDENTIFIER = b"TFL3"
+_threaded: "weakref.WeakSet[Engine]" = weakref.WeakSet()
 
 
 class LoadError(NativeError, ValueError):
@@ -28,7 +30,7 @@ class Engine:
     def __init__(self, source: Path | bytes, num_threads: int, delegates: list[Any]) -> None:
         self.lock = threading.RLock()
         self.runners: weakref.WeakSet[Any] = weakref.WeakSet()
-        self.is_running = False
+        self.is_running = self.is_forked = False
         self._name = f"the model of {len(source)} bytes" if isinstance(source, bytes) else source
         self._delegates = delegates
         self._python_delegates = [each for each in delegates if isinstance(each, PythonDelegate)]
@@ -46,6 +48,8 @@ class Engine:
             self._options["model_content"] = content
             self._check_identifier(content[:8])
         self._start()
+        if num_threads > 1:
+            _threaded.add(self)
         self.contents = Contents(content, self.interpreter)
 
     def _check_identifier(self, start: bytes) -> None:
@@ -70,6 +74,8 @@ class Engine:
     def native(self) -> Any:
         """The interpreter's own extension object. The class around it can run only subgraph 0."""
         if self.interpreter is None:
+            if self.is_forked:
+                raise RuntimeError("the model's threads did not survive a fork; load it again")
             raise ReferenceError("the model is closed")
         if self.is_running:
             raise RuntimeError("a custom operator cannot use the model that is running it")
@@ -118,6 +124,18 @@ class Engine:
         for runner in self.runners:
             runner.unsettle()
         self.interpreter = None
+
+
+def _after_fork() -> None:
+    for engine in _threaded:
+        if engine.interpreter is not None:
+            # Never freed, since that would wait for its threads.
+            ctypes.pythonapi.Py_IncRef(ctypes.py_object(engine.interpreter._interpreter))
+            engine.is_forked = True
+            engine._stop()
+
+
+os.register_at_fork(after_in_child=_after_fork)
 
 
 def one_line(error: Exception) -> str:
