@@ -76,11 +76,6 @@ bool is_sequence(PyObject *object); /* of elements: not text, not a Pointer */
 /* For a writable reference or a pointer: whether `object` can take the callee's changes back. */
 bool standard_can_write_back(const FerruleType *type, PyObject *object);
 
-/* ---- atomic.c ---- */
-/* Copy a value of 1, 2, 4 or 8 bytes out of, and into, an _Atomic one, as C's plain access does. */
-void atomic_read(const void *address, void *value, size_t size);
-void atomic_write(void *address, const void *value, size_t size);
-
 /* ---- null.c ---- */
 extern PyObject *null_object; /* ferrule.NULL */
 int null_ready(PyObject *module);
@@ -95,8 +90,7 @@ static inline bool is_null(PyObject *object) {
 
 /* ---- strict.c ---- */
 bool pointer_is_strict(const Pointer *self);
-/* `attempt` is what is being done, for the message. Both pass any pointer that is not strict. */
-int strict_require_bounds(Pointer *self, PyObject *exception, const char *attempt);
+/* `attempt` is what is being done, for the message. It passes any pointer that is not strict. */
 int strict_require_array(Pointer *self, const char *attempt);
 
 /* ---- record.c ---- */

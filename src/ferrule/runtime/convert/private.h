@@ -34,3 +34,11 @@ int file_pass(Call *call, PyObject *file, void **address);
 /* ---- shorthand.c ---- */
 int shorthand_rank(Class *record, PyObject *object);
 Pointer *shorthand_make(Call *call, Class *record, PyObject *object); /* or says what was wanted */
+
+/* ---- atomic.c ---- */
+/* Copy a value of 1, 2, 4 or 8 bytes out of, and into, an _Atomic one, as C's plain access does. */
+void atomic_read(const void *address, void *value, size_t size);
+void atomic_write(void *address, const void *value, size_t size);
+
+/* ---- strict.c ---- */
+int strict_require_bounds(Pointer *self, PyObject *exception, const char *attempt);
