@@ -299,6 +299,12 @@ class Raises(Rule):
     code: _HelperOrExpression = None
     errors: Mapping[int | str, _Raised] | Sequence[tuple[int | str, _Raised]] = ()
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for code in self.ok if isinstance(self.ok, tuple) else (self.ok,):
+            if isinstance(code, str) and code.lstrip("-").isdigit():
+                raise TypeError(f"Raises cannot take {code!r} as `ok`: a number has no quotes")
+
 
 @dataclass(frozen=True, repr=False)
 class Requires(Rule):
