@@ -121,7 +121,8 @@ def test_text_from_headers_and_options_stays_text(project):
             "sqlite3.h",
             "sqlite3",
             "libsqlite3-dev",
-            "sqlite3 sqlite3_stmt sqlite3_value sqlite3_blob sqlite3_mutex sqlite3_backup",
+            "sqlite3 sqlite3_stmt sqlite3_value sqlite3_blob sqlite3_mutex sqlite3_backup "
+            "sqlite3_snapshot",
         ),
         ("zlib.h", "z", "zlib1g-dev", "gzFile"),
         # Its objects live in the caller's memory, so there is nothing for a Handle to own.

@@ -1,24 +1,33 @@
 """Drafts rules from the conventions that libraries share, for a person to review."""
 
 from ..model import Api
-from ..rules import Rule
-from . import handles, lengths, outputs
+from ..rules import Out, Rule
+from . import errors, handles, lengths, methods, outputs, parameters
+from .kinds import Kinds
 from .survey import Suggestion, Survey
 
 __all__ = ["Rule", "Suggestion", "draft_rules"]
 
 
 def draft_rules(api: Api) -> list[Suggestion]:
-    """Ownership first, then each declaration's arrays and outputs in the headers' order.
+    """Errors and ownership first, then each declaration's own rules in the headers' order.
 
     The confident suggestions build together, and so do all of them.
     """
     survey = Survey(api)
-    ownership = handles.draft(survey)
-    found = list(ownership.suggestions)
+    kinds = Kinds(survey)
+    found = [*errors.statuses(kinds), *errors.result_codes(survey)]
+    ownership = handles.draft(kinds)
+    found += [*ownership.suggestions, *methods.draft(kinds)]
     for site in survey.functions:
-        pairs = lengths.pairs_in(survey, site)
-        found += outputs.draft(survey, site, pairs, ownership.filled.get(site.name))
+        filled = ownership.filled.get(site.name)
+        shaped = list(outputs.draft(survey, site, lengths.pairs_in(survey, site), filled))
+        outs = {r.param for s in shaped if s.confident for r in s.rules if isinstance(r, Out)}
+        hidden = {slot for slot in site.slots if slot.param in outs or slot == filled}
+        found += [*shaped, *parameters.nullables(site, hidden), *parameters.visitors(site)]
     for site in (*survey.callbacks, *survey.records):
-        found += [pair.suggestion(site) for pair in lengths.pairs_in(survey, site)]
+        pairs = lengths.pairs_in(survey, site)
+        found += [pair.suggestion(site) for pair in pairs]
+        if site.kind == "callback":
+            found += parameters.callback_arguments(site, pairs)
     return found

@@ -21,6 +21,7 @@ _CONTEXTS = vocabulary("ctx context user userdata arg opaque cookie closure hand
 _LABELS = vocabulary("name path file filename pathname mode format fmt")
 _CONTENTS = vocabulary("buf buff buffer data bytes src source dst dest in input text value ptr")
 _ROOM = vocabulary("max cap capacity")
+_PARTS = vocabulary("element elem elmt item entry")
 _STEPS = vocabulary("stride pitch inc incx incy lda ld tda")
 _ALLOCATING = vocabulary("realloc resize free")
 
@@ -48,6 +49,11 @@ def pairs_in(survey: Survey, site: Site) -> list[Pair]:
         if count and count in counts and pointer.target:
             reason = f"an access attribute says that {count.label} counts {pointer.label}"
             found[pointer] = Pair(pointer, count, reason, True)
+    for pointer in arrays:
+        for count in (each for each in counts if each.name == pointer.remark.counted_by):
+            reason = f"an annotation says that {count.label} counts {pointer.label}"
+            is_size = "_bytes_" in pointer.remark.code and not is_bytes(pointer.target)
+            found[pointer] = Pair(pointer, count, reason + ", but in bytes" * is_size, not is_size)
     # With a stride, the count is less than the number of elements that the call touches.
     if not any(_STEPS.intersection(words(count.name)) for count in counts):
         for pair in _by_name(arrays, counts):
@@ -95,12 +101,18 @@ def _may_be_array(survey: Survey, site: Site, slot: Slot) -> bool:
 def _may_be_count(site: Site, slot: Slot) -> bool:
     is_indirect = site.kind == "function" and slot.is_writable and not is_plural(slot.name)
     is_indirect |= site.kind == "function" and slot.is_writable and _starts_as_number(slot)
+    is_indirect &= not slot.remark.is_bracketed
     type = slot.target if is_indirect else slot.type
     return isinstance(type, model.Integer) and (type.size > 1 or site.kind == "struct")
 
 
 def _starts_as_number(slot: Slot) -> bool:
     return words(slot.name)[:1] in (("n",), ("num",))
+
+
+def _is_element_size(count: Slot) -> bool:
+    parts = words(count.name)
+    return "size" in parts and not _PARTS.isdisjoint(parts)
 
 
 def _is_content(slot: Slot) -> bool:
@@ -124,10 +136,13 @@ def _by_name(arrays: list[Slot], counts: list[Slot]) -> Iterator[Pair]:
         partial = [count for count in partial if len(others[count]) == longest]
         if not (fitting := exact or partial):
             continue
+        fitting = [each for each in fitting if _ROOM.isdisjoint(words(each.name))] or fitting
         count = min(fitting, key=lambda each: abs(each.index - pointer.index - 0.1))
         reason = f"{count.label} is named after {pointer.label}"
         if words(count.name)[-1] in ("num", "number") and not is_plural(pointer.name):
             yield Pair(pointer, count, f"{reason}, but may be the same thing as a number", False)
+        elif _is_element_size(count):
+            yield Pair(pointer, count, f"{reason}, but may be the size of one element", False)
         elif len(fitting) > 1:
             yield Pair(pointer, count, f"{reason}, but so is another integer", False)
         elif isinstance(pointer.target, model.RecordType) and not is_plural(pointer.name):
@@ -173,6 +188,8 @@ def _doubt(site: Site, pointer: Slot, count: Slot, previous: Slot | None) -> str
     if not count.name:
         is_size = "size_t" in count.type.aliases
         return None if is_size and not pointer.is_writable else "it has no name"
+    if _is_element_size(count):
+        return "it may be the size of one element"
     says_length = not {"len", "length", "byte", "bytes", "nbytes"}.isdisjoint(words(count.name))
     if counted_by(count.name) and not (is_plural(pointer.name) and is_plural(count.name)):
         return "its name suggests that it counts something else"

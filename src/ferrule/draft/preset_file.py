@@ -20,11 +20,14 @@ commented out are doubtful; remove the # from those that are right.
 """
 '''
 _HEADINGS = {
+    "errors": "Errors. Status and Raises turn the library's failures into exceptions.",
+    "methods": "Methods. A type's functions are also its methods, without their prefix.",
     "ownership": "Ownership. What `create` gives is freed by `destroy`, and Keeps stops an "
     "argument from being freed before the object that was made from it.",
     "function": "Functions. Length makes one argument of a pointer and its count, and Out turns a "
-    "parameter into a result.",
-    "callback": "Callbacks. With Length, the Python function gets one bounded pointer.",
+    "parameter into a result. Nullable allows None, and Transient releases a callback.",
+    "callback": "Callbacks. With Length, the Python function gets one bounded pointer. With "
+    "Transient, an argument closes when it returns.",
     "struct": "Structs. With Length, a field is an array with checked bounds.",
 }
 _NO_LIBRARY = (

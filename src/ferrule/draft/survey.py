@@ -2,17 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from .. import model
 from ..model import Api, Function, Type
-from ..model.spelling import Speller
+from ..model.spelling import Speller, unqualified
 from ..plan.naming.lookup import Lookup
 from ..plan.planner import make_plan
-from ..rules import Param, Rule
-from .words import words
+from ..rules import Names, Param, Rule
+from .remarks import Remark, Remarks
+from .words import is_plural, words
 
 _VOID = model.Void()
 
@@ -21,7 +23,7 @@ _VOID = model.Void()
 class Suggestion:
     """Rules that stand or fall together."""
 
-    topic: Literal["ownership", "function", "callback", "struct"]
+    topic: Literal["errors", "ownership", "methods", "function", "callback", "struct"]
     subject: str
     """The type or the prototype that they are about."""
     rules: tuple[Rule, ...]
@@ -36,6 +38,7 @@ class Slot:
     index: int
     name: str
     type: Type
+    remark: Remark = field(default=Remark(), compare=False)
 
     @property
     def param(self) -> Param:
@@ -56,8 +59,20 @@ class Slot:
     def is_writable(self) -> bool:
         return self.target is not None and not self.target.const
 
+    @property
+    def likeness(self) -> tuple[object, Type]:
+        """A library uses one name and one type for one purpose."""
+        target = self.target or self.type
+        if isinstance(target, model.Pointer):
+            target = model.Pointer(unqualified(target.target))
+        return self.name or object(), unqualified(target)
 
-@dataclass(frozen=True)
+    @property
+    def seems_array(self) -> bool:
+        return self.remark.is_bracketed or is_plural(self.name)
+
+
+@dataclass(frozen=True, eq=False)
 class Site:
     """A function, a callback type or a struct."""
 
@@ -68,14 +83,23 @@ class Site:
     result: Type = _VOID
     doc: str = ""
     attributes: tuple[str, ...] = ()
+    source_line: str = ""
 
     @property
     def short_name(self) -> str:
         return self.name.rpartition("::")[2]
 
-    @property
+    @cached_property
     def words(self) -> frozenset[str]:
         return frozenset(words(self.short_name))
+
+    @cached_property
+    def own_words(self) -> frozenset[str]:
+        """Without those of its object's type: `list_get_int` is not about several things."""
+        types = [self.result, *(slot.type for slot in self.slots[:1])]
+        objects = [each.target for each in types if isinstance(each, model.Pointer)]
+        names = [name for each in objects for name in (*each.aliases, getattr(each, "key", ""))]
+        return self.words.difference(*map(words, names))
 
     def arguments_of(self, attribute: str) -> Iterator[list[str]]:
         for each in self.attributes:
@@ -90,6 +114,11 @@ class Site:
                 yield mode.strip("_"), pointer, next(iter(count), None)
 
 
+def names_of(names: Iterable[str]) -> Names:
+    listed = tuple(names)
+    return listed[0] if len(listed) == 1 else listed
+
+
 def is_bytes(type: Type | None) -> bool:
     return isinstance(type, model.Void) or (isinstance(type, model.Integer) and type.size == 1)
 
@@ -100,7 +129,8 @@ class Survey:
     def __init__(self, api: Api) -> None:
         self.api = api
         self.lookup = Lookup(api)
-        self._spell = Speller(api)
+        self.spell = Speller(api)
+        self._remarks = Remarks()
         outcomes = make_plan(api, name="draft").outcomes
         self._bound = {
             (each.name.rpartition("::")[2], each.location) for each in outcomes if not each.reason
@@ -118,6 +148,7 @@ class Survey:
             and (each.name, each.location) in self._bound
         ]
         self.functions = [self._function(each) for each in usable]
+        self.by_name = {site.name: site for site in self.functions}
         counts = Counter(word for site in self.functions for word in site.words)
         most = max(4, len(self.functions) * 2 // 3)
         self.common_words = frozenset(word for word, count in counts.items() if count > most)
@@ -128,6 +159,22 @@ class Survey:
             for index, parameter in enumerate(each.type.parameters)
             if parameter.extent
         }
+        slots = [(site, slot) for site in self.functions for slot in site.slots if slot.target]
+        self.arrays = {
+            slot.likeness
+            for _, slot in slots
+            if not isinstance(slot.target, model.RecordType)
+            and (slot.remark.is_bracketed or not slot.is_writable)
+        }
+        """The likenesses of parameters that some function takes as an array."""
+        self.updated = {
+            slot.likeness
+            for site, slot in slots
+            if slot.remark.direction == "inout"
+            or (isinstance(slot.target, model.Pointer) and "set" in site.own_words)
+        }
+        """And of those that some function reads before it writes them."""
+        self.read_types = {slot.likeness[1] for _, slot in slots if not slot.is_writable}
         self.callbacks = list({site.name: site for site in self._callbacks()}.values())
         self.records = list(self._records())
 
@@ -139,23 +186,26 @@ class Survey:
         return Site(
             "function",
             name,
-            self._spell.prose(function.type.result, name) + self._parameter_list(function.type),
-            _slots(function.type),
+            self.spell.prose(function.type.result, name) + self._parameter_list(function.type),
+            _slots(function.type, self._remarks.of(function)),
             function.type.result,
             " ".join(function.doc.split()),
             # A method's attributes count `this` as a parameter.
             () if function.kind == "method" else function.attributes,
+            self._remarks.source_line(function),
         )
 
     def _parameter_list(self, type: model.FunctionType) -> str:
-        listed = [self._spell.prose(each.type, each.name) for each in type.parameters]
+        listed = [self.spell.prose(each.type, each.name) for each in type.parameters]
         return f"({', '.join(listed + ['...'] * type.variadic)})"
 
     def _callbacks(self) -> Iterator[Site]:
+        docs = {alias.qualified_name: " ".join(alias.doc.split()) for alias in self.api.aliases}
         for slot in (slot for site in self.functions for slot in site.slots):
             if isinstance(type := slot.target, model.FunctionType) and not type.variadic:
                 for name in (*slot.type.aliases, *type.aliases)[:1]:
-                    yield Site("callback", name, name + self._parameter_list(type), _slots(type))
+                    text = name + self._parameter_list(type)
+                    yield Site("callback", name, text, _slots(type), doc=docs.get(name, ""))
 
     def _records(self) -> Iterator[Site]:
         for record in self.api.records.values():
@@ -182,5 +232,8 @@ def _most_public(names: Iterable[str]) -> str | None:
     return min(plain, key=lambda name: name.startswith("_"), default=None)
 
 
-def _slots(type: model.FunctionType) -> tuple[Slot, ...]:
-    return tuple(Slot(index, each.name, each.type) for index, each in enumerate(type.parameters))
+def _slots(type: model.FunctionType, remarks: Sequence[Remark] = ()) -> tuple[Slot, ...]:
+    return tuple(
+        Slot(index, each.name, each.type, remarks[index] if remarks else Remark())
+        for index, each in enumerate(type.parameters)
+    )

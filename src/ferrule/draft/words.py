@@ -23,6 +23,10 @@ def words(name: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in _WORD.findall(name))
 
 
+def word_starts(name: str) -> list[int]:
+    return [found.start() for found in _WORD.finditer(name)]
+
+
 def singular(word: str) -> str:
     if word.endswith("ies"):
         return word[:-3] + "y"
@@ -53,7 +57,10 @@ def split_verb(
         for verb in sorted(verbs, key=lambda each: (-len(each), each)):
             rest = word.removesuffix(verb) if word.endswith(verb) else word.removeprefix(verb)
             # Neither "reopen" nor "closed" opens or closes anything.
-            if rest != word and rest not in ("re", "un", "de", "is", "d", "ed", "s", "r", "er"):
+            affixes = (
+                ("re", "un", "de", "is") if word.endswith(verb) else ("d", "ed", "s", "r", "er")
+            )
+            if rest != word and rest not in affixes:
                 return verb, (*parts[:index], rest, *parts[index + 1 :])
     return None
 
