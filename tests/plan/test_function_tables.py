@@ -10,11 +10,13 @@ from ferrule.rules import (
     Cast,
     Consumes,
     Handle,
+    InOut,
     Length,
     NonNull,
     Out,
     Raises,
     ReleaseGIL,
+    Requires,
     Status,
     Variadic,
 )
@@ -250,3 +252,51 @@ def test_an_inheriting_module_uses_the_parents_table():
 def test_a_misspelt_entry_gets_a_suggestion():
     with pytest.raises(ferrule.BuildError, match='Did you mean "Api::Create"'):
         bind(SOURCE, rules=[Out("Api::Craete", "out")])
+
+
+def test_the_rules_with_expressions_and_counts_apply():
+    source = """
+        typedef struct { int references; } Font;
+        typedef long Id;
+        typedef struct {
+            Font *(*Default)(void);
+            Font *(*Ref)(Font *font);
+            void (*Unref)(Font *font);
+            Id (*Open)(void);
+            void (*Close)(Id id);
+            void (*Halve)(int *n);
+            int (*Last)(const int *grid, int rows, int columns);
+        } Kit;
+        static Font font = {1};
+        static int open_ids;
+        static Font *standard(void) { return &font; }
+        static Font *ref(Font *f) { f->references++; return f; }
+        static void unref(Font *f) { f->references--; }
+        static Id open_id(void) { return ++open_ids; }
+        static void close_id(Id id) { open_ids--; }
+        static void halve(int *n) { *n /= 2; }
+        static int last(const int *grid, int rows, int columns) { return grid[rows * columns - 1]; }
+        static inline const Kit *get_kit(void) {
+            static const Kit kit = {standard, ref, unref, open_id, close_id, halve, last};
+            return &kit;
+        }
+    """
+    rules = [
+        Handle("Font", destroy="Kit::Unref", retain="Kit::Ref"),
+        Handle("Id", create="Kit::Open", destroy="Kit::Close"),
+        InOut("Kit::Halve", "n"),
+        Requires("Kit::Last", "rows > 0"),
+        Length("Kit::Last", "grid", "rows * columns"),
+        Raises("Kit::Last", ok="result != 13"),
+    ]
+    m = bind(source, rules=rules)
+    kit = m.get_kit()
+    with kit.Default() as font, kit.Open():
+        assert (font.references, m.open_ids) == (2, 1)
+    assert (m.font.references, m.open_ids) == (1, 0)
+    assert (kit.Halve(10), kit.Last([1, 2, 3, 4], 2, 2)) == (5, 4)
+    for arguments in [([1], 0, 1), ([1, 2, 3], 2, 2)]:
+        with pytest.raises(ValueError, match="rows"):
+            kit.Last(*arguments)
+    with pytest.raises(ferrule.NativeError):
+        kit.Last([13], 1, 1)
