@@ -1,11 +1,14 @@
 """What Preset(strict=True) refuses, and ferrule.NULL."""
 
+import shutil
+
 import pytest
 
 import ferrule
 from ferrule import NULL, IntPointer, Preset
+from ferrule.cli import main
 from ferrule.rules import Handle, Length, Nullable, Out
-from support import bind, write_header
+from support import bind, run_python, write_header
 
 SOURCE = """
 #pragma once
@@ -185,6 +188,23 @@ def test_cpp_pointers_are_strict_too():
     assert m.by_default(None) and m.by_default(n=1) and m.maybe(None) and m.allowed([None])
     with pytest.raises(TypeError, match="call make_part"):
         m.Part(1)
+
+
+@pytest.mark.parametrize(("options", "strict"), [([], True), (["--no-strict"], False)])
+def test_a_draft_is_strict_unless_told_otherwise(capsys, options, strict):
+    assert main(["init", str(write_header("int f(int);")), "-o", "-", *options]) == 0
+    scope = {}
+    exec(capsys.readouterr().out, scope)
+    assert scope["preset"].strict is strict
+
+
+def test_a_wheel_is_strict_too(tmp_path):
+    header = write_header("static inline int blank(const char *text) { return !text; }")
+    assert main(["wheel", str(header), "--name", "stern", "--strict", "-o", str(tmp_path)]) == 0
+    shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path, "zip")
+    program = "import ferrule, stern; print(stern.blank(ferrule.NULL)); stern.blank(None)"
+    result = run_python(program, cwd=tmp_path, check=False)
+    assert result.stdout == "1\n" and "strict module" in result.stderr
 
 
 def test_strict_is_a_bool():
