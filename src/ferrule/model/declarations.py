@@ -65,6 +65,8 @@ class Function(Declaration):
     kind: FunctionKind = "function"
     """A `macro` is a function-like macro whose parameter types could be inferred. An `entry` is a
     field of `parent` that points to a function."""
+    shadowed: bool = False
+    """A `function` that is called through the macro of the same name."""
     usage: str = CALL
     """How C writes a use of a macro, as a format: with a cast before an initializer, say."""
     callees: tuple[str, ...] = ()
@@ -93,6 +95,10 @@ class Function(Declaration):
     deleted: bool = False
     hidden_friend: bool = False
     """Declared only inside a class, so that just argument-dependent lookup finds it."""
+
+    @property
+    def is_macro(self) -> bool:
+        return self.kind == "macro" or self.shadowed
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -215,7 +215,7 @@ class _Reader:
                     self._add_function(each)
 
     def _add_function(self, function: Function, distance: int = USED) -> None:
-        is_overloadable = self._context.is_cpp or function.kind == "macro"
+        is_overloadable = self._context.is_cpp or function.is_macro
         key = signature_of(function) if is_overloadable else function.name
         if key not in self._functions or function.requested_as:
             self._functions[key] = function

@@ -103,11 +103,14 @@ class Beliefs:
             return
         head = self._head(key, function)
         has_address = is_exact and not (
-            function.kind in ("constructor", "macro") or function.hidden_friend or function.instance
+            function.kind == "constructor"
+            or function.is_macro
+            or function.hidden_friend
+            or function.instance
         )
         if has_address and self._holds(TypeCheck(**head, subject=function, types=[function.type])):
             return
-        if self._is_cpp or function.kind == "macro":
+        if self._is_cpp or function.is_macro:
             check = self._call(head, function, rivals)
             if check is None or self._holds(check):
                 return
@@ -175,7 +178,7 @@ class Beliefs:
             and not each.type.approximate
             and (each.type is referent(each.type) or referent(each.type).const)
         }
-        if function.instance or function.kind == "macro":
+        if function.instance or function.is_macro:
             exact.clear()
         for rival in rivals if exact else ():
             required = sum(each.default is None for each in rival.type.parameters)
@@ -219,7 +222,7 @@ class Beliefs:
         name = symbol("check", key)
         if declaration is None:
             return {"name": name, "location": None, "hidden_macros": ()}
-        is_macro = isinstance(declaration, Macro) or getattr(declaration, "kind", "") == "macro"
+        is_macro = isinstance(declaration, Macro) or getattr(declaration, "is_macro", False)
         hidden = (declaration.name,) * (declaration.name in self._api.shadowed and not is_macro)
         return {"name": name, "location": declaration.location, "hidden_macros": hidden}
 

@@ -126,7 +126,7 @@ class ExpressionWriter:
 
     def call(self, function: Function, arguments: Sequence[str], dispatched: bool = True) -> str:
         """The name is in parentheses, so that a function-like macro cannot take the call over."""
-        if function.kind == "macro":
+        if function.is_macro:
             return function.usage.format(name=function.name, arguments=", ".join(arguments))
         name = function.name + function.template_arguments
         if function.name.endswith("<"):

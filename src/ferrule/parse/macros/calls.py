@@ -208,10 +208,11 @@ def import_shadow(
     own = hidden[-1].parameters()
     if len(uses) != len(declared.type.parameters) or len(own) != len(uses):
         return (yield from import_call(context, inference, macro, tokens))
-    # One that only reads a struct is the function inlined, without its care for null pointers.
-    if any(use.is_followed for use in uses) and set(callees) <= {macro.name}:
+    # One that only reads through a pointer is the function inlined, without its care for NULL.
+    has_pointer = any(isinstance(each.type, Pointer) for each in declared.type.parameters)
+    if has_pointer and not {"->", "*", "["}.isdisjoint(tokens) and set(callees) <= {macro.name}:
         return []
-    through = replace(declared, kind="macro", symbol=None, definition="inline", callees=callees)
+    through = replace(declared, shadowed=True, symbol=None, definition="inline", callees=callees)
     if ";" in tokens:
         yield [""]
         if "do" in tokens[:1] and not isinstance(declared.type.result, Void):

@@ -39,7 +39,7 @@ class Call:
 
 def call_key(context: Context, function: Function, variant: str = "") -> str:
     """Tells a function from every other, overloads included."""
-    if not context.is_cpp and function.kind != "macro":
+    if not context.is_cpp and not function.is_macro:
         return function.qualified_name + variant
     types = ", ".join(context.spell.code(each.type) for each in function.type.parameters)
     qualifiers = f"{' const' * function.const}{function.ref_qualifier}"
@@ -60,12 +60,12 @@ def invoker(
 ) -> Invoker:
     function = call.function
     counts = range(signature.required, len(loads) + 1)
-    is_plain = function.kind == "function" and not call.variant
+    is_plain = function.kind == "function" and not function.is_macro and not call.variant
     needs_body = not context.is_cpp and function.definition == "inline" and is_plain
     return Invoker(
         name=symbol("call", call_key(context, function, call.variant)),
         location=function.location,
-        hidden_macros=() if function.kind == "macro" else context.hidden_macros(function.name),
+        hidden_macros=() if function.is_macro else context.hidden_macros(function.name),
         bodies=[Body(n, call.expression(loads[:n]), signature.result.passing) for n in counts],
         inside=model.RecordType(function.parent) if function.access != "public" else None,
         defines_inline=function.name if needs_body else None,

@@ -38,7 +38,7 @@ def confirm(context: Context, function: Function) -> None:
     # A macro's parameters have their types from the functions that it calls.
     for name in function.callees:
         for callee in context.lookup.functions.get(name, ()):
-            if callee.kind == "function":
+            if not callee.is_macro:
                 confirm(context, callee)
     if function.kind == "entry":
         return  # Its type is confirmed as a field's.

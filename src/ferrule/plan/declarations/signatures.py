@@ -173,7 +173,7 @@ def _add_flags(pending: PendingSignature) -> None:
 
 def _may_assert(pending: PendingSignature) -> bool:
     """In C, only what the headers define is compiled with an `assert` that raises."""
-    is_compiled_here = pending.function.definition != "none" or pending.function.kind == "macro"
+    is_compiled_here = pending.function.definition != "none" or pending.function.is_macro
     return is_compiled_here and pending.context.api.includes_assert
 
 
@@ -211,7 +211,7 @@ def _arguments(pending: PendingSignature, call: Call) -> list[Expression]:
         if index >= first:
             declared = function.type.parameters[index - first].type
             is_cast = referent(declared) != referent(pending.types[index])
-            is_untyped = function.kind == "macro" or function.type.variadic
+            is_untyped = function.is_macro or function.type.variadic
             needs_cast = is_untyped and not context.is_cpp and isinstance(declared, model.Pointer)
             if (is_cast and index != call.object_index) or needs_cast:
                 load = Converted(declared, load)

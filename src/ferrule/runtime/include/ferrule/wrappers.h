@@ -14,6 +14,11 @@
 #pragma GCC diagnostic ignored "-Wunused-result"
 #pragma GCC diagnostic ignored "-Wignored-qualifiers"
 
+/* A macro's numbers are passed in the widest types, whatever its author had in mind. */
+#pragma GCC diagnostic ignored "-Wsign-compare"
+#pragma GCC diagnostic ignored "-Wtype-limits"
+#pragma GCC diagnostic ignored "-Wnarrowing"
+
 /* FerruleValue's members are the only unprefixed names that wrappers use. */
 #undef as_int
 #undef as_uint
