@@ -80,7 +80,9 @@ def link_module(
     absent, loaded = unresolved_symbols(output, [*folders, *ancestors], checked)
     absent |= refused
     inputs = files_read(result) - {parent.module_file for parent in parents}
-    if failures := _dependents(absent, objects, fragments):
+    # The tables refer to every fragment and call none, so they lead nothing to an absent symbol.
+    code = [each for each in objects if each not in compilation.tables]
+    if failures := _dependents(absent, code, fragments):
         # Another version of any library that is loaded might have what these need.
         for path in loaded:
             if os.path.dirname(path) not in ancestors:

@@ -72,6 +72,7 @@ class Compilation:
         """The object files to link, each with the file that the user knows it by."""
         self.code_files: dict[Path, list[str]] = {}
         """Those that are made of fragments, with their names."""
+        self.tables: set[Path] = set()
         self._objects = ObjectCache(built.name, built.folder)
         self._holds: dict[str, dict[str, str]] = {}
         """For each file that has compiled, the text of each of its fragments."""
@@ -94,7 +95,9 @@ class Compilation:
         for source in sorted(sources, key=_is_table):
             output = self.folder / f"{source.name}.o"
             self.origins[output] = self._subject or "code="
-            if not _is_table(source):
+            if _is_table(source):
+                self.tables.add(output)
+            else:
                 self.code_files[output] = [span.name for span in source.fragments]
             wanted, held = _parts(source), self._holds.get(source.name)
             if held is None or not wanted.items() <= held.items():
