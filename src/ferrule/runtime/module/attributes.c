@@ -206,7 +206,8 @@ int attributes_create(Module *module, PyObject *python) {
         for (int i = 0; result == 0 && i < description->attribute_count; i++)
             if ((description->attributes[i].kind == FERRULE_IS_MIXIN) == mixins)
                 result = add(&builder, &description->attributes[i]);
-    if (result == 0 && builder.explanations)
+    /* A `__getattr__` ends CPython's specialisation too, and our own lookup is then the quicker. */
+    if (result == 0 && builder.explanations && (result = give_own_class(python)) == 0)
         result = discard(python_call("ferrule.runtime.members", "explain_misses", "(OO)", python,
                                      builder.explanations));
     Py_XDECREF(builder.explanations);
