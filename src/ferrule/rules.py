@@ -18,6 +18,7 @@ __all__ = [
     "Borrows",
     "Cast",
     "Consumes",
+    "Convert",
     "Extend",
     "Formatted",
     "Handle",
@@ -419,3 +420,53 @@ class Cast(Rule):
     target: _Declarations
     member: Param
     type: Annotated[str, Use.SPELLED]
+
+
+@dataclass(frozen=True, repr=False)
+class Convert(Rule):
+    """Python sees the class as it sees the type `via`, wherever it stands.
+
+    `get` makes a `via` from `self`, and `make` the class from `value`. Either may be left out.
+    Capital letters in `type` stand for template arguments, as in `"lib::Maybe<T>"`.
+    """
+
+    type: _Type
+    via: str
+    get: str | None = None
+    make: str | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.get is None and self.make is None:
+            raise TypeError(f"{self!r} needs `get`, `make` or both")
+
+
+@dataclass(frozen=True, repr=False)
+class Array(Rule):
+    """The class exports its items as a buffer. With `make`, an array passes in its place.
+
+    `data`, `shape`, `strides` and `dtype` are expressions over `self`. Strides count items, and
+    default to C order. `shape` and `strides` list one for each dimension, or are one that gives a
+    range of integers. `dtype` gives NumPy's name for an item that is chosen at run time. `make`
+    sees the same four names. Capital letters in `type` stand for template arguments.
+
+    While a buffer is exported, a call that could give the object new memory raises `BufferError`.
+    `in_place` names functions that never do. With `shared`, a copy of the object keeps the memory
+    alive, so that any call is allowed.
+    """
+
+    type: _Type
+    data: str
+    shape: str | Sequence[str | int]
+    strides: str | Sequence[str | int] | None = None
+    dtype: str | None = None
+    make: str | None = None
+    _: KW_ONLY
+    in_place: Names = ()
+    shared: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        shape, strides = self.shape, self.strides
+        if isinstance(shape, tuple) and isinstance(strides, tuple) and len(shape) != len(strides):
+            raise TypeError(f"{self!r} needs one stride for each dimension")

@@ -1,6 +1,6 @@
 """Runs the stages, from a preset to a module with its stub and report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -9,6 +9,7 @@ from importlib import import_module
 from ..model import Api
 from ..parse import ParseRequest
 from ..preset import Preset
+from ..rules import Array, Convert, Rule
 from .cache import Build
 from .linux import check_executable, check_platform
 from .linux.symbols import exported_symbols
@@ -60,6 +61,13 @@ def _parse(preset: Preset, settings: Settings) -> Api:
         exported=partial(exported_symbols, settings.own_libraries),
         code=preset.code,
         only=tuple(preset.only),
-        rules=preset.own_rules,
+        rules=(*preset.own_rules, *_inherited_type_rules(preset)),
     )
     return parse_in_child(request)
+
+
+def _inherited_type_rules(preset: Preset) -> Iterator[Rule]:
+    """These also name the instances of templates that only an heir uses."""
+    for parent in preset.parents:
+        yield from (each for each in parent.own_rules if isinstance(each, Convert | Array))
+        yield from _inherited_type_rules(parent)

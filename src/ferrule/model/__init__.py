@@ -9,6 +9,7 @@ from .declarations import (
     Enum,
     Enumerator,
     Field,
+    Fit,
     Function,
     Location,
     Macro,
@@ -17,6 +18,7 @@ from .declarations import (
     Record,
     Synonym,
     Tagged,
+    TemplateArgument,
     Variable,
 )
 from .types import (
@@ -52,6 +54,7 @@ __all__ = [
     "EnumType",
     "Enumerator",
     "Field",
+    "Fit",
     "Floating",
     "Function",
     "FunctionType",
@@ -69,6 +72,7 @@ __all__ = [
     "StatedCount",
     "Synonym",
     "Tagged",
+    "TemplateArgument",
     "Type",
     "Unsupported",
     "VaList",

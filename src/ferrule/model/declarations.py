@@ -246,6 +246,32 @@ class Omission(Declaration):
         return cls(name=name, parent=parent, location=location, kind=kind, reason=reason)
 
 
+@dataclass(frozen=True)
+class TemplateArgument:
+    """What a letter in a rule's type stands for, in one instance."""
+
+    name: str
+    spelling: str
+    is_type: bool = True
+
+    @property
+    def declaration(self) -> str:
+        head = "using" if self.is_type else "static constexpr auto"
+        return f"{head} {self.name} = {self.spelling};"
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A class is one that a `Convert` or an `Array` rule names."""
+
+    rule: str
+    """The name of the rule's class."""
+    pattern: str
+    arguments: tuple[TemplateArgument, ...]
+    via: Type | None = None
+    """Of a `Convert` rule, unless that is no type for these arguments."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Api:
     """Everything to bind, in the headers' order."""
@@ -267,6 +293,10 @@ class Api:
     omissions: tuple[Omission, ...] = ()
     named_types: Mapping[str, Type] = field(default_factory=dict)
     """The types that `Variadic` and `Cast` rules spell, by their text."""
+    fits: Mapping[str, tuple[Fit, ...]] = field(default_factory=dict)
+    """By the key of the record."""
+    patterns: frozenset[str] = frozenset()
+    """The types of `Convert` and `Array` rules that name a type or a template."""
     shadowed: frozenset[str] = frozenset()
     """Names of functions, variables, fields and enumerators that are also object-like macros."""
     defines_symbols: bool = False

@@ -43,6 +43,7 @@ from .templates.members import is_implicit
 from .types.conversion import tag_keys
 from .types.in_rules import named_types
 from .types.naming import innermost, join
+from .types.patterns import Patterns
 
 
 def read(request: ParseRequest) -> Api:
@@ -61,6 +62,8 @@ def read(request: ParseRequest) -> Api:
 class _Reader:
     def __init__(self, context: Context) -> None:
         self._context = context
+        self._patterns = Patterns(context)
+        context.types.has_rule = self._patterns.names
         self._selection = Selection(context)
         self._closure = Closure(context)
         self._templates = Templates(context, self._closure, self._add_function)
@@ -70,6 +73,7 @@ class _Reader:
         self._synonyms: dict[str, Synonym] = {}
         self._namespaces: dict[str, Namespace] = {}
         self._imported: set[int] = set()
+        self._vias: list[Type] = []
         self._operators: list[Entry] = []
 
     def read(self) -> Api:
@@ -100,6 +104,7 @@ class _Reader:
         screen_large_instances(context, closure)
         for group in (self._functions, self._variables, self._aliases):
             loose_types += [declaration.type for declaration in group.values()]
+        loose_types += self._vias
         closure.sweep(loose_types)
         self._add_needed_aliases()
         records = closure.records()
@@ -137,6 +142,8 @@ class _Reader:
                 if omission.kind != "template" or omission.qualified_name not in instantiated
             ),
             named_types=spelled,
+            fits={key: each for key, each in self._patterns.fits.items() if key in records},
+            patterns=self._patterns.known(),
             shadowed=frozenset(
                 name
                 for name in (names & context.index.macros.keys()) - field_macros
@@ -167,6 +174,10 @@ class _Reader:
             for contents in fresh:
                 self._add_friends(contents)
             progressed = self._templates.advance(fresh)
+            for via in self._patterns.advance(list(self._closure.contents)):
+                self._vias.append(via)
+                self._closure.use(via)
+                progressed = True
             if not self._add_operators() and not fresh and not progressed:
                 return
 

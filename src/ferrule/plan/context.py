@@ -50,6 +50,8 @@ class Context:
         self.enums: dict[str, EnumPlan] = {}
         self.scopes = Scopes(api, self.classes, self.enums)
         self.converters: dict[object, Converter] = {}
+        self.unconverted: list[str] = []
+        """The classes for which `Convert` rules are set aside just now."""
         self.signatures: dict[str, SignaturePlan] = {}
         self.signatures_by_name: dict[str, list[SignaturePlan]] = defaultdict(list)
         self.variables_by_name: dict[str, Attribute] = {}

@@ -12,14 +12,14 @@ from .bindings import Attribute, Heritage, Plan
 from .code.fragments import Guard
 from .context import Context
 from .converters.dispatch import converter
-from .declarations import classes, explanations, functions, hierarchy, meanings, values
+from .declarations import classes, conversions, explanations, functions, hierarchy, meanings, values
 from .declarations.calls import Call
 from .declarations.signatures import plan_signature
 from .failure import Failure, Unbindable
 from .naming.lookup import tag_key
 from .naming.names import python_name
 from .naming.tags import TagNamer
-from .rules import methods, strictness, tables
+from .rules import fits, methods, strictness, tables
 from .selection import check_selection
 from .stubs import forms
 
@@ -55,6 +55,7 @@ def make_plan(
     for function in sorted(api.functions, key=lambda each: each.name == "operator=="):
         functions.bind_function(context, function)
     tables.bind_entries(context)
+    conversions.bind_conversions(context)
     hierarchy.inherit_members(context)
     for variable in api.variables:
         values.bind_variable(context, variable)
@@ -168,6 +169,7 @@ def _verify_rules(context: Context) -> None:
         for kind in (Extend, Opaque, Virtual):
             for shaping in context.rules.find(kind, context.lookup.names(api.records[key])):
                 shaping.refuse("an inherited preset binds this type, so the rule belongs there.")
+    fits.settle(context)
     context.rules.verify(
         functions=lambda: context.lookup.functions,
         types=lambda: [name for each in types for name in context.lookup.names(each)],

@@ -15,6 +15,7 @@ from ...plan.code.expressions import (
     Exact,
     Expression,
     Hash,
+    InInstance,
     Member,
     Narrowed,
     Number,
@@ -107,6 +108,10 @@ class ExpressionWriter:
             case Written(parts):
                 written = (each if isinstance(each, str) else self.text(each) for each in parts)
                 return " ".join(filter(None, written))
+            case InInstance(type, arguments, operand):
+                self.setup.append(f"using Self [[maybe_unused]] = {self.spell.code(type)};")
+                self.setup += [each.declaration for each in arguments]
+                return self.text(operand)
             case Present(operand, shown):
                 return f"FERRULE_PRESENT({text(operand)}, {c_string(f'{shown} is null')})"
             case Ordered(name):

@@ -8,6 +8,7 @@ from ...plan.code.fragments import (
     Address,
     Aspect,
     Body,
+    Conversion,
     Copy,
     Description,
     Fragment,
@@ -72,6 +73,11 @@ def _lines(writer: ExpressionWriter, fragment: Fragment) -> list[str]:
             made = f"::ferrule::{aspect.name.lower()}<{arguments}>()"
             value = made if spell.is_cpp else f"FERRULE_C_LAYOUT({arguments})"
             return _datum(f"const Ferrule{_DESCRIBED_BY[aspect]} {name}", value)
+        case Conversion(type=type, get=get, make=make):
+            writer.includes.add("ferrule/converted.hpp")
+            value = f"::ferrule::converted<{spell.code(type)}>({get}, {make or 'nullptr'})"
+            invokers = [f"FERRULE_INVOKE({each});" for each in (get, make) if each]
+            return invokers + _datum(f"const FerruleStandard {name}", value)
         case Offset(owner=owner, field=field):
             value = f"__builtin_offsetof({spell.code(owner)}, {field.name})"
             return _datum(f"const FerruleSize {name}", value)

@@ -1,6 +1,6 @@
 """Converts clang's types to the model's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from ...model import (
@@ -56,6 +56,8 @@ class Types:
         """The declaration of every record and enum that a converted type mentions."""
         self.typedefs: dict[str, tuple[Cursor, Type]] = {}
         """The typedefs that conversions went through."""
+        self.has_rule: Callable[[Cursor], bool] = lambda cursor: False
+        """Whether a rule says how Python sees this class, even if it is a standard one."""
 
     def convert(self, type: CType) -> Type:
         found = self._cache.get(type.id)
@@ -158,7 +160,8 @@ class Types:
             return Unsupported(tag.key, f"{tag.key} cannot be named: {tag.problem}")
         if cursor.kind == Kind.ENUM:
             return EnumType(self.register(cursor))
-        if tag.key.startswith("std::") and (found := standard_type(cursor, tag, self.convert)):
+        is_standard = tag.key.startswith("std::") and not self.has_rule(cursor)
+        if is_standard and (found := standard_type(cursor, tag, self.convert)):
             return found
         return RecordType(self.register(cursor))
 

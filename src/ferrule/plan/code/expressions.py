@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...model import Field, Function, Type
+from ...model import Field, Function, TemplateArgument, Type
 from .passing import Passing
 
 
@@ -164,4 +164,13 @@ class AsLength(Expression):
 class CopiedText(Expression):
     """A string, in memory from `malloc`."""
 
+    operand: Expression
+
+
+@dataclass(frozen=True)
+class InInstance(Expression):
+    """Its operand sees the class as `Self`, and its template arguments by their letters."""
+
+    type: Type
+    arguments: Sequence[TemplateArgument]
     operand: Expression

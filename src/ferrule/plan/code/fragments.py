@@ -64,6 +64,15 @@ class Description(Fragment):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Conversion(Fragment):
+    """The `FerruleStandard` of a converted class. `get` and `make` name invokers."""
+
+    type: RecordType
+    get: str
+    make: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Offset(Fragment):
     owner: RecordType
     field: Field

@@ -9,7 +9,7 @@ from ..abi import TypeFlag
 from ..code.passing import Passing, Way
 from ..context import Context
 from ..failure import Unbindable
-from . import callbacks, numbers, pointers, records, standard
+from . import callbacks, converted, numbers, pointers, records, standard
 from .base import Converter
 
 
@@ -20,7 +20,8 @@ def converter(context: Context, type: model.Type, places: tuple[str, ...] = ()) 
     refer to a callback type that has no typedef.
     """
     inside = list(parts(type))
-    if any(isinstance(each, model.FunctionType | model.Standard) for each in inside):
+    varies = any(isinstance(each, model.FunctionType | model.Standard) for each in inside)
+    if varies or context.unconverted:
         return _choose(context, type, places)
     # Equal types may differ in their typedefs, and in C only those tell `wchar_t` from `int`.
     key = (type, *(each.aliases for each in inside))
@@ -54,7 +55,8 @@ def _choose(context: Context, type: model.Type, places: tuple[str, ...]) -> Conv
         case model.EnumType():
             return numbers.enumeration(context, type)
         case model.RecordType():
-            return records.record(context, type)
+            plain = records.record(context, type)
+            return converted.convert(context, type.key, plain, value_converter)
         case model.Array():
             return pointers.array(context, type, value_converter(context, type.element))
         case model.Pointer():

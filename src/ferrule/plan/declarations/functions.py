@@ -63,7 +63,7 @@ def drop_deleted(context: Context) -> None:
 
 def _bind(context: Context, function: Function) -> SignaturePlan:
     if function.kind == "constructor":
-        return _bind_constructor(context, function)
+        return add_constructor(context, Call(function, "__init__"))
     renames = context.rules.find(Rename, context.lookup.contract_names(function))
     requested = context.instance_names.get(function.requested_as or "")
     chosen = renames[0].rule.name if renames else requested
@@ -108,11 +108,11 @@ def _operator_name(context: Context, owner: str, name: str) -> str:
     return unique(name, {each.name for each in (*record.fields, *record.variables, *methods)})
 
 
-def _bind_constructor(context: Context, function: Function) -> SignaturePlan:
-    owner = context.classes[function.parent]
+def add_constructor(context: Context, call: Call) -> SignaturePlan:
+    owner = context.classes[call.function.parent]
     if ClassFlag.ABSTRACT in owner.flags and not owner.subclass:
         raise Unbindable("the class is abstract; a Virtual rule lets Python subclass it")
-    signature = plan_signature(context, Call(function, "__init__"))
+    signature = plan_signature(context, call)
     if owner.constructors is None:
         owner.constructors = FunctionPlan(symbol("constructors", owner.key), "__init__")
     if all(overload is not signature for overload in owner.constructors.overloads):

@@ -13,8 +13,10 @@ from ..code.expressions import Converted, Expression, Slot
 from ..code.fragments import Invoker
 from ..context import Context
 from ..converters.base import Converter
+from ..converters.converted import as_class
 from ..converters.dispatch import value_converter
 from ..converters.records import converting_parameter
+from ..naming.lookup import tag_key
 from ..naming.names import parameter_names, symbol
 from ..rules import errors, handles, lifetimes, outputs, raises, requirements, ties, virtuals
 from ..rules.parameters import find_parameter
@@ -75,7 +77,8 @@ def _from_types(context: Context, call: Call, name: str) -> PendingSignature:
     parameters = []
     for index, (each, type) in enumerate(zip(declared, types, strict=True)):
         places = tuple(f"{owner}::{each.name}" for owner in names)
-        converter = _parameter_converter(context, type, places)
+        with as_class(context, tag_key(type) if index == object_index else None):
+            converter = _parameter_converter(context, type, places)
         is_reference = (
             isinstance(type, model.Reference) and TypeFlag.REFERENCE not in converter.flags
         )
@@ -92,13 +95,15 @@ def _from_types(context: Context, call: Call, name: str) -> PendingSignature:
         )
     owner = context.classes.get(function.parent)
     is_constructor = owner and function.kind == "constructor"
+    with as_class(context, function.parent if is_constructor else None):
+        gives = value_converter(context, result)
     signature = SignaturePlan(
         symbol=name,
         name=owner.qualname if owner and is_constructor else _qualified(context, call),
         prototype=_prototype(context, function),
         doc=function.doc,
         parameters=parameters,
-        result=value_converter(context, result),
+        result=gives,
         flags={SignatureFlag.DELETED} if function.deleted else set(),
     )
     return PendingSignature(context, function, names, signature, types, result, applied)

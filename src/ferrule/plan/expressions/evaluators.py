@@ -1,6 +1,6 @@
 """The fragments that evaluate a rule's expressions, and the variables that those can see."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -42,6 +42,11 @@ class Answer(Enum):
 class DoesNotCompile(Exception):
     """The message quotes the rule. Give it to `Match.refuse` or `Rulebook.fail`."""
 
+    @classmethod
+    def of(cls, rule: Rule, text: str, reason: object, names: Iterable[str]) -> "DoesNotCompile":
+        seen = f" It sees {listed}." if (listed := ", ".join(names)) else ""
+        return cls(f"`{text}` does not compile: {reason}.{seen}\n  The rule is {rule!r}")
+
 
 @dataclass(frozen=True)
 class Site:
@@ -51,6 +56,8 @@ class Site:
     key: str
     """Tells this from every site whose variables differ."""
     variables: Variables
+    scope: Callable[[Expression], Expression] = lambda expression: expression
+    """Surrounds an expression with the declarations that it needs."""
 
     def evaluator(
         self, rule: Rule, text: str, answer: Answer | Passing
@@ -64,13 +71,11 @@ class Site:
             value, used = translate(text, self.variables, context.is_cpp, answer is Answer.LENGTH)
             fragment = Invoker(
                 name=symbol("expression", f"{self.key}({answer}: {text})"),
-                bodies=[Body(0, *_as_answer(value, answer))],
+                bodies=[Body(0, *_as_answer(self.scope(value), answer))],
             )
             return ExpressionPlan(context.require(fragment), " ".join(text.split())), used
         except Unbindable as reason:
-            seen = f" It sees {', '.join(self.variables)}." if self.variables else ""
-            problem = f"`{text}` does not compile: {reason}.{seen}\n  The rule is {rule!r}"
-            raise DoesNotCompile(problem) from None
+            raise DoesNotCompile.of(rule, text, reason, self.variables) from None
 
 
 def _as_answer(value: Expression, answer: Answer | Passing) -> tuple[Expression, Passing]:

@@ -55,6 +55,7 @@ static bool end_value(PyObject *object, const FerruleType *type, bool transient)
     if (is_pointer(object))
         return Py_REFCNT(object) > 1 && end_pointer((Pointer *)object, transient);
     if (type->flags & FERRULE_REFERENCE) type = type->target;
+    while (has_shape(type, FERRULE_CONVERTED)) type = type->arguments[0];
     bool exposed = false, is_dict = PyDict_CheckExact(object);
     if (type->kind != FERRULE_STANDARD || has_shape(type, FERRULE_TEXT) ||
         !(is_dict || PyList_CheckExact(object) || PyTuple_CheckExact(object)))

@@ -17,6 +17,9 @@ bool standard_can_write_back(const FerruleType *type, PyObject *object) {
     case FERRULE_MAP: return PyDict_Check(object);
     /* Many libraries take these by writable reference and only read them. */
     case FERRULE_SHARED_POINTER: return is_pointer(object);
+    case FERRULE_CONVERTED:
+        return standard_of(type)->make && type->arguments[0]->kind == FERRULE_STANDARD &&
+               standard_can_write_back(type->arguments[0], object);
     case FERRULE_CALLABLE: return PyFunction_Check(object) || PyMethod_Check(object);
     default: return false;
     }
@@ -133,7 +136,17 @@ static bool is_one_record(const FerruleType *type, Item *item, PyObject *object)
            sequence_rank(item->type, object, true) >= RANK_NONE;
 }
 
+/* The class behind a pointer to a converted type, when `object` is one of that class. */
+static Item *unconverted(const FerruleType *type, PyObject *object) {
+    if (type->kind != FERRULE_POINTER || LIKELY(!has_shape(type->target, FERRULE_CONVERTED)))
+        return NULL;
+    Item *item = item_of(type->target->target);
+    return is_pointer(object) && suits(item, (Pointer *)object) ? item : NULL;
+}
+
 int address_rank(const FerruleType *type, PyObject *object, bool implicit) {
+    Item *own = unconverted(type, object);
+    if (own) return pointer_rank(type, own, (Pointer *)object);
     if (takes_value(type)) return value_rank(type->target, object, implicit);
     Item *item = item_pointed_at(type);
     if (!item) PyErr_Clear();
@@ -415,6 +428,8 @@ PyObject *container_lend(Call *call, const FerruleType *type, PyObject *object) 
 
 int address_pass(Call *call, const FerruleType *type, PyObject *object, void **address) {
     call->count = -1;
+    Item *own = unconverted(type, object);
+    if (own) return pass_pointer(call, type, own, (Pointer *)object, address);
     if (takes_value(type)) return (*address = call_temporary(call, type->target, object)) ? 0 : -1;
     Item *item = item_pointed_at(type);
     if (!item) return -1;

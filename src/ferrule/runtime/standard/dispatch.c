@@ -20,6 +20,7 @@ static const Converter *const converters[] = {
     [FERRULE_CALLABLE] = &callable_converter,
     [FERRULE_UNIQUE] = &unique_converter,
     [FERRULE_SHARED_POINTER] = &shared_converter,
+    [FERRULE_CONVERTED] = &converted_converter,
 };
 
 int standard_rank(const FerruleType *type, PyObject *object, bool implicit) {
@@ -43,6 +44,7 @@ PyObject *standard_load(const FerruleType *type, void *address, const Origin *or
 
 /* The module of a class inside `type`, if that module has a live callback. */
 static Module *calling_module(const FerruleType *type) {
+    if (has_shape(type, FERRULE_CONVERTED)) type = type->target;
     Module *module = type->kind == FERRULE_RECORD && !class_of(type)->item.trivial
                          ? class_of(type)->module
                      : has_shape(type, FERRULE_CALLABLE) ? owner_module(type)
@@ -123,6 +125,8 @@ static bool still_refers_to(const FerruleType *type, void *address, PyObject *ob
 
 int standard_write_back(const FerruleType *type, void *address, PyObject *object,
                         const Origin *origin) {
+    if (has_shape(type, FERRULE_CONVERTED))
+        return converted_write_back(type, address, object, origin);
     if (PyByteArray_Check(object)) return write_back_text(type, address, object);
     if (standard_of(type)->keep) {
         if (still_refers_to(type, address, object)) return 0;

@@ -25,6 +25,11 @@ typedef struct Holder {
     void *context;
 } Holder;
 
+/* ---- converted.c ---- */
+extern const Converter converted_converter;
+int converted_write_back(const FerruleType *type, void *address, PyObject *object,
+                         const Origin *origin);
+
 /* ---- dispatch.c ---- */
 /* Whether destructing it can run a destructor that has to be called without the GIL. */
 bool standard_may_wait(const FerruleType *type);
@@ -83,6 +88,9 @@ extern const Converter unique_converter, shared_converter, callable_converter;
 void unique_end_loan(const FerruleType *type, void *address);
 
 /* ---- values.c ---- */
+/* Makes a `type` from one value, of the type's argument `index`. */
+int make_holding(Call *call, const FerruleType *type, Py_ssize_t index, PyObject *object,
+                 void *address);
 extern const Converter tuple_converter, optional_converter, variant_converter;
 extern const Converter monostate_converter, complex_converter;
 

@@ -64,8 +64,8 @@ const Converter tuple_converter = {tuple_rank, tuple_construct, tuple_load};
 
 /* ---- optional and variant ---- */
 
-static int make_holding(Call *call, const FerruleType *type, Py_ssize_t index, PyObject *object,
-                        void *address) {
+int make_holding(Call *call, const FerruleType *type, Py_ssize_t index, PyObject *object,
+                 void *address) {
     const FerruleType *held = type->arguments[index];
     Scratch scratch;
     if (scratch_open(&scratch, held) < 0) return -1;

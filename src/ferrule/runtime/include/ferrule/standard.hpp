@@ -54,10 +54,8 @@ template <class T> constexpr void describe(FerruleStandard &result) {
     else Callable<T>::describe(result);
 }
 
-} // namespace detail
-
-template <class Qualified> constexpr FerruleStandard standard() {
-    using T = std::remove_cv_t<Qualified>;
+// What is the same for every shape.
+template <class T> constexpr FerruleStandard describe_value() {
     FerruleStandard result{};
     result.size = sizeof(T);
     result.alignment = alignof(T);
@@ -67,6 +65,14 @@ template <class Qualified> constexpr FerruleStandard standard() {
     if constexpr (std::is_move_assignable_v<T>) result.assign = detail::move_assign<T>;
     else if constexpr (std::is_nothrow_move_constructible_v<T>)
         result.assign = detail::reconstruct<T>;
+    return result;
+}
+
+} // namespace detail
+
+template <class Qualified> constexpr FerruleStandard standard() {
+    using T = std::remove_cv_t<Qualified>;
+    FerruleStandard result = detail::describe_value<T>();
     detail::describe<T>(result);
     return result;
 }

@@ -29,6 +29,9 @@ typedef enum FerruleShape {
     FERRULE_UNIQUE,         /* the pointer; the same. Without FERRULE_DELETES only null is made */
     /* The pointer, a FerruleSharing; the pointer, and the use count. Null needs no FerruleSharing. */
     FERRULE_SHARED_POINTER,
+    /* A class with a Convert rule. The type's `target` is the class, and its one argument is what
+     * Python sees, which `make` finds in values[1]. Since version 2. */
+    FERRULE_CONVERTED,
 } FerruleShape;
 
 enum {
@@ -79,6 +82,8 @@ struct FerruleStandard {
     long (*count_owners)(const void *kept, int *watched);
     /* The `context` of a shared_ptr that was made with this `release`, or null. */
     void *(*context)(void *object, void (*release)(void *context));
+    /* Since version 2, and read only for FERRULE_CONVERTED. */
+    FerruleInvoke get; /* constructs what Python sees of the object in values[1] */
 };
 
 #endif
