@@ -198,6 +198,9 @@ static PyMethodDef methods[] = {
     METHOD("__reduce__", pointer_reduce, METH_NOARGS, "$self, /", ""),
     METHOD("__array__", pointer_as_array, METH_VARARGS | METH_KEYWORDS,
            "$self, /, dtype=None, copy=None", ""),
+    METHOD("__dlpack__", dlpack_export, METH_VARARGS | METH_KEYWORDS,
+           "$self, /, *, stream=None, max_version=None, dl_device=None, copy=None", ""),
+    METHOD("__dlpack_device__", dlpack_device, METH_NOARGS, "$self, /", ""),
 #if PY_VERSION_HEX < 0x030C0000 /* later Pythons add it, and type checkers know a buffer by it */
     METHOD("__buffer__", pointer_as_buffer, METH_O, "$self, flags, /", ""),
 #endif

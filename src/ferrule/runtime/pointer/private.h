@@ -39,6 +39,10 @@ PyObject *pointer_as_buffer(Pointer *self, PyObject *unused);
 PyObject *pointer_as_byte_buffer(Pointer *self, PyObject *unused);
 PyObject *pointer_as_array(Pointer *self, PyObject *args, PyObject *keywords);
 
+/* ---- dlpack.c ---- */
+PyObject *dlpack_export(PyObject *self, PyObject *args, PyObject *keywords);
+PyObject *dlpack_device(PyObject *self, PyObject *unused);
+
 /* ---- field.c ---- */
 Field *field_find(Class *record, const char *name); /* in its bases too; NULL without raising */
 int field_assign(Pointer *self, Field *field, PyObject *value); /* const members too */
