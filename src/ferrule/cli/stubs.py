@@ -9,6 +9,7 @@ from pathlib import Path
 from ..driver import build
 from ..driver.built_in import built_in_dir, built_in_names, is_built_in
 from ..driver.cache import Build, Manifest
+from ..driver.ship.namespace_stubs import write_namespace_stubs
 from ..preset import Preset
 from .target import add_target_arguments, preset_from
 
@@ -42,6 +43,8 @@ def run(options: argparse.Namespace) -> None:
         path = _place_for(built.name, options.output)
         path.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(built.stub_file, path)
+        if not is_built_in(built.name):
+            write_namespace_stubs(built.stub_file, _stub_name(built.name), path.with_suffix(""))
         print(path)
     if not is_built_in(builds[-1].name):
         print(_USAGE.format(stub=_stub_name(builds[-1].name)))

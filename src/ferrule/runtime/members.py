@@ -145,6 +145,14 @@ def explain_misses(module: "Any", reasons: dict[str, str]) -> None:
     vars(module).setdefault("__getattr__", explain)
 
 
+def short_repr(value: object) -> str:
+    from reprlib import Repr
+
+    limits = Repr()
+    limits.maxstring = limits.maxother = 80
+    return limits.repr(value)
+
+
 class PartlyStatic:
     """A method with static overloads too, which can be called with or without an object."""
 

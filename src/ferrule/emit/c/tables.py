@@ -7,6 +7,7 @@ from ...plan.abi import ClassFlag, FieldFlag, Is
 from ...plan.bindings import Attribute, ClassPlan, EnumPlan, FieldPlan, Scope, VariablePlan
 from ...plan.code.checks import Check
 from ..python.docs import class_doc
+from ..python.doxygen import plain_text
 from ..text import c_string
 from .call_tables import CallTables
 from .fragments import declaration
@@ -101,7 +102,7 @@ def _field(owner: ClassPlan, field: FieldPlan, types: TypeTable) -> str:
         length = f"&{fields_of(owner.symbol)}[{position}]"
     return initializer(
         name=c_string(field.name),
-        doc=field.doc and c_string(field.doc),
+        doc=field.doc and c_string(plain_text(field.doc)),
         type=types.address(field.converter),
         flags=flags(field.flags),
         bits=field.bits,
@@ -125,7 +126,7 @@ def _enum(plan: EnumPlan) -> str:
     value = initializer(
         qualname=c_string(plan.qualname),
         key=c_string(plan.parent_key or plan.key),
-        doc=plan.doc and c_string(plan.doc),
+        doc=plan.doc and c_string(plain_text(plan.doc)),
         imported=plan.imported,
         scoped=plan.scoped,
         is_signed=plan.signed,
@@ -148,7 +149,7 @@ def _variable(plan: VariablePlan, types: TypeTable) -> str:
     literal = plan.literal is not None and f"&(const unsigned long long){{{bits(plan.literal)}}}"
     value = initializer(
         type=types.address(plan.converter),
-        doc=plan.doc and c_string(plan.doc),
+        doc=plan.doc and c_string(plain_text(plan.doc)),
         symbol=plan.library_symbol and c_string(plan.library_symbol),
         flags=flags(
             [FieldFlag.READ_ONLY] * plan.read_only + [FieldFlag.THREAD_LOCAL] * plan.thread_local

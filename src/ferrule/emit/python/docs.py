@@ -2,6 +2,7 @@
 
 from ...plan.abi import SignatureFlag
 from ...plan.bindings import ClassPlan, Form, FunctionPlan
+from .doxygen import plain_text
 
 
 def function_doc(function: FunctionPlan) -> str:
@@ -15,13 +16,13 @@ def function_doc(function: FunctionPlan) -> str:
 def class_doc(plan: ClassPlan) -> str:
     name, parameters = plan.qualname.rpartition(".")[2], _parameters(plan.forms)
     constructors = _describe(plan.constructors) if plan.constructors else ""
-    text = f"{plan.doc}\n\n{constructors}".strip()
+    text = f"{plain_text(plan.doc)}\n\n{constructors}".strip()
     return f"{name}({parameters.removeprefix(', ')})\n--\n\n{text}"
 
 
 def _describe(function: FunctionPlan) -> str:
     shown = [each for each in function.overloads if SignatureFlag.DELETED not in each.flags]
-    sections = (f"{each.prototype}\n\n{each.doc}".strip() for each in shown)
+    sections = (f"{each.prototype}\n\n{plain_text(each.doc)}".strip() for each in shown)
     return "\n\n".join(dict.fromkeys(sections))
 
 

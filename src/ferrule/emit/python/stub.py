@@ -8,6 +8,7 @@ from ...plan.stubs.annotations import Annotation
 from ...plan.stubs.outline import Class, Function, Member, Variable, outline
 from ..text import docstring
 from .annotations import Annotations
+from .doxygen import plain_text
 
 
 def stub(plan: Plan) -> str:
@@ -59,7 +60,8 @@ def _lines(member: Member, annotations: Annotations, hidden: Collection[str]) ->
 
 
 def _doc(member: Member) -> list[str]:
-    return docstring(member.doc) if member.doc.strip() else []
+    text = plain_text(member.doc)
+    return docstring(text) if text.strip() else []
 
 
 def _suite(head: str, body: Sequence[str]) -> list[str]:

@@ -155,7 +155,10 @@ def _cast_types(
 
 
 def _prototype(context: Context, function: Function) -> str:
-    listed = [context.spell.prose(each.type, each.name) for each in function.type.parameters]
+    listed = [
+        context.spell.prose(each.type, each.name) + (f" = {each.default}" if each.default else "")
+        for each in function.type.parameters
+    ]
     listed += ["..."] * function.type.variadic
     head = f"{function.name}{function.template_arguments}({', '.join(listed)})"
     if function.kind not in ("constructor", "conversion"):

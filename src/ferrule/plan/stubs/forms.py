@@ -62,7 +62,10 @@ def form(signature: SignaturePlan) -> Form:
         for each in signature.parameters
         if each.is_passed
     )
-    return Form(arguments, _returns(signature), signature.doc)
+    # Only the prototype can show a default that is no Python literal.
+    hides_default = any(each.default == "..." for each in arguments)
+    doc = f"{signature.prototype}\n\n{signature.doc}" if hides_default else signature.doc
+    return Form(arguments, _returns(signature), doc)
 
 
 def callable_annotations(signature: SignaturePlan) -> tuple[Annotation, Annotation]:

@@ -210,6 +210,9 @@ int attributes_create(Module *module, PyObject *python) {
     if (result == 0 && builder.explanations && (result = give_own_class(python)) == 0)
         result = discard(python_call("ferrule.runtime.members", "explain_misses", "(OO)", python,
                                      builder.explanations));
+    if (result == 0 && description->namespaces && *description->namespaces)
+        result = discard(
+            python_call("ferrule.runtime.namespaces", "register", "(OO)", python, module->name));
     Py_XDECREF(builder.explanations);
     PyMem_Free(builder.namespaces.entries);
     PyMem_Free(builder.functions.entries);
