@@ -1,4 +1,4 @@
-"""The one meaning of a glob, in rules and in a preset's `only`."""
+"""What a glob means, in rules and in a preset's `only`."""
 
 import fnmatch
 import re
@@ -25,6 +25,12 @@ def is_glob(pattern: str) -> bool:
     """`operator*` and `Box<char *>` are plain names, though `Box<*>` is a glob."""
     outside = _NATIVE_MARKS.sub("", pattern)
     return any(mark in outside for mark in "*?[") or bool(_ANY_ARGUMENT.search(pattern))
+
+
+def widened(pattern: str) -> str:
+    """For `only`, where binding more does no harm: `operator*` and `Box<f*>` become globs too."""
+    is_doubtful = not is_glob(pattern) and ("*" in pattern or "?" in pattern)
+    return f"[{pattern[0]}]{pattern[1:]}" if is_doubtful else pattern
 
 
 def matcher(patterns: Iterable[str]) -> re.Pattern[str]:

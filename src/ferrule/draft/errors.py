@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from .. import model
+from ..model.words import vocabulary, words
 from ..rules import Raises, Status
 from .kinds import Kind, Kinds
 from .lifecycle import FREEING
 from .survey import Site, Suggestion, Survey, names_of
-from .words import vocabulary, words
 
 _CODE_TYPES = vocabulary("status error err herr code result res ret rc errno")
 _SUCCESS = vocabulary("ok success succeeded none no")

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .. import model
+from ..model.words import words
 from ..rules import Consumes, Handle, Keeps, Out, Rule
 from .kinds import Kind, Kinds
 from .lifecycle import (
@@ -23,7 +24,6 @@ from .lifecycle import (
     takes_over,
 )
 from .survey import Site, Slot, Suggestion, names_of
-from .words import words
 
 _STATED = "a malloc attribute names the function that frees it"
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from .. import model
+from ..model.words import words
 from .lifecycle import Destroyer, Maker, as_destroyer, as_maker, is_retainer
 from .survey import Site, Slot, Survey
-from .words import words
 
 _PLAIN_INTEGER = re.compile(r"(?i)int(\d|max|ptr)|^\w?u?(int|long|short|char)$|size|bool|off|time")
 

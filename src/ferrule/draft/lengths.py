@@ -4,18 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from .. import model
+from ..model.words import vocabulary, words
 from ..rules import Length
+from .grammar import counted_by, is_plural, reads_as_count, singular, split_verb, stem
 from .survey import Site, Slot, Suggestion, Survey, is_bytes
-from .words import (
-    counted_by,
-    is_plural,
-    reads_as_count,
-    singular,
-    split_verb,
-    stem,
-    vocabulary,
-    words,
-)
 
 _CONTEXTS = vocabulary("ctx context user userdata arg opaque cookie closure handle self state")
 _LABELS = vocabulary("name path file filename pathname mode format fmt")

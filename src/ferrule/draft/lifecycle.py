@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .. import model
+from ..model.words import vocabulary, words
+from .grammar import split_verb
 from .survey import Site, Slot, is_bytes
-from .words import split_verb, vocabulary, words
 
 FREEING = ("free", "destroy", "delete", "dispose")
 ENDING = ("close", "cleanup", "finalize", "release", "unref", "decref", "finish")

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ..model.words import word_starts, words
 from ..rules import Methods
 from .kinds import Kinds
 from .lifecycle import as_destroyer
 from .survey import Suggestion
-from .words import word_starts, words
 
 _FEWEST = 3
 """Functions that make the rule worth its line, apart from destructors."""

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from .. import model
+from ..model.words import vocabulary, words
 from ..rules import Length, Out, Rule
+from .grammar import counted_by, is_plural, reads_as_count, singular, split_verb
 from .lengths import Pair
 from .survey import Site, Slot, Suggestion, Survey, is_bytes
-from .words import counted_by, is_plural, reads_as_count, singular, split_verb, vocabulary, words
 
 _OUTPUTS = vocabulary("out output result res ret retval")
 _GETTING = vocabulary("get query")

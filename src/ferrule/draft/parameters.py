@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from .. import model
+from ..model.words import vocabulary, words
 from ..rules import Nullable, Transient
 from .lengths import Pair
 from .survey import Site, Slot, Suggestion, is_bytes
-from .words import vocabulary, words
 
 _CONTEXTS = vocabulary("user userdata opaque cookie closure")
 _VISITING = vocabulary("foreach each walk visit traverse sort qsort bsearch")

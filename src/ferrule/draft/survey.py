@@ -10,11 +10,12 @@ from typing import Literal
 from .. import model
 from ..model import Api, Function, Type
 from ..model.spelling import Speller, unqualified
+from ..model.words import words
 from ..plan.naming.lookup import Lookup
 from ..plan.planner import make_plan
 from ..rules import Names, Param, Rule
+from .grammar import is_plural
 from .remarks import Remark, Remarks
-from .words import is_plural, words
 
 _VOID = model.Void()
 

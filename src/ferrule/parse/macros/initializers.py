@@ -1,15 +1,14 @@
 """Macros in braces, such as `X_OPTIONS_INIT`, as values of the struct that each is meant for."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...model import Function, RecordType
 from ...model.declarations import CALL
+from ...model.words import vocabulary, words
 from ...rules import Cast
 from ..clang.kinds import ALIASES, TypeKind
 from ..clang.libclang import Cursor
-from ..clang.tokens import words
 from ..context import Context
 from ..types.in_rules import typedef_probe
 from .calls import Trials, import_call
@@ -17,13 +16,12 @@ from .parameters import Inference, defined_records
 from .questions import Inquiry, Refused
 from .table import Definition
 
-_MARKS = words("init initializer initialiser initial default defaults empty null zero static")
-_WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
+_MARKS = vocabulary("init initializer initialiser initial default defaults empty null zero static")
 _MAX_TRIED = 4
 
 
 def _words(name: str) -> list[str]:
-    return [word for word in map(str.lower, _WORD.findall(name)) if word not in ("t", "s")]
+    return [word for word in words(name) if word not in ("t", "s")]
 
 
 @dataclass(frozen=True)

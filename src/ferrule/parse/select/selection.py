@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from ...patterns import is_glob, matcher
+from ...patterns import is_glob, matcher, widened
 from ...rules import Use
 from ..clang.files import File
 from ..clang.kinds import RECORDS, Kind
@@ -17,12 +17,6 @@ def is_reserved(name: str) -> bool:
     return name.startswith("__") or (name[:1] == "_" and name[1:2].isupper())
 
 
-def _generously(pattern: str) -> str:
-    """Binding more does no harm, so here the marks of `operator*` and `Box<f*>` are wildcards."""
-    is_doubtful = not is_glob(pattern) and ("*" in pattern or "?" in pattern)
-    return f"[{pattern[0]}]{pattern[1:]}" if is_doubtful else pattern
-
-
 class Selection:
     """Without `only`, the library's own files. With it, what its patterns match.
 
@@ -32,7 +26,7 @@ class Selection:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        only = list(map(_generously, context.request.only))
+        only = list(map(widened, context.request.only))
         self.is_limited = bool(only)
         self._needed = {
             text for rule in context.request.rules for _, text, _ in rule.references(Use.NEEDED)

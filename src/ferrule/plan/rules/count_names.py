@@ -5,21 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from ... import model
 from ...model import Function, Parameter
+from ...model.words import vocabulary, words
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-
-
-def _vocabulary(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_SIZES = _vocabulary("len length size sz nbytes nbyte numbytes capacity")
-_NUMBERS = _vocabulary("n num count cnt")
-_AFTER_NAME = _SIZES | _vocabulary("count cnt cap bytes")
-_BEFORE_NAME = _vocabulary("n nb num numberof len size")
-_BYTES = _vocabulary("buf buff buffer data bytes blob payload")
-_ARRAYS = _vocabulary("array arr values items elements samples")
-_ENDS = _vocabulary("src source dst dest input output")
+_SIZES = vocabulary("len length size sz nbytes nbyte numbytes capacity")
+_NUMBERS = vocabulary("n num count cnt")
+_AFTER_NAME = _SIZES | vocabulary("count cnt cap bytes")
+_BEFORE_NAME = vocabulary("n nb num numberof len size")
+_BYTES = vocabulary("buf buff buffer data bytes blob payload")
+_ARRAYS = vocabulary("array arr values items elements samples")
+_ENDS = vocabulary("src source dst dest input output")
 """Of a transformation, where one count may be that of either end."""
 _TEXT = re.compile(r"str|text|txt|name|path|file|fmt|format|pattern|prefix|suffix|utf")
 _STEPS = re.compile(r"stride|pitch|step|^inc.?$")
@@ -35,7 +29,7 @@ def pairs(function: Function, parameters: Sequence[Parameter]) -> Iterator[tuple
     counts = [index for index, each in enumerate(parameters) if _is_count(each.type)]
     if not arrays or not counts:
         return
-    stems, verb = [_stem(each.name) for each in parameters], "_".join(_words(function.name))
+    stems, verb = [_stem(each.name) for each in parameters], "_".join(words(function.name))
     # What is being resized is smaller than its new size, and a stride may be 0.
     if _ALLOCATES.search(verb) or any(_STEPS.search(stems[index]) for index in counts):
         return
@@ -50,14 +44,10 @@ def pairs(function: Function, parameters: Sequence[Parameter]) -> Iterator[tuple
             yield array, count, bool(speaks_of_bits) or "key" in stems[array]
 
 
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in _WORD.findall(name)]
-
-
 def _stem(name: str) -> str:
     """`pSrcBuf` and `__src_buf` are both "srcbuf"."""
-    words = _words(name)
-    return "".join(words[1:] if len(words) > 1 and words[0] in ("p", "lp") else words)
+    parts = words(name)
+    return "".join(parts[1:] if len(parts) > 1 and parts[0] in ("p", "lp") else parts)
 
 
 def _target(parameter: Parameter) -> model.Type | None:

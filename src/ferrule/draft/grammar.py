@@ -1,30 +1,15 @@
-"""Reads identifiers as words, whatever their case convention."""
+"""Plurals, verbs and counts among the words of a name."""
 
 import re
 from collections.abc import Collection
-from functools import lru_cache
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+from ..model.words import words
 
 _COUNT_WORDS = {"len", "length", "size", "sz", "count", "cnt", "capacity", "cap"}
 _COUNT_WORDS |= {"n", "nb", "nr", "num", "number", "max"}
 _COUNT_PREFIXES = ("num", "max", "n")
 _COUNT_SUFFIXES = ("length", "len", "size", "count", "cnt", "sz")
 _UNITS = {"byte", "char", "item", "element", "elem", "memb", "of"}
-
-
-def vocabulary(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-@lru_cache(maxsize=4096)
-def words(name: str) -> tuple[str, ...]:
-    """`XML_ParserCreateNS` gives xml, parser, create, ns."""
-    return tuple(word.lower() for word in _WORD.findall(name))
-
-
-def word_starts(name: str) -> list[int]:
-    return [found.start() for found in _WORD.finditer(name)]
 
 
 def singular(word: str) -> str:
