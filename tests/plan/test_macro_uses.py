@@ -18,6 +18,11 @@ HEADER = """
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define RELEASE(a, b) (((unsigned)(a) << 22) | (unsigned)(b))
 #define HIGH(x) ((x) >> 32)
+#define IS_DIGIT(c) ((c) - '0' < 10u)
+#define IS_UNSET(x) ((x) == 0xFFFFFFFF)
+#define BEFORE(x) ((x) - (uint32_t)1)
+#define UPPER(x) (((x) >> 32) & 0xFFFFFFFFu)
+#define PAGES(n) ((n) * 4096u)
 #define HALF_PLUS(a, b) ((a) / 2 + (b))
 #define SECOND_BYTE(p) (((const uint8_t *)(p))[1])
 
@@ -97,6 +102,16 @@ def test_arithmetic_keeps_integers_and_floats_apart(m):
     for call in (lambda: m.HIGH(1.5), lambda: m.RELEASE(1.5, 0), lambda: m.ERROR("1")):
         with pytest.raises(TypeError):
             call()
+
+
+def test_an_int_turns_unsigned_as_it_does_in_c(m):
+    assert [chr(code) for code in range(128) if m.IS_DIGIT(code)] == list("0123456789")
+    assert m.IS_UNSET(-1) and m.IS_UNSET(2**32 - 1) and not m.IS_UNSET(1)
+    assert (m.BEFORE(0), m.BEFORE(2**40)) == (2**32 - 1, 2**40 - 1)
+
+
+def test_shifts_and_products_have_64_bits(m):
+    assert (m.UPPER(5), m.UPPER(5 << 32), m.PAGES(2**20)) == (0, 5, 2**32)
 
 
 def test_accessors_take_the_structs_that_have_the_field(m):

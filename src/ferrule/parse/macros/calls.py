@@ -33,6 +33,7 @@ from .table import Definition, placeholder
 MAX_OVERLOADS = 16
 
 _INTEGER, _UNSIGNED, _REAL = "long long", "unsigned long long", "double"
+_UNSIGNED_32 = re.compile(r"(?i)(\d+|0x[\da-f]{1,8})u|0x[89a-f][\da-f]{7}|unsigned|\w?uint32(_t)?")
 _labels = count()
 
 
@@ -111,7 +112,7 @@ def import_call(
         raise Refused("it has no value")
     functions = list(found.values())
     if any(not use.types for use in uses):
-        functions += yield from _with_other_numbers(trials, list(found), divides="/" in tokens)
+        functions += yield from _with_other_numbers(trials, list(found), tokens)
     return [_outliving_its_literals(each, tokens) for each in functions]
 
 
@@ -165,9 +166,9 @@ def _as_accessors(
 
 
 def _with_other_numbers(
-    trials: Trials, fits: Sequence[tuple[str, ...]], divides: bool
+    trials: Trials, fits: Sequence[tuple[str, ...]], tokens: list[str]
 ) -> Inquiry[list[Function]]:
-    """The overloads for integers past `long long`, and for floats where the macro takes them."""
+    """The overloads for integers other than `long long`, and for floats where they fit."""
 
     def varied(types: Sequence[str], positions: Sequence[int], type: str) -> tuple[str, ...]:
         return tuple(type if index in positions else each for index, each in enumerate(types))
@@ -177,15 +178,25 @@ def _with_other_numbers(
     accepted = yield from trials.fitting(list(alone.values()))
     reals = [index for index, types in alone.items() if types in accepted]
     groups = [reals] if reals else []
-    if divides:
+    if "/" in tokens:
         # An integer that is passed as a float would divide differently.
         if 2 ** len(reals) > MAX_OVERLOADS:
             raise trials.uses[reals[0]].refusal
         picks = list(product((False, True), repeat=len(reals)))[1:]
         groups = [[i for i, is_real in zip(reals, each, strict=True) if is_real] for each in picks]
     choices = [varied(types, numbers, _UNSIGNED) for types in fits]
+    if _needs_int(tokens) and not all(trials.uses[index].is_integer for index in numbers):
+        choices += [varied(types, numbers, "int") for types in fits]
     choices += [varied(types, group, _REAL) for types in fits for group in groups]
     return list((yield from trials.fitting(choices)).values())
+
+
+def _needs_int(tokens: list[str]) -> bool:
+    """`(c) - '0' < 10u` relies on an `int` turning unsigned, which a `long long` does not.
+
+    A product or a shift may as well be meant for 64 bits, and an `int` would overflow there.
+    """
+    return any(map(_UNSIGNED_32.fullmatch, tokens)) and {"*", "<<", ">>"}.isdisjoint(tokens)
 
 
 def import_shadow(
