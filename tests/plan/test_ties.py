@@ -31,6 +31,7 @@ int bounded(const void *buf, size_t max_len)
 int my_realloc(void *data, size_t size)
 int block(void *ptr, size_t size)
 int context(void *user_data, size_t size)
+int push_nth(void *data, unsigned n)
 int put_varint(unsigned char *buf, size_t n)
 int write_length(unsigned char *buf, size_t length)
 int switched_off(const void *buf, size_t len)
@@ -50,6 +51,8 @@ static inline int sized(const int *p my_sized_by(k), int k) { return 1; }
 static inline int strided(const int *values, size_t n, size_t stride) { return 1; }
 static inline int records(void *buf, size_t size, size_t count) { return 1; }
 static inline int unpack(void *dst, const void *src, size_t len) { return 1; }
+static inline int decode(char *dst, size_t length, const char *src) { return 1; }
+static inline int pump(void *src, int size, int (*read)(void *, int)) { return 1; }
 static inline int my_memcpy(void *dst, const void *src, size_t n) { return 1; }
 static inline int count_bits(const unsigned char *data, size_t len) { return 1; }
 /** `len` is in bits. */
@@ -118,6 +121,7 @@ def test_names_that_leave_doubt(m, name):
 def test_other_parameters_can_raise_doubt(m):
     assert m.strided(ints(1), HUGE, 0) == m.records(bytearray(1), HUGE, 0) == 1
     assert m.unpack(bytearray(99), b"x", 99) == 1
+    assert m.decode(bytearray(2), 4, b"6869") == m.pump(bytearray(1), HUGE, None) == 1
     for sizes in ((4, 5), (5, 4)):
         with pytest.raises(ValueError, match="has 4 bytes"):
             m.my_memcpy(*map(bytearray, sizes), 5)

@@ -100,6 +100,8 @@ def _by_position(
     if count == len(parameters) or stems[count] not in _SIZES | _NUMBERS:
         return None
     before = parameters[array - 1] if array else Parameter("", model.Void())
+    after = "".join(stems[count + 1 : count + 2])
+    is_untyped = target == model.Void() and not stem.endswith(("buf", "buffer"))
     is_char = isinstance(target, model.Integer) and target.spelling == "char"
     is_byte = isinstance(target, model.Integer) and target.size == 1
     doubts = (
@@ -108,8 +110,13 @@ def _by_position(
         stem == "bytes" and not (is_byte or isinstance(target, model.Void)),
         # A callback's context, and not content.
         isinstance(_target(before), model.FunctionType) and isinstance(target, model.Void),
+        is_untyped and any(isinstance(_target(each), model.FunctionType) for each in parameters),
+        # `push_nth(queue, data, n)`: a container's item, and its position.
+        isinstance(target, model.Void) and stem == "data" and stems[count] in ("n", "num"),
+        # `dst, length, src`: it may be the length of either.
+        stem in _ENDS and after in _ENDS,
         # `size, count`: either may be 0.
-        any(each in _SIZES | _NUMBERS | {"nmemb", "nitems"} for each in stems[count + 1 :][:1]),
+        after in _SIZES | _NUMBERS | {"nmemb", "nitems"},
         # `put_varint(buf, n)` and `write_length(buf, length)` store the number itself.
         is_byte and not target.const and stems[count] in ("n", "num"),
         not target.const and bool(re.search(r"len|size|count|header|int\d*$", verb)),
