@@ -55,6 +55,11 @@ void codec_set_image(Codec *c, image *i);
 /** @i: (transfer full): the picture */
 void codec_show(Codec *c, image *i);
 
+typedef struct keymap keymap;
+keymap *keymap_new(void);
+void keymap_free(keymap *k);
+void map_free(keymap *k);
+
 typedef struct widget widget;
 widget *widget_new(void);
 widget *widget_ref(widget *w);
@@ -84,6 +89,9 @@ int steps_get(hid space, size_t *stride);
 typedef unsigned char **Rows;
 unsigned read_rows(hid id, Rows rows, unsigned max_rows);
 void read_line(void *dst, int w, int dst_element_size);
+int next_rune(const unsigned char *src, unsigned *dst, int len);
+/** The head is a frame header (9 bytes). The length is that of what follows. */
+void send_frame(const unsigned char *head, size_t length);
 void user_to_device(Codec *c, double *x, double *y);
 typedef struct { int version; int level; } Config;
 void config_use(Codec *c, const Config *config);
@@ -152,6 +160,7 @@ def test_each_maker_has_its_own_destructor_and_no_lender_has_one(drafted):
         **dict.fromkeys(
             ["image_new", "image_from_file", "image_scale", "image_ref"], "image_unref"
         ),
+        "keymap_new": "keymap_free",
         "layer_new": "object_drop",
         "HFopen": "HFclose",
         **dict.fromkeys(["HScreate", "HFget_space"], "HSclose"),
@@ -179,7 +188,7 @@ def test_no_array_or_input_is_a_single_output(drafted):
     ("kind", "wanted"),
     [
         (Length, [Length("read_rows", "rows", "max_rows"), Length("annotated", "a", "k")]),
-        (Consumes, [Consumes("codec_show", "i")]),
+        (Consumes, [Consumes("codec_show", "i"), Consumes("map_free", 0)]),
         (Methods, [Methods("image", "image_")]),
         (Transient, [Transient("points_foreach", "visit"), Transient("on_point", "point")]),
         (

@@ -114,7 +114,8 @@ class _Drafter:
         if fitting := self._fitting_destroyers(maker):
             verbs = (*FREEING, *ENDING)
             best = min(
-                fitting, key=lambda d: (verbs.index(d.verb), -len(d.subject), len(d.site.name))
+                fitting,
+                key=lambda d: (verbs.index(d.verb), -len("".join(d.subject)), len(d.site.name)),
             )
             doubt = maker.doubt or _pairing_doubt(self._kind, maker, best, fitting)
             reason = "names or comments say what makes it and what frees it"

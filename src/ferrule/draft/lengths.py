@@ -1,5 +1,6 @@
 """Finds the integers that count what a pointer points to."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -12,6 +13,8 @@ from .survey import Site, Slot, Suggestion, Survey, is_bytes
 _CONTEXTS = vocabulary("ctx context user userdata arg opaque cookie closure handle self state")
 _LABELS = vocabulary("name path file filename pathname mode format fmt")
 _CONTENTS = vocabulary("buf buff buffer data bytes src source dst dest in input text value ptr")
+_SOURCES = vocabulary("src source in input")
+_FIXED_SIZE = re.compile(r"\(\d+ bytes\)|\b(is|of|exactly) \d+ bytes\b")
 _ROOM = vocabulary("max cap capacity")
 _PARTS = vocabulary("element elem elmt item entry")
 _STEPS = vocabulary("stride pitch inc incx incy lda ld tda")
@@ -187,6 +190,10 @@ def _doubt(site: Site, pointer: Slot, count: Slot, previous: Slot | None) -> str
         return "its name suggests that it counts something else"
     if previous and site.kind != "struct" and _are_alike(previous, pointer):
         return f"it may count {previous.label} too, or be only a limit"
+    if previous and _is_transformation(previous, pointer):
+        return f"it may count {previous.label} instead"
+    if _has_fixed_size(site, pointer, count):
+        return f"the comment gives {pointer.label} a size of its own"
     is_text = isinstance(pointer.target, model.Integer) and pointer.target.spelling == "char"
     may_be_label = not says_length or _LABELS.intersection(words(pointer.name))
     if is_text and may_be_label and not pointer.is_writable and not _is_content(pointer):
@@ -197,6 +204,21 @@ def _doubt(site: Site, pointer: Slot, count: Slot, previous: Slot | None) -> str
     ):
         return "it may be a size in bytes"
     return None
+
+
+def _is_transformation(source: Slot, destination: Slot) -> bool:
+    is_read = not source.is_writable and _SOURCES.intersection(words(source.name))
+    return bool(is_read) and destination.is_writable
+
+
+def _has_fixed_size(site: Site, pointer: Slot, count: Slot) -> bool:
+    sentences = (pointer.remark.prose, *re.split(r"[.;]\s|[@\\]param", site.doc))
+    about = (each for each in sentences if each is sentences[0] or _names(each, pointer))
+    return any(_FIXED_SIZE.search(each) and not _names(each, count) for each in about)
+
+
+def _names(sentence: str, slot: Slot) -> bool:
+    return slot.name in re.findall(r"\w+", sentence)
 
 
 def _are_alike(first: Slot, second: Slot) -> bool:
