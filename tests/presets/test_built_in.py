@@ -51,3 +51,13 @@ def test_the_commands_take_a_built_in_presets_name(tmp_path):
     """
     without_tools = {"PATH": "", "FERRULE_CACHE_DIR": str(tmp_path / "empty")}
     assert run_python(code, cwd=tmp_path, env=without_tools).stdout == "2 (1+2j)\n"
+
+
+def test_another_versions_wheel_is_passed_over(tmp_path):
+    require_module("ai_edge_litert", "tflite")
+    (tmp_path / "_ferrule_presets_tflite").mkdir()
+    (tmp_path / "_ferrule_presets_tflite/__init__.py").write_text(
+        '"""Made by Ferrule 0.1.0. The native module takes this package\'s place."""\nexit(1)'
+    )
+    result = run_python("from ferrule.presets.tflite import kTfLiteInt2", cwd=tmp_path)
+    assert "`ferrule wheel tflite` makes it again" in result.stderr

@@ -11,6 +11,7 @@ from importlib import import_module
 from importlib.machinery import PathFinder
 from types import ModuleType
 
+from .. import __version__
 from ..errors import BuildError
 from ..preset import Preset, StrPath
 from ..shipped import fill_module, open_module
@@ -20,6 +21,9 @@ from .cache import Build, Manifest, digest_of, entry_dir
 TYPE_CHECKING = False  # See preset.py.
 if TYPE_CHECKING:
     from typing import Any
+
+MADE_BY = f'"""Made by Ferrule {__version__}. '
+"""How a shipped package starts."""
 
 _modules: dict[str, ModuleType] = {}
 """By their file. Every build has a path of its own, since a library is never unloaded."""
@@ -42,7 +46,7 @@ def load(source: Preset | StrPath | Sequence[StrPath] = (), /, **fields: Any) ->
 def load_as(alias: str, preset: Preset) -> ModuleType:
     """Load a built-in preset's module. Imports of `alias` get it, even while it is being filled."""
     preset = make_preset(preset, {})
-    if PathFinder.find_spec(prebuilt := prebuilt_name(preset.name)):
+    if _is_usable(prebuilt := prebuilt_name(preset.name), preset):
         _prebuilt[preset] = import_module(prebuilt)
         vars(_prebuilt[preset])["__ferrule_preset__"] = preset
     sys.modules[alias] = module = _load(preset, alias)
@@ -52,6 +56,24 @@ def load_as(alias: str, preset: Preset) -> ModuleType:
 def prebuilt_name(module: str) -> str:
     """The package, from `ferrule wheel`, that spares a built-in preset its build."""
     return f"_{module.replace('.', '_')}"
+
+
+def _is_usable(prebuilt: str, preset: Preset) -> bool:
+    """A built-in preset's Python layer knows only the module that its own version makes."""
+    spec = PathFinder.find_spec(prebuilt)
+    if not (spec and spec.origin):
+        return False
+    with open(spec.origin, encoding="utf-8") as file:
+        if file.read(len(MADE_BY)) == MADE_BY:
+            return True
+    import warnings
+
+    warnings.warn(
+        f"{os.path.dirname(spec.origin)} is from another version of Ferrule, so {preset.name} is "
+        f"built here instead. `ferrule wheel {preset.name.rpartition('.')[2]}` makes it again.",
+        stacklevel=2,
+    )
+    return False
 
 
 def build(preset: Preset) -> Build:

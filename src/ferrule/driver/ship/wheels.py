@@ -15,7 +15,7 @@ from ..anchoring import module_name
 from ..built_in import is_built_in
 from ..cache import Build
 from ..linux import wheel_platform_tag
-from ..loader import prebuilt_name
+from ..loader import MADE_BY, prebuilt_name
 from ..pipeline import generate
 from ..process import explaining_full_disk, log
 from ..toolchain.settings import Settings
@@ -24,7 +24,7 @@ from .companions import Layers, installed_as
 _MODULE_FILE = "native.module.abi3.so"
 """With a dot in its stem, tools do not take the file for a submodule."""
 _LOADER = '''\
-"""Made by Ferrule {version}. The native module takes this package's place."""
+{made_by}The native module takes this package's place."""
 
 from ferrule.shipped import import_shipped
 
@@ -96,7 +96,7 @@ class Packager:
         shutil.copy(built.stub_file, package.folder / "__init__.pyi")
         (package.folder / "py.typed").touch()
         loader = _LOADER.format(
-            version=__version__,
+            made_by=MADE_BY,
             name=name,
             file=_MODULE_FILE,
             parents=[parent.built.name for parent in parents],
