@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from ferrule.driver import build, pipeline
 from ferrule.driver.anchoring import make_preset
 from ferrule.driver.cache import Manifest, cache_dir, entry_dir
 from ferrule.driver.cache.contents import measure_contents
+from ferrule.driver.toolchain import compiling
 from ferrule.rules import Skip
 from support import make_library, run_python
 
@@ -135,6 +137,41 @@ def test_a_header_that_is_saved_during_the_build_is_read_again(header, monkeypat
     monkeypatch.setattr(pipeline, "generate", generate_then_save)
     assert ferrule.load(header).VALUE == 1
     assert not is_fresh(header)
+
+
+@pytest.mark.parametrize("how", ["link", "folder"])
+def test_a_folder_that_is_replaced_during_the_build_is_read_again(
+    tmp_path, cache, monkeypatch, how
+):
+    def run_then_replace(command, run=compiling.run, **options):
+        result = run(command, **options)
+        if str(current / "value.c") in command and (tmp_path / "next").exists():
+            current.rename(tmp_path / "last")
+            (tmp_path / "next").rename(current)
+        return result
+
+    current = tmp_path / "current"
+    for value, path in ((1, current), (2, tmp_path / "next")):
+        (folder := tmp_path / str(value)).mkdir()
+        (folder / "value.c").write_text(f"int value(void) {{ return {value}; }}")
+        path.symlink_to(folder) if how == "link" else folder.rename(path)
+    monkeypatch.setattr(compiling, "run", run_then_replace)
+    preset = ferrule.Preset(code="int value(void);", sources=current / "value.c")
+    assert [ferrule.load(preset).value() for _ in range(2)] == [1, 2]
+
+
+def test_a_child_follows_its_parent_though_the_older_build_is_still_there(tmp_path, cache):
+    (source := tmp_path / "value.c").write_text("int value(void) { return 1; }")
+    parent = ferrule.Preset(name="parent", code="int value(void);", sources=source)
+    code = "int value(void); static inline int twice(void) { return 2 * value(); }"
+    child = ferrule.Preset(name="child", code=code, inherit=parent)
+    assert ferrule.load(child).twice() == 2
+    older = Path(ferrule.load(parent).__file__).parent
+    shutil.copytree(older, tmp_path / "kept")
+    source.write_text("int value(void) { return 5; }")
+    assert ferrule.load(parent).value() == 5
+    (tmp_path / "kept").rename(older)
+    assert ferrule.load(child).twice() == 10
 
 
 def test_a_damaged_entry_is_rebuilt(header):

@@ -1,6 +1,7 @@
 """A build compiles what has changed, and gives what a first build would."""
 
 import logging
+import os
 import shlex
 import shutil
 from pathlib import Path
@@ -9,7 +10,7 @@ import pytest
 
 import ferrule
 from ferrule.cli import main
-from ferrule.driver import rounds
+from ferrule.driver import linux, rounds
 from ferrule.rules import Skip
 from support import report_of, require_program, run_python
 
@@ -71,6 +72,23 @@ def test_an_unchanged_wheel_compiles_nothing_wherever_ferrule_is(project, tmp_pa
         logs.append(run_python(code, "wheel", "-v", "lib.h", "-s", "one.c").stderr)
     assert [log.count(" -MD ") for log in logs] == [3, 0]
     assert main(["cache", "clear"]) == 0 and not list((tmp_path / "cache").iterdir())
+
+
+def test_object_files_for_one_processor_are_not_used_on_another(project, compiled, monkeypatch):
+    Path("lib.h").write_text("int one(void);")
+    for features in ("newer", "older"):
+        monkeypatch.setattr(linux, "processor_features", features.__str__)
+        project(language="c++", flags="-march=native")
+        assert "one.c" in compiled()
+
+
+def test_a_wheel_keeps_the_cache_to_its_size(project, cache, monkeypatch):
+    Path("lib.h").write_text("int one(void);")
+    (old := cache / "other.objects/old.o").parent.mkdir(parents=True)
+    old.write_bytes(bytes(2048))
+    os.utime(old, (0, 0))
+    monkeypatch.setenv("FERRULE_CACHE_SIZE", "1K")
+    assert main(["wheel", "lib.h"]) == 0 and not old.exists()
 
 
 def test_a_debugger_finds_the_source_of_a_reused_object(project, cache):

@@ -81,9 +81,9 @@ def build(preset: Preset) -> Build:
     parents = [build(parent) for parent in preset.parents]
     entry = entry_dir(preset)
     manifest = _manifests.get(entry)
-    if not (manifest and manifest.is_fresh()):
+    if not (manifest and manifest.is_fresh(parents)):
         manifest = Manifest.read(entry)
-        if not (manifest and manifest.is_fresh()):
+        if not (manifest and manifest.is_fresh(parents)):
             from .cache.store import rebuild
 
             manifest = rebuild(entry, preset, parents)

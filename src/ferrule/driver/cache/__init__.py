@@ -38,15 +38,21 @@ def cache_dir() -> str:
 
 def entry_dir(preset: Preset) -> str:
     """The folder for this preset, this toolchain and this installation of Ferrule."""
-    key = repr((preset, toolchain_variables(), __version__, PACKAGE_DIR, os.uname().machine))
+    key = key_of(preset, __version__, PACKAGE_DIR)
+    return os.path.join(cache_dir(), f"{module_name(preset)[:100]}-{key[:16]}")
+
+
+def key_of(*request: object) -> str:
+    """Stands for what the tools make of `request`, in this environment and on this processor."""
+    key = repr((request, _toolchain_variables(), os.uname().machine))
     if "=native" in key:
         from ..linux import processor_features
 
         key += processor_features()
-    return os.path.join(cache_dir(), f"{module_name(preset)[:100]}-{digest_of(key)[:16]}")
+    return digest_of(key)
 
 
-def toolchain_variables() -> dict[str, object]:
+def _toolchain_variables() -> dict[str, object]:
     """The part of the environment that changes what the tools make."""
     found: dict[str, object] = {}
     for name in sorted(os.environ):
@@ -123,7 +129,10 @@ class Manifest:
         with suppress(OSError):
             os.utime(os.path.join(self.entry, MANIFEST))
 
-    def is_fresh(self) -> bool:
+    def is_fresh(self, parents: Iterable[Build] = ()) -> bool:
+        # An older build of a parent may still be there, or have gone while this one was made.
+        if any(in_entry(each.module_file, self.entry) not in self.files for each in parents):
+            return False
         if self.digest == self.measure():
             return True
         from .contents import has_same_contents
@@ -143,6 +152,11 @@ class Manifest:
             else:
                 states.append(state_of(file))
         return digest_of((self.fields, states))
+
+
+def in_entry(path: str, entry: str) -> str:
+    """A file of the cache, as the manifest of `entry` lists it."""
+    return IN_ENTRY + os.path.relpath(path, entry)
 
 
 def _matches(pattern: str) -> Iterator[str]:

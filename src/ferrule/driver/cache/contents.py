@@ -5,6 +5,7 @@ import os
 import stat
 import struct
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 
 from ..linux import elf
@@ -40,7 +41,9 @@ def has_same_contents(manifest: Manifest) -> bool:
     digest = manifest.measure()
     if manifest.contents != measure_contents(manifest):
         return False
-    if manifest.measure(lambda path: changed_since(path, settled)) == manifest.measure(_never):
+    paths: list[str] = []
+    manifest.measure(paths.append)
+    if not changed_since(paths, settled):
         manifest.digest = digest
         # The cache may be read-only, or another process may just have replaced this build.
         with suppress(OSError):
@@ -48,9 +51,26 @@ def has_same_contents(manifest: Manifest) -> bool:
     return True
 
 
-def changed_since(path: str, moment: int) -> bool:
-    return os.path.isfile(path) and moment < os.stat(path).st_ctime_ns <= time.time_ns()
-
-
-def _never(path: str) -> bool:
+def changed_since(paths: Iterable[str], moment: int) -> bool:
+    """Whether a file was written, or a link or a folder on the way to it was replaced."""
+    seen = {""}
+    for path in paths:
+        while path not in seen:
+            seen.add(path)
+            with suppress(OSError):
+                status = os.lstat(path)
+                if stat.S_ISLNK(status.st_mode) and _is_newer(os.stat(path), moment):
+                    return True
+                if _is_newer(status, moment):
+                    return True
+            path = os.path.dirname(path)
     return False
+
+
+def _is_newer(status: os.stat_result, moment: int) -> bool:
+    # A new file in a folder sets both of the folder's times. Moving the folder sets only one.
+    if stat.S_ISDIR(status.st_mode):
+        counts = status.st_mtime_ns != status.st_ctime_ns
+    else:
+        counts = stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode)
+    return counts and moment < status.st_ctime_ns <= time.time_ns()

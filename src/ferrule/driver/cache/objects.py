@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from . import PACKAGE_DIR, cache_dir, digest_of, toolchain_variables
+from . import PACKAGE_DIR, cache_dir, digest_of, key_of
 from .contents import changed_since, content_of
 
 SUFFIX = ".objects"
@@ -41,7 +41,7 @@ class ObjectCache:
 
     def key(self, words: Iterable[str]) -> str:
         words = [each.replace(self._scratch, "").replace(PACKAGE_DIR, _FERRULE) for each in words]
-        return digest_of((words, toolchain_variables()))
+        return key_of(words)
 
     def get(self, key: str, output: Path) -> Compiled | None:
         """Puts the object file at `output`."""
@@ -62,7 +62,7 @@ class ObjectCache:
         inputs = [each.replace(PACKAGE_DIR, _FERRULE) for each in result.inputs]
         record = json.dumps([self._check(result, output), inputs, result.refused])
         # A file that was saved during the build may have been read before that.
-        if any(changed_since(path, self._started) for path in result.inputs):
+        if changed_since(result.inputs, self._started):
             return
         # A wheel can be built where no cache can be written.
         with suppress(OSError):

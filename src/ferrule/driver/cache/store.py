@@ -10,7 +10,7 @@ from ...errors import BuildError
 from ...preset import Preset
 from ..anchoring import module_name
 from ..process import explaining_full_disk
-from . import IN_ENTRY, MANIFEST, PACKAGE_DIR, Build, Manifest, cache_dir
+from . import MANIFEST, PACKAGE_DIR, Build, Manifest, cache_dir, in_entry
 from .contents import changed_since, measure_contents
 from .eviction import locked, remove, remove_unused_objects, size_limit, trim
 
@@ -24,7 +24,7 @@ def rebuild(entry: str, preset: Preset, parents: Sequence[Build]) -> Manifest:
     try:
         with explaining_full_disk(), locked(Path(entry)):
             manifest = Manifest.read(entry)
-            if manifest and manifest.is_fresh():
+            if manifest and manifest.is_fresh(parents):
                 return manifest
             _keep_only(Path(entry), manifest)
             try:
@@ -51,14 +51,14 @@ def _build_into(entry: str, preset: Preset, parents: Sequence[Build]) -> Manifes
     outcome = generate(preset, built, parents)
     made = [*(parent.module_file for parent in parents), *built.files]
     files = sorted({*outcome.inputs, *_own_files()})
-    files += [IN_ENTRY + os.path.relpath(path, entry) for path in made]
+    files += [in_entry(path, entry) for path in made]
     compiler = outcome.settings.compiler
     manifest = Manifest(
         entry, "", "", built.name, folder, compiler.command[0], compiler.path, *files
     )
     digests = manifest.measure(), measure_contents(manifest)
     # A file that was saved during the build may have been read before that: build again next time.
-    if not any(changed_since(path, started) for path in outcome.inputs):
+    if not changed_since(outcome.inputs, started):
         manifest.digest, manifest.contents = digests
     manifest.write()
     return manifest

@@ -14,6 +14,7 @@ from ...preset import Preset
 from ..anchoring import module_name
 from ..built_in import is_built_in
 from ..cache import Build
+from ..cache.eviction import size_limit, trim
 from ..linux import wheel_platform_tag
 from ..loader import MADE_BY, prebuilt_name
 from ..pipeline import generate
@@ -87,6 +88,7 @@ class Packager:
         os.makedirs(built.folder)
         built.parents = [parent.built for parent in parents]
         outcome = generate(preset, built, built.parents, portable=True)
+        trim(size_limit())  # The object files are in the cache.
         import_name = prebuilt_name(name) if is_built_in(name) else name
         package = Package(preset, import_name, home / "root", built, parents)
         libraries = _libraries_in_wheels(outcome.settings, name)
