@@ -11,6 +11,9 @@ from types import ModuleType
 filling = _local()
 """What `fill_module` tells the runtime."""
 
+PLAIN_NAMES = "_plain_names"
+"""A folder in a shipped package, with a module that calls `import_helper` for each helper."""
+
 
 def open_module(
     name: str, path: str, load_globally: bool
@@ -48,6 +51,10 @@ def import_shipped(
         _open_library(os.path.abspath(found), os.RTLD_LOCAL)
     stand_in = sys.modules[package]
     path = os.path.join(stand_in.__path__[0], file)
+    # The wheel's .pth file does the same, but only in `site-packages`.
+    plain_names = os.path.join(stand_in.__path__[0], PLAIN_NAMES)
+    if os.path.isdir(plain_names) and plain_names not in sys.path:
+        sys.path.append(plain_names)
     module, loader = open_module(name, path, load_globally)
     vars(module).update(__path__=stand_in.__path__, __package__=package, __spec__=stand_in.__spec__)
     sys.modules[package] = module
@@ -64,6 +71,33 @@ def fill_module(module: ModuleType, loader: ExtensionFileLoader, mixins: Mapping
         loader.exec_module(module)
     finally:
         filling.mixins = outer
+
+
+def import_helper(name: str, home: str) -> None:
+    """Put the helper that has moved to the package `home` in the place of the module `name`."""
+    sys.modules[name] = module = import_module(f"{home}.{name}")
+    if hasattr(module, "__path__"):
+        sys.meta_path.insert(0, _Submodules(name, home))
+
+
+class _Submodules:
+    """Without this, Python would run a helper's submodule again under the plain name."""
+
+    def __init__(self, name: str, home: str) -> None:
+        self._name, self._home = name, home
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if not name.startswith(f"{self._name}."):
+            return None
+        from importlib.util import find_spec
+
+        return find_spec(f"{self._home}.{name}") and ModuleSpec(name, self)  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        sys.modules[module.__name__] = import_module(f"{self._home}.{module.__name__}")
 
 
 def _open_library(path: str, mode: int) -> None:

@@ -90,6 +90,21 @@ def test_two_wheels_have_helpers_of_the_same_names(root, tmp_path):
     code = "import second, first; print(first.box().values(), second.bag().values())"
     assert run_python(code, cwd=tmp_path / "site").stdout == "(1, 1, 1) (2, 2, 2)\n"
 
+    # Each keeps its plain name too, whether or not the folder's .pth files are read.
+    code = """
+        import mixins, parts.deep, first
+        assert mixins.Extra.values is first.box.values
+        assert parts.deep is sys.modules["first._helpers.parts.deep"]
+        import config
+        print(config.V)
+    """
+    for start, folder, value in (
+        ("site.addsitedir(sys.argv[1])", root / "app", "mine"),
+        ("import first", tmp_path / "site", "1"),
+    ):
+        whole = f"import site, sys; {start}{textwrap.dedent(code)}"
+        assert run_python(whole, tmp_path / "site", cwd=folder).stdout == f"{value}\n"
+
 
 @pytest.mark.parametrize(
     ("before", "after"),

@@ -13,9 +13,16 @@ from typing import NamedTuple
 from ...errors import BuildError
 from ...preset import Preset
 from ...rules import Extend
+from ...shipped import PLAIN_NAMES
 from ..anchoring import module_name
 from ..built_in import is_built_in
 from ..helpers import find_beside, is_site_dir, moved, relocate_imports, top_of
+
+_FORWARDER = """\
+from ferrule.shipped import import_helper
+
+import_helper(__name__, {home!r})
+"""
 
 
 class Installed(NamedTuple):
@@ -45,6 +52,12 @@ class Layer:
 
     files: dict[str, bytes] = field(default_factory=dict)
     requirements: set[str] = field(default_factory=set)
+
+    def keep_plain_name(self, name: str, top: str, home: str) -> None:
+        """Let `import top` find it in `home`, through a folder that is searched last."""
+        folder = f"{name.replace('.', '/')}/{PLAIN_NAMES}"
+        self.files[f"{folder}/{top}.py"] = _FORWARDER.format(home=home).encode()
+        self.files[f"{name}.pth"] = f"{folder}\n".encode()
 
     def write(self, root: Path) -> None:
         for inside, content in self.files.items():
@@ -108,6 +121,8 @@ class Layers:
             return ""
         home = f"{name}_helpers" if "." in name else f"{name}._helpers"
         self._homes[first] = home = "" if top in map(top_of, self._names) else home
+        if home:
+            layer.keep_plain_name(name, top, home)
         place = home.replace(".", "/")
         layer.files[f"{place}/__init__.py" if home else f"{top}/py.typed"] = b""
         for inside, source in files.items():
