@@ -59,6 +59,8 @@ typedef struct keymap keymap;
 keymap *keymap_new(void);
 void keymap_free(keymap *k);
 void map_free(keymap *k);
+void keymap_freeze(keymap *k);
+void keymap_freelist(keymap *k);
 
 typedef struct widget widget;
 widget *widget_new(void);
@@ -72,6 +74,8 @@ void object_drop(void *object);
 CLEANUP(layer, object_drop)
 layer *layer_new(void);
 
+struct picture;
+struct box;
 typedef long hid;
 hid HFopen(const char *name);
 int HFclose(hid file);
@@ -92,6 +96,10 @@ void read_line(void *dst, int w, int dst_element_size);
 int next_rune(const unsigned char *src, unsigned *dst, int len);
 /** The head is a frame header (9 bytes). The length is that of what follows. */
 void send_frame(const unsigned char *head, size_t length);
+void swap_triples(unsigned char *tp, long n);
+void luv_to_xyz(unsigned, float *);
+int picture_to_bitmap(struct picture **the_picture, int mode);
+void text_get_extents(Codec *c, int n_glyphs, int *glyphs, struct box *extents);
 void user_to_device(Codec *c, double *x, double *y);
 typedef struct { int version; int level; } Config;
 void config_use(Codec *c, const Config *config);
@@ -181,13 +189,21 @@ def test_no_array_or_input_is_a_single_output(drafted):
         ("weigh", "tare"),
         ("annotated", "sum"),
     }
-    assert Out("read_rows", "rows") not in in_force(drafted[1])
+    for rule in (Out("read_rows", "rows"), Out("text_get_extents", "glyphs")):
+        assert rule not in in_force(drafted[1])
 
 
 @pytest.mark.parametrize(
     ("kind", "wanted"),
     [
-        (Length, [Length("read_rows", "rows", "max_rows"), Length("annotated", "a", "k")]),
+        (
+            Length,
+            [
+                Length("read_rows", "rows", "max_rows"),
+                Length("text_get_extents", "glyphs", "n_glyphs"),
+                Length("annotated", "a", "k"),
+            ],
+        ),
         (Consumes, [Consumes("codec_show", "i"), Consumes("map_free", 0)]),
         (Methods, [Methods("image", "image_")]),
         (Transient, [Transient("points_foreach", "visit"), Transient("on_point", "point")]),

@@ -9,6 +9,9 @@ _COUNT_WORDS = {"len", "length", "size", "sz", "count", "cnt", "capacity", "cap"
 _COUNT_WORDS |= {"n", "nb", "nr", "num", "number", "max"}
 _COUNT_PREFIXES = ("num", "max", "n")
 _COUNT_SUFFIXES = ("length", "len", "size", "count", "cnt", "sz")
+# None of "reopen", "closed" and "freeze" opens, closes or frees anything.
+_PREFIXES = {"re", "un", "de", "is"}
+_ENDINGS = {"d", "ed", "s", "r", "er", "st", "ze"}
 _UNITS = {"byte", "char", "item", "element", "elem", "memb", "of"}
 
 
@@ -41,11 +44,7 @@ def split_verb(
     for index, word in candidates:
         for verb in sorted(verbs, key=lambda each: (-len(each), each)):
             rest = word.removesuffix(verb) if word.endswith(verb) else word.removeprefix(verb)
-            # Neither "reopen" nor "closed" opens or closes anything.
-            affixes = (
-                ("re", "un", "de", "is") if word.endswith(verb) else ("d", "ed", "s", "r", "er")
-            )
-            if rest != word and rest not in affixes:
+            if rest != word and rest not in (_PREFIXES if word.endswith(verb) else _ENDINGS):
                 return verb, (*parts[:index], rest, *parts[index + 1 :])
     return None
 

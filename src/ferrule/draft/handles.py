@@ -221,7 +221,7 @@ class _Drafter:
             if each.site.name not in used
             and each.site not in self._kind.clearers
             and each.verb in verbs
-            and (each.is_about(names) or each.verb not in words(each.site.name)[:-1])
+            and (each.is_about(names) or words(each.site.name)[-1].endswith(each.verb))
         ]
         if others:
             reason = "other ways to free it, after which the handle must not be freed again"

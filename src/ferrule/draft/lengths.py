@@ -13,6 +13,7 @@ from .survey import Site, Slot, Suggestion, Survey, is_bytes
 _CONTEXTS = vocabulary("ctx context user userdata arg opaque cookie closure handle self state")
 _LABELS = vocabulary("name path file filename pathname mode format fmt")
 _CONTENTS = vocabulary("buf buff buffer data bytes src source dst dest in input text value ptr")
+_GROUPS = vocabulary("pairs triples blocks sectors pixels frames rows")
 _SOURCES = vocabulary("src source in input")
 _FIXED_SIZE = re.compile(r"\(\d+ bytes\)|\b(is|of|exactly) \d+ bytes\b")
 _ROOM = vocabulary("max cap capacity")
@@ -192,6 +193,9 @@ def _doubt(site: Site, pointer: Slot, count: Slot, previous: Slot | None) -> str
         return f"it may count {previous.label} too, or be only a limit"
     if previous and _is_transformation(previous, pointer):
         return f"it may count {previous.label} instead"
+    is_number = isinstance(pointer.target, model.Void | model.Integer | model.Floating)
+    if is_number and _GROUPS & site.words and not says_length and "size" not in count.name.lower():
+        return "the function's name suggests that it counts groups of elements"
     if _has_fixed_size(site, pointer, count):
         return f"the comment gives {pointer.label} a size of its own"
     is_text = isinstance(pointer.target, model.Integer) and pointer.target.spelling == "char"

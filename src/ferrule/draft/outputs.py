@@ -80,6 +80,8 @@ def _array(site: Site, pair: Pair) -> Iterator[Suggestion]:
                 is_sure = pair.confident
                 if isinstance(pointer.target, model.Pointer) and not is_said:
                     evidence, is_sure = f"{evidence}, but it may write through the pointers", False
+                elif not _stated(site, pointer) and (other := _named_output(site, pointer)):
+                    evidence, is_sure = f"{evidence}, but it is named after {other.label}", False
                 yield _suggest(site, [out, pair.rule(site)], evidence, is_sure)
     elif isinstance(pointer.target, model.Pointer) and pointer.is_writable:
         # Python cannot tell `T **` that receives an array from an array of `T *` by its type.
@@ -95,6 +97,13 @@ def _array(site: Site, pair: Pair) -> Iterator[Suggestion]:
     elif pointer.is_writable and (is_bytes(pointer.target) or is_plural(pointer.name)):
         reason = f"{pair.reason}; right if it is the room on entry and the length on return"
         yield _suggest(site, [out, pair.rule(site)], reason, False)
+
+
+def _named_output(site: Site, array: Slot) -> Slot | None:
+    """`get_extents(glyphs, n, extents)` fills `extents`, and may only read `glyphs`."""
+    last = words(site.short_name)[-1:]
+    named = (slot for slot in site.slots[1:] if slot.is_writable and words(slot.name)[-1:] == last)
+    return None if words(array.name)[-1:] == last else next(named, None)
 
 
 def _may_be_filled(pointer: Slot) -> bool:
@@ -193,6 +202,8 @@ def _array_doubt(survey: Survey, site: Site, slot: Slot, loose: Slot | None) -> 
         return "another function takes an array of this name"
     if isinstance(target, model.Pointer) and slot.type.aliases:
         return "its type has a name of its own, as an array of pointers would"
+    if not slot.name and not isinstance(target, model.Pointer | model.RecordType):
+        return "it has no name to tell one number from an array"
     if _SEQUENCES & site.own_words or (not slot.name and is_plural(site.short_name)):
         return "the function's name suggests an array"
     return f"it may be an array that {loose.label} counts" if loose else None
@@ -212,6 +223,8 @@ def _input_doubt(survey: Survey, site: Site, slot: Slot, is_stated: bool) -> str
         return "the library may keep the pointer, and write through it later"
     if is_stated:
         return None
+    if slot.index == 0 and "to" in site.words and isinstance(slot.target, model.Pointer):
+        return "it may be what the call converts"
     if slot.likeness in survey.updated:
         return "another function reads a parameter of this name first"
     if _UPDATED.intersection(parts) and not _is_one_of_several(site, slot):
