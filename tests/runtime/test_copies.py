@@ -145,6 +145,42 @@ def test_assigning_an_owning_field_closes_what_a_method_lent(m, name, empty):
     assert lent.closed and m.Part.alive == before - 1
 
 
+@pytest.mark.parametrize(("name", "empty"), [("shared", None), ("parts", []), ("maybe", None)])
+def test_what_was_lent_from_another_field_stays_open(m, name, empty):
+    box = m.Box()
+    lent = {each: getattr(box, f"get_{each}")() for each in ("part", "shared", "parts", "maybe")}
+    corner = box.corner
+    setattr(box, name, empty)
+    assert [each for each in lent if lent[each].closed] == [name] and corner.x == 1
+
+
+def test_a_part_with_another_owner_stays_open(m):
+    box = m.Box()
+    lent, share = box.get_shared(), box.shared
+    box.shared = None
+    assert lent.value == share.value == 7
+
+
+def test_parts_are_found_in_nested_containers(m):
+    yard = m.Yard()
+    in_row, in_queue = yard.in_row(), yard.in_queue()
+    yard.rows = {}
+    assert (in_row.closed, in_queue.closed) == (True, False)
+    yard.queue = [m.Part()] * 3000
+    last = yard.in_queue()
+    yard.queue = []
+    assert in_queue.closed and last.closed
+
+
+def test_only_a_holder_that_points_at_the_old_parts_keeps_them(m):
+    box = m.Box()
+    viewers, before = [m.Viewer(box, False), m.Viewer(box, True)], m.Part.alive
+    lent = box.get_shared()
+    for _ in range(2000):
+        box.parts = [m.Part()]
+    assert m.Part.alive == before + 1 and viewers[1].chosen.value == lent.value == 7
+
+
 def test_the_fields_and_elements_of_the_owner_stay_open(m):
     boxes = m.Box.new_array(2)
     second, corners = boxes[1], [boxes[0].corner for _ in range(3)]

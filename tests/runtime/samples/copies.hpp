@@ -1,3 +1,5 @@
+#include <list>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -65,6 +67,17 @@ struct Box {
     Part &get_shared() { return *shared; }
     Part &get_parts() { return parts[0]; }
     Part &get_maybe() { return *maybe; }
+};
+struct Yard {
+    std::map<int, std::vector<Part>> rows{{0, {Part()}}};
+    std::list<Part> queue{Part()};
+    Part &in_row() { return rows[0][0]; }
+    Part &in_queue() { return queue.front(); }
+};
+struct Viewer {
+    Box *box;
+    Part *chosen;
+    Viewer(Box &box, bool chooses) : box(&box), chosen(chooses ? &box.parts[0] : nullptr) {}
 };
 inline Part *part_of(Box &box) { return box.part.get(); }
 inline int alive_after(Box &, void (*meanwhile)()) { meanwhile(); return Part::alive; }

@@ -93,10 +93,13 @@ static int store_record(Call *call, Pointer *owner, Class *record, char *address
         return call_fail(call, PyExc_TypeError, "is a %s, which owns a field and cannot be copied",
                          record->item.python->tp_name);
     if (record_pass(call, record, object, true, &source) < 0 || check_owner(owner) < 0) return -1;
+    bool holds_pointers = record->description->flags & FERRULE_HOLDS_POINTERS;
+    bool replaces = holds_pointers && owner && address != source && owns_objects(&record->type);
+    if (replaces && parts_note(owner, &record->type, address) < 0) return -1;
     if (record_assign(record, address, source) < 0) return -1;
-    if (!(record->description->flags & FERRULE_HOLDS_POINTERS)) return 0;
-    if (owner && address != source && owns_objects(&record->type) &&
-        parts_replaced(owner, NULL, false) < 0)
+    if (!holds_pointers) return 0;
+    if (replaces &&
+        parts_replaced(owner, NULL, has_only_owner(&record->type) || pointer_is_strict(owner)) < 0)
         return -1;
     return pins_copy(owner, address, (Pointer *)call->held[0].object, source, record->item.size);
 }

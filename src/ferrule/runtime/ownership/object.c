@@ -168,6 +168,7 @@ static NEVER_INLINE void dealloc_slowly(Pointer *self) {
         root_kill(self);
         root_settle(self);
     }
+    if (self->details) PyMem_Free(self->details->history);
     PyMem_Free(self->details);
     recycle(self);
     Py_TRASHCAN_END

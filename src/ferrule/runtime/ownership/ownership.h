@@ -111,8 +111,7 @@ typedef struct Root {
     bool is_anchor;      /* it pins for native code, so it is never closed with its target */
     bool is_retained;    /* it owns one reference to an object that was there before it */
     Py_ssize_t widest;   /* the largest `span` of its pins */
-    /* From the one generation up to the other, only what its fields own was replaced. */
-    uint32_t intact_from, intact_to;
+    struct History *history; /* see parts.c */
     Pin *holders;
     /* At most one of these three runs first when the root is released. */
     const FerruleHandle *handle;
@@ -270,10 +269,17 @@ int call_hold_pins(Call *call, Pointer *source, const char *from, Py_ssize_t siz
 void pins_retire(Pointer *owner, Pin *list);
 bool owns_objects(const FerruleType *type); /* whether assigning one destroys objects elsewhere */
 bool has_owning_field(const FerruleType *type); /* so that a copy would free it a second time */
-/* A field of `owner` has given up what it owned, so what points there closes. With `in_place`, that
- * lay in the field itself. `former` now owns it, or is NULL when it is already destroyed. */
-int parts_replaced(Pointer *owner, Pointer *former, bool in_place);
+/* A field of `owner` has given up what parts_note() found, so what points there closes. With `all`,
+ * so does whatever points outside the root's own bytes. `former` now owns the parts, or is NULL
+ * when they are already destroyed. */
+int parts_replaced(Pointer *owner, Pointer *former, bool all);
 int root_hold_while_busy(Pointer *root, PyObject *target); /* or while anything that pins it is */
+
+/* ---- parts.c ---- */
+/* Before a value in `owner` is assigned: finds what that destroys, as far as bound fields show. */
+int parts_note(Pointer *owner, const FerruleType *type, char *address);
+/* Closes a root that owns nothing, and those of its views that lie in this range. */
+void root_close_within(Pointer *root, const char *low, const char *high);
 __attribute__((cold)) bool view_survives(const Pointer *self);
 
 /* ---- holders.c ---- */

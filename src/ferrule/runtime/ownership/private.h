@@ -43,6 +43,10 @@ int in_out_update(Call *call, int index, Pointer *self, char *address); /* after
 Pointer *retired_by(Pointer *root); /* the holder of what it keeps while it is busy, or NULL */
 void root_drop_retired(Pointer *root);
 
+/* ---- parts.c ---- */
+int parts_close(Pointer *root, bool all); /* the views that parts_replaced() describes */
+bool part_is_gone(const Pointer *root, const char *address, uint32_t since); /* after that */
+
 /* ---- holders.c ---- */
 typedef struct Holders {
     Pointer **roots; /* strong references; each comes before what it pins, and the start is last */

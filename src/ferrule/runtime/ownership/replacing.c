@@ -82,46 +82,43 @@ bool has_owning_field(const FerruleType *type) {
     return false;
 }
 
-static bool is_in_root_itself(const Pointer *root, const char *address) {
-    Py_ssize_t bytes = root_bytes(root);
-    return (uintptr_t)address - (uintptr_t)root->address <
-           (size_t)(bytes < 0 ? root->item->size : bytes);
+static bool has_just_gone(const Pointer *root, const char *address) {
+    return part_is_gone(root, address, root->generation - 1);
 }
 
-/* A root cannot list its views, so it closes them all, and those of its own bytes come back here. */
-bool view_survives(const Pointer *self) {
-    const Pointer *root = self->root;
-    const Root *details = root->details;
-    if (!details || details->intact_to != root->generation ||
-        self->generation - details->intact_from >= details->intact_to - details->intact_from ||
-        !is_in_root_itself(root, self->address))
-        return false;
-    ((Pointer *)self)->generation = root->generation;
-    return true;
+/* Without this test, a viewer that pins a scene would keep every value of `scene.points`. */
+static bool is_seen_to_use_parts(const Pointer *holder, const Pointer *root) {
+    if (holder->item == void_item) return holder->details->release; /* a loop's iterators */
+    Py_ssize_t bytes = Py_MAX(root_bytes(holder), 0);
+    for (size_t at = 0; at + sizeof(char *) <= (size_t)bytes; at += sizeof(char *)) {
+        char *value;
+        memcpy(&value, holder->address + at, sizeof value);
+        if (has_just_gone(root, value)) return true;
+    }
+    return false;
 }
 
 /* A plain pointer closes. Any other holder has a use of its own, and keeps the old parts instead. */
-static int tell_holder(const Pin *pin, Pointer *root, Pointer *former) {
+static int tell_holder(const Pin *pin, Pointer *root, Pointer *former, bool all) {
     Pointer *holder = pin->holder;
     if (!holder || !Py_REFCNT(holder) || (holder->flags & ROOT_RELEASED) || holder == former ||
-        (pin->stored && is_in_root_itself(root, pin->stored)))
+        (pin->stored && !has_just_gone(root, pin->stored)))
         return 0;
-    bool closes = !root_is_known(holder) && holder->at && !is_in_root_itself(root, holder->at);
+    bool closes = !root_is_known(holder) && holder->at && has_just_gone(root, holder->at);
     if (closes) root_kill(holder);
-    if (!former || (closes && !holder->busy && !root_is_held(holder))) return 0;
+    bool needs_parts = closes ? holder->busy || root_is_held(holder)
+                              : all || pin->stored || is_seen_to_use_parts(holder, root);
+    if (!former || !needs_parts) return 0;
     return pin->in_field ? pin_copy(holder, pin->key, (PyObject *)former, &(Pin){0}, pin->span)
                          : pin_add(holder, (PyObject *)former);
 }
 
-int parts_replaced(Pointer *owner, Pointer *former, bool in_place) {
+int parts_replaced(Pointer *owner, Pointer *former, bool all) {
     Pointer *root = owner->root;
     if (!(root->flags & ROOT_LENDS_PARTS) || is_closed(owner)) return 0;
-    Root *details = root_details(root);
-    if (!details) return -1;
-    if (details->intact_to != root->generation) details->intact_from = root->generation;
-    owner->generation = details->intact_to = ++root->generation;
-    if (in_place) details->intact_from = details->intact_to;
-    for (const Pin *pin = details->holders; pin; pin = pin->next_holder)
-        if (tell_holder(pin, root, former) < 0) return -1;
+    if (parts_close(root, all) < 0) return -1;
+    owner->generation = root->generation;
+    for (const Pin *pin = root->details->holders; pin; pin = pin->next_holder)
+        if (tell_holder(pin, root, former, all) < 0) return -1;
     return former ? root_hold_while_busy(root, (PyObject *)former) : 0;
 }

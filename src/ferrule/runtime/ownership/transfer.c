@@ -300,7 +300,7 @@ static int end_in_out(Call *call, Transfer *transfer) {
     memcpy(&after, transfer->cell, sizeof after);
     if (is_for_field(transfer))
         return transfer->before && after != transfer->before
-                   ? parts_replaced(transfer->argument, NULL, false)
+                   ? parts_replaced(transfer->argument, NULL, true)
                    : 0;
     invalidate(transfer);
     return in_out_update(call, transfer->parameter, transfer->argument, after);

@@ -16,12 +16,12 @@ static int destroy_later(Pointer *self, const Field *field, Pointer *former) {
     if (handle && !has_other_owner && root_own_handle(former, handle, former->address, record) < 0)
         return -1;
     if (calls_in_flight && root_hold_while_busy(self->root, (PyObject *)former) < 0) return -1;
-    return parts_replaced(self, former, false);
+    return parts_replaced(self, former, true);
 }
 
 static int replace(Call *call, Pointer *self, const Field *field, char *address, PyObject *given) {
     void *value, *old;
-    if (given != Py_None && !is_pointer(given))
+    if (!is_null(given) && !is_pointer(given))
         return call_fail(call, PyExc_TypeError,
                          "is freed by the library, so it must be a Pointer, not %s",
                          type_name(given));

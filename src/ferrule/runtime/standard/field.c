@@ -56,12 +56,6 @@ static int may_be_viewed(Pointer *owner, const FerruleType *type, char *address)
     return result;
 }
 
-static bool holds_in_place(const FerruleType *type) {
-    return !has_shape(type, FERRULE_UNIQUE) && !has_shape(type, FERRULE_SHARED_POINTER) &&
-           !has_shape(type, FERRULE_SEQUENCE) && !has_shape(type, FERRULE_SET) &&
-           !has_shape(type, FERRULE_MAP);
-}
-
 /* Moves the value to a root of its own, so that it is destroyed once the field is sound again.
  * NULL, with no exception, for a type that has no default value to move it over. */
 static Pointer *take_out(const FerruleType *type, char *address) {
@@ -76,11 +70,13 @@ static int replace(Pointer *owner, const FerruleType *type, char *address, void 
                    Pointer **former) {
     if (owner && pointer_require_open(owner) < 0) return -1;
     int viewed = may_be_viewed(owner, type, address);
-    if (viewed < 0) return -1;
+    if (viewed < 0 || (viewed && parts_note(owner, type, address) < 0)) return -1;
     bool may_be_read = owner && calls_in_flight;
     if (viewed || may_be_read || standard_may_wait(type)) *former = take_out(type, address);
     if (*former && owner && pins_share(*former, owner, address, 1) < 0) return -1;
-    if (viewed && parts_replaced(owner, *former, holds_in_place(type)) < 0) return -1;
+    if (viewed &&
+        parts_replaced(owner, *former, has_only_owner(type) || pointer_is_strict(owner)) < 0)
+        return -1;
     if (may_be_read && *former && root_hold_while_busy(owner->root, (PyObject *)*former) < 0)
         return -1;
     return standard_assign(type, address, value);
