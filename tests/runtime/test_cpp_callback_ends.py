@@ -17,6 +17,7 @@ SOURCE = """
 #include <thread>
 #include <vector>
 struct Event { int id; };
+struct Click { Event *cause, *local; };
 struct Listener {
     virtual ~Listener() = default;
     virtual std::string name() = 0;
@@ -47,6 +48,12 @@ inline int guarded(std::function<int()> f) {
 }
 inline void swallow(std::function<void()> f) { try { f(); } catch (...) {} }
 inline void tell(Listener &l) { l.notice(Event{1}); }
+inline void click(std::function<void(Click &)> f) {
+    static Event lasting{2};
+    Event local{3};
+    Click click{&lasting, &local};
+    f(click);
+}
 inline void lend(std::function<void(int &, std::vector<Event *>)> f) {
     int number = 0;
     Event event{1};
@@ -69,13 +76,15 @@ def run(code):
     return run_python(start + textwrap.dedent(code), check=False, timeout=120)
 
 
-def test_a_released_function_gives_an_empty_result(m, unraisable):
+def test_a_released_function_fails_the_call_that_waits_for_it(m, unraisable):
     with ferrule.Callback(lambda: [1, 2]) as function:
         hook = m.Hook(function)
         assert m.run(hook) == 2
-    assert m.run(hook) == 0
-    hook.close()
-    assert [type(error) for error in unraisable] == [ReferenceError] * 2
+    with pytest.raises(RuntimeError, match="after its Callback was closed"):
+        m.run(hook)
+    assert not unraisable
+    hook.close()  # Its destructor calls it too, and may not throw.
+    assert [type(error) for error in unraisable] == [RuntimeError]
 
 
 def test_a_thread_that_goes_on_calling_is_reported_once(m, unraisable):
@@ -133,3 +142,10 @@ def test_references_and_contained_pointers_to_the_stack_close(m):
     m.tell(Keeper())
     m.lend(lambda number, events: kept.extend([number, events[0]]))
     assert [each.closed for each in kept] == [True] * 3
+
+
+@pytest.mark.unsanitized
+def test_what_a_local_points_at_closes_only_if_it_is_on_the_stack(m):
+    kept = []
+    m.click(lambda click: kept.extend([click, click.local, click.cause]))
+    assert [each.closed for each in kept] == [True, True, False] and kept[2].id == 2

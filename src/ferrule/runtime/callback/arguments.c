@@ -2,6 +2,12 @@
  * Transient rule, and otherwise with the native stack frames that it points into. */
 #include "private.h"
 
+/* What a local's field pointed to, such as `event.window`, often lives on. */
+static void close_local(const Stack *stack, Pointer *local) {
+    if (pointer_is_strict(local)) root_kill(local);
+    else root_close_within(local, stack->low, stack->high);
+}
+
 /* Drops from the stack's list all that lies below `ceiling`, closed, and all that is unused. */
 static void close_below(Stack *stack, const char *ceiling) {
     PyObject *interrupted = error_take(), *lent = stack->lent;
@@ -9,8 +15,9 @@ static void close_below(Stack *stack, const char *ceiling) {
     stack->lowest_lent = NULL;
     for (Py_ssize_t i = 0; i < size; i++) {
         Pointer *each = (Pointer *)PyList_GET_ITEM(lent, i);
-        if ((uintptr_t)each->address < (uintptr_t)ceiling && !root_is_known(each)) root_kill(each);
-        if (Py_REFCNT(each) == 1 || (each->flags & ROOT_DEAD)) continue;
+        bool is_gone = (uintptr_t)each->address < (uintptr_t)ceiling && !root_is_known(each);
+        if (is_gone) close_local(stack, each);
+        if (is_gone || Py_REFCNT(each) == 1 || (each->flags & ROOT_DEAD)) continue;
         if (!count || each->address < stack->lowest_lent) stack->lowest_lent = each->address;
         PyList_SET_ITEM(lent, i, PyList_GET_ITEM(lent, count));
         PyList_SET_ITEM(lent, count++, (PyObject *)each);
@@ -33,7 +40,7 @@ static void close_with_stack(Pointer *self) {
         if (PyList_GET_SIZE(stack->lent) >= stack->next_sweep) close_below(stack, NULL);
     } else {
         PyErr_Clear();
-        root_kill(self);
+        close_local(stack, self);
     }
     error_give(interrupted);
 }

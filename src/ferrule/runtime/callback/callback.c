@@ -8,7 +8,7 @@ static void release(FerruleCallback *self) {
     if (!self->callable) return;
     Prepared *prepared = self->prepared;
     if (self->slot) __atomic_store_n(&self->slot->callback, NULL, __ATOMIC_RELEASE);
-    module_count_callbacks(prepared->module, -1);
+    if (self->slot) module_count_callbacks(prepared->module, -1);
     __atomic_store_n(&prepared->release_reported, false, __ATOMIC_RELAXED);
     if (self->key) {
         PyObject *interrupted = error_take();
@@ -26,6 +26,8 @@ static void release(FerruleCallback *self) {
 static void binding_dealloc(FerruleCallback *self) {
     PyObject_GC_UnTrack(self);
     release(self);
+    /* A std::function counts while C++ holds it, so that a call is ready to take its error. */
+    if (self->prepared && !self->slot) module_count_callbacks(self->prepared->module, -1);
     PyObject_GC_Del(self);
 }
 
@@ -64,7 +66,7 @@ static FerruleCallback *binding_new(const FerruleCallbackType *type, PyObject *c
 typedef struct Closable {
     PyObject_HEAD
     PyObject *callable; /* NULL once it is closed */
-    PyObject *bindings; /* a list */
+    PyObject *bindings; /* a list, until then */
 } Closable;
 
 static PyTypeObject ClosableType;
@@ -228,13 +230,16 @@ static PyObject *closable_new(PyTypeObject *type, PyObject *args, PyObject *keyw
 }
 
 static PyObject *closable_close(Closable *self, PyObject *unused UNUSED) {
-    Py_CLEAR(self->callable);
-    for (Py_ssize_t i = 0; i < PyList_GET_SIZE(self->bindings); i++) {
-        FerruleCallback *each = (FerruleCallback *)PyList_GET_ITEM(self->bindings, i);
+    PyObject *bindings = self->bindings, *callable = self->callable;
+    self->bindings = self->callable = NULL;
+    for (Py_ssize_t i = 0; bindings && i < PyList_GET_SIZE(bindings); i++) {
+        FerruleCallback *each = (FerruleCallback *)PyList_GET_ITEM(bindings, i);
         release(each);
         if (each->permanent) Py_DECREF(each);
         each->permanent = false;
     }
+    Py_XDECREF(bindings);
+    Py_XDECREF(callable);
     Py_RETURN_NONE;
 }
 

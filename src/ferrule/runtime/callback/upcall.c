@@ -256,6 +256,18 @@ int call_back(FerruleValue *values) {
                       : give_up(prepared->signature, values, NULL);
 }
 
+/* Throwing would end the process in a destructor, so the waiting call raises once it returns. */
+static NEVER_INLINE int give_up_held(Prepared *prepared, FerruleValue *values) {
+    Visit visit;
+    if (!is_in_call() || !visit_begin(&visit)) return give_up_released(prepared, values);
+    PyErr_Format(PyExc_RuntimeError,
+                 "C++ called a `%s` after its Callback was closed: keep that open while C++ uses it",
+                 prepared->signature->name);
+    visit_carry_error(&visit, NULL);
+    visit_end(&visit);
+    return give_up(prepared->signature, values, NULL);
+}
+
 int call_held(FerruleCallback *callback, FerruleValue *values, PyObject **error) {
     Prepared *prepared = callback->prepared;
     Visit visit;
@@ -268,7 +280,7 @@ int call_held(FerruleCallback *callback, FerruleValue *values, PyObject **error)
         visit_end(&visit);
     }
     if (LIKELY(result == 0)) return 0;
-    return result > 0 ? give_up_released(prepared, values)
+    return result > 0 ? give_up_held(prepared, values)
                       : give_up(prepared->signature, values, *error);
 }
 

@@ -63,6 +63,7 @@ extern Py_ssize_t calls_in_flight; /* without the GIL, so that Python code can r
 /* Runs native code: through the module's guard, and without the GIL while callbacks are live. */
 Outcome native_run(Module *module, FerruleInvoke invoke, FerruleValue *values, int count,
                    unsigned signature_flags);
+bool is_in_call(void); /* whether such a call without the GIL waits on this thread */
 void module_count_callbacks(Module *module, Py_ssize_t change);
 extern bool calls_need_exit; /* once a module has a NoReturn callback type */
 /* Outside a visit: makes this thread's call return at once. Returns if there is no such call. */

@@ -22,6 +22,10 @@ static NEVER_INLINE int run_with_exit(Frame *frame, FerruleGuard guard, FerruleI
     return run(guard, invoke, values, count);
 }
 
+bool is_in_call(void) {
+    return current_frame;
+}
+
 void leave_call(const char *callback_type) {
     Frame *frame = current_frame;
     if (!frame || !frame->exit) return;
