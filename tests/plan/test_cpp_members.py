@@ -18,6 +18,7 @@ struct Key {
     bool operator==(const Key &other) const { return id == other.id; }
     Key operator++(int) { return {id++}; }
 };
+struct Packed { enum { low, middle, high } level : 2; unsigned rest : 6; };
 struct Loose { friend bool operator==(Loose, Loose) { return true; } };
 struct Maybe { bool set; operator const void *() const { return set ? this : nullptr; } };
 struct Grid {
@@ -76,6 +77,12 @@ def test_equal_objects_hash_alike_or_not_at_all(kit):
     assert (kit.Key(1) != kit.Key(1), kit.Key(1) != kit.Key(2)) == (False, True)
     with pytest.raises(TypeError, match="unhashable"):
         hash(kit.Loose())
+
+
+def test_a_bit_field_may_have_an_enum_with_no_name(kit):
+    packed = kit.Packed(rest=63)
+    packed.level = kit.Packed.high
+    assert (packed.level, packed.rest) == (2, 63)
 
 
 def test_a_postfix_operator_takes_no_argument(kit):

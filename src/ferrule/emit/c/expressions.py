@@ -6,6 +6,7 @@ from ...model import Function, Macro, Pointer, RecordType, Variable
 from ...model.spelling import Speller, unqualified
 from ...plan.code.expressions import (
     AsLength,
+    AsTypeOf,
     Called,
     CalledThrough,
     CheckedIndex,
@@ -73,6 +74,8 @@ class ExpressionWriter:
                 return f"(({text(left)}) {mark} ({text(right)}))"
             case Member(owner, field):
                 return f"(({code(owner)} *){slot(1)}.as_pointer)->{field.name}"
+            case AsTypeOf(member, operand):
+                return f"(decltype({text(member)}))({text(operand)})"
             case TupleItem(index, operand):
                 self.includes.add("tuple")
                 return f"::std::get<{index}>({text(operand)})"

@@ -65,6 +65,14 @@ class Member(Expression):
 
 
 @dataclass(frozen=True)
+class AsTypeOf(Expression):
+    """The operand in the type of a C++ field, for a type that has no name."""
+
+    member: Member
+    operand: Expression
+
+
+@dataclass(frozen=True)
 class TupleItem(Expression):
     index: int
     operand: Expression

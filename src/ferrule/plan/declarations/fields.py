@@ -9,7 +9,7 @@ from ...patterns import is_glob, matches
 from ...rules import Cast, Consumes, Rename
 from ..abi import FieldFlag, Kind, TypeFlag
 from ..bindings import ClassPlan, FieldPlan
-from ..code.expressions import Converted, Member, Operation, Slot
+from ..code.expressions import AsTypeOf, Converted, Expression, Member, Operation, Slot
 from ..code.fragments import Body, Invoker, Offset
 from ..code.passing import NOTHING
 from ..context import Context
@@ -161,7 +161,10 @@ def _accessor(
     passing = value_converter(context, type).passing
     member = Member(model.RecordType(record.key), field)
     read = Body(1, member if type == field.type else Converted(type, member), passing)
-    write = Body(2, Operation("=", [member, Converted(field.type, Slot(2, passing))]), NOTHING)
+    value: Expression = Converted(field.type, Slot(2, passing))
+    if context.is_cpp and field.type.approximate:
+        value = AsTypeOf(member, value)
+    write = Body(2, Operation("=", [member, value]), NOTHING)
     return Invoker(
         name=symbol("access", f"{record.key}.{field.name}"),
         location=field.location,
