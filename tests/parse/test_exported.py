@@ -13,11 +13,14 @@ PARTS = {
 SOURCE = "int api_version(void) { return 1; } int api_start(int mode) { return mode + 1; }"
 
 
-def load(folder, library, **fields):
+def load(folder, library, script=None, **fields):
     for name, text in PARTS.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text)
     library = make_library(folder / library, SOURCE)
+    if script:
+        library = folder / "libscript.so"
+        library.write_text(script)
     return ferrule.load(
         folder / "front/api.h", include_dirs=[folder / "back"], libraries=[library], **fields
     )
@@ -28,6 +31,11 @@ def test_its_functions_and_constants_are_bound_and_no_others(tmp_path, library):
     m = load(tmp_path, library)
     assert m.api_start(m.CORE_FAST) == 3
     assert not any(hasattr(m, name) for name in ("api_missing", "other_start", "OTHER_LIMIT"))
+
+
+def test_a_linker_script_exports_what_it_names(tmp_path):
+    m = load(tmp_path, "libapi.a", script="/* GNU ld script */\nINPUT(libapi.a -lm)")
+    assert m.api_start(m.CORE_FAST) == 3 and not hasattr(m, "other_start")
 
 
 def test_a_glob_in_only_reaches_them(tmp_path):

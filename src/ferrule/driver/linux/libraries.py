@@ -37,6 +37,16 @@ class Library:
         """The file that the dynamic loader will look for."""
         return self.soname or os.path.basename(self.path)
 
+    def parts(self) -> list["Library"]:
+        """Itself, or the files that a linker script names by path or that lie beside it."""
+        with open(self.path, "rb") as file:
+            if file.read(4) in (b"\x7fELF", b"!<ar", b"!<th"):
+                return [self]
+        script = re.sub(r"(?s)/\*.*?\*/", " ", os.fsdecode(Path(self.path).read_bytes()))
+        names = [a or b for a, b in re.findall(r'"([^"]*)"|([^\s(),]+)', script)]
+        paths = [Path(self.path).parent / re.sub(r"^-l(.+)", r"lib\1.so", name) for name in names]
+        return [Library.at(str(path)) for path in paths if os.path.isfile(path)]
+
 
 def find_library(
     name: str, own_dirs: Sequence[str], system_dirs: Sequence[str]

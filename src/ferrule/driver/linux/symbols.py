@@ -97,7 +97,8 @@ def _is_inline_variable(symbol: elf.Symbol) -> bool:
 
 
 def exported_symbols(libraries: Sequence[Library]) -> set[str]:
-    """Of shared libraries, archives and object files. A linker script has none of its own."""
+    """Of shared libraries, archives and object files, and of those that a linker script names."""
+    libraries = [part for library in libraries for part in library.parts()]
     names = _defined_by(libraries)
     if static := [library.path for library in libraries if not library.is_shared]:
         listing = run(["nm", "--extern-only", "--defined-only", "--portability", *static])
