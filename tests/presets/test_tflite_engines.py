@@ -177,15 +177,23 @@ def test_strings_of_any_rank_and_content_pass_through():
         echo(x=np.array([b"a", 1], object))
 
 
-def test_a_resize_that_would_overrun_xnnpack_is_refused():
-    negate = default(unary("NEG"))
-    negate(x=[1])
-    with pytest.raises(ValueError, match="6 dimensions"):
-        negate.resize(x=(1,) * 20)
-    assert negate(x=[2])["y"] == -2
-    fresh = default(unary("NEG"))
-    fresh.resize(x=(1,) * 9)
-    assert fresh.run()["y"].ndim == 9
+@pytest.mark.parametrize("ranks", [(1, 7, 1), (30,), (1, 30)])
+def test_more_dimensions_than_xnnpack_holds_run_without_it(ranks):
+    steps = [operator("NEG", [0], [1]), operator("SQUARE", [1], [2])]
+    square = default(assemble([tensor(name, shape=[]) for name in "xmy"], steps, [0], [2]))
+    for rank in ranks:
+        x = np.full((1,) * rank, 3, np.float32)
+        assert_same(square(x=x), {"y": x * x})
+        assert_same(square.run(), {"y": x * x})
+
+
+def test_more_dimensions_do_not_cost_a_model_its_variables():
+    content = chain(graphs.accumulated)
+    ours, theirs = default(content), Interpreter(model_content=content).get_signature_runner()
+    assert_same(ours(x=X), theirs(x=X))
+    with pytest.raises(ValueError, match="first call or resize"):
+        ours.resize(x=(1,) * 20)
+    assert_same(ours(x=X), theirs(x=X))
 
 
 def test_a_resource_at_a_signatures_end_is_refused():
@@ -251,6 +259,31 @@ def test_a_forked_child_can_use_a_model_only_if_it_has_no_threads():
             assert single(x=[1])["y"] == load(2)(x=[1])["y"] == -1
             sys.exit()
         assert os.waitpid(child, 0)[1] == 0 and threaded(x=[1])["y"] == -1
+    """
+    support.run_python(code)
+
+
+def test_a_forked_child_does_not_wait_for_a_call_in_another_thread():
+    code = """
+        import os, signal, sys, threading
+        import pytest
+        from ferrule.presets.tflite import Model
+        from presets.tflite_support import unary
+
+        meeting = threading.Barrier(2)
+        pause = {"Op": lambda x: [meeting.wait(), meeting.wait(), x][-1]}
+        model = Model(unary("Op"), custom_ops=pause)
+        serve = model.signatures["serving_default"]
+        threading.Thread(target=serve, kwargs={"x": [1]}).start()
+        meeting.wait()
+        if not (child := os.fork()):
+            signal.alarm(60)
+            with pytest.raises(RuntimeError, match="did not survive a fork"):
+                serve(x=[1])
+            model.close()
+            sys.exit()
+        meeting.wait()
+        assert os.waitpid(child, 0)[1] == 0
     """
     support.run_python(code)
 

@@ -8,7 +8,7 @@ import weakref
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ai_edge_litert.interpreter import Interpreter
+from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
 from ferrule import NativeError
 
@@ -19,7 +19,7 @@ from .quick import find_kernels
 from .specs import Contents
 
 _IDENTIFIER = b"TFL3"
-_threaded: "weakref.WeakSet[Engine]" = weakref.WeakSet()
+_engines: "weakref.WeakSet[Engine]" = weakref.WeakSet()
 
 
 class LoadError(NativeError, ValueError):
@@ -31,6 +31,7 @@ class Engine:
         self.lock = threading.RLock()
         self.runners: weakref.WeakSet[Any] = weakref.WeakSet()
         self.is_running = self.is_forked = False
+        self.has_threads, self.uses_xnnpack = num_threads > 1, True
         self._name = f"the model of {len(source)} bytes" if isinstance(source, bytes) else source
         self._delegates = delegates
         self._python_delegates = [each for each in delegates if isinstance(each, PythonDelegate)]
@@ -48,8 +49,7 @@ class Engine:
             self._options["model_content"] = content
             self._check_identifier(content[:8])
         self._start()
-        if num_threads > 1:
-            _threaded.add(self)
+        _engines.add(self)
         self.contents = Contents(content, self.interpreter)
 
     def _check_identifier(self, start: bytes) -> None:
@@ -105,12 +105,22 @@ class Engine:
     def reset(self) -> None:
         self.native()
         if self.contents.has_other_state:
-            for runner in self.runners:
-                runner.stage()
-            self._stop()
-            self._start()
+            self._restart()
         elif any(runner.is_allocated for runner in self.runners):
             self.interpreter.reset_all_variables()
+
+    def leave_xnnpack(self) -> None:
+        if self.has_allocated and self.contents.has_other_state:
+            raise ValueError("that many dimensions must come in the model's first call or resize")
+        resolver = OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
+        self._options["experimental_op_resolver_type"], self.uses_xnnpack = resolver, False
+        self._restart()
+
+    def _restart(self) -> None:
+        for runner in self.runners:
+            runner.stage()
+        self._stop()
+        self._start()
 
     def close(self) -> None:
         if self.interpreter is not None:
@@ -127,8 +137,12 @@ class Engine:
 
 
 def _after_fork() -> None:
-    for engine in _threaded:
-        if engine.interpreter is not None:
+    for engine in _engines:
+        if is_idle := engine.lock.acquire(blocking=False):
+            engine.lock.release()
+        else:  # another thread was using it
+            engine.lock, engine.is_running = threading.RLock(), False
+        if engine.interpreter is not None and (engine.has_threads or not is_idle):
             # Never freed, since that would wait for its threads.
             ctypes.pythonapi.Py_IncRef(ctypes.py_object(engine.interpreter._interpreter))
             engine.is_forked = True

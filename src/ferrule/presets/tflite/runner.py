@@ -12,7 +12,7 @@ from .engine import Engine, one_line
 from .quick import blank, move_tensor
 from .specs import Definition, Port
 
-_XNNPACK_RANK = 6
+_XNNPACK_RANK = 6  # it copies a shape onto its stack with no check
 _CALLS_BEFORE_QUICK = 50  # at one shape. The handover costs about what that many calls then save
 
 
@@ -31,6 +31,14 @@ class Slot:
         self.shape = port.initial_shape  # of an input
         self.known: dict[Shape, Array] = {}  # shapes that a call may bring, as the interpreter's
         self.array: Any = None
+
+    def dims_of(self, shape: Shape) -> Array:
+        if not all(0 <= size < 2**31 for size in shape):
+            raise ValueError("each dimension must be from 0 to 2**31 - 1")
+        dims = np.array(shape, np.int32)
+        if self.port.takes(shape) and len(self.known) < 1024:
+            self.known[shape] = dims
+        return dims
 
     def fit(self, shape: Shape) -> Array:
         if self.array is None or self.array.shape != shape:
@@ -75,7 +83,12 @@ class Runner:
                     is_steady = False  # the stock runner then allocates at every call
                 if is_empty or shape is not slot.shape or not was_allocated:
                     if (dims := slot.known.get(shape)) is None:
-                        dims = self._dims(slot, shape)
+                        highest = max(_XNNPACK_RANK, len(slot.port.initial_shape))
+                        if len(shape) > highest and engine.uses_xnnpack:
+                            del native  # before the delegates that it has
+                            engine.leave_xnnpack()
+                            return self.resize(shapes)
+                        dims = slot.dims_of(shape)
                     native.ResizeInputTensor(slot.tensor, dims, False, subgraph)
             native.AllocateTensors(subgraph)
         except RuntimeError as error:
@@ -89,17 +102,6 @@ class Runner:
             slot.shape, slot.array = shapes[slot], None
         self.calls_left = _CALLS_BEFORE_QUICK
         self.is_allocated, self.is_steady = True, is_steady
-
-    def _dims(self, slot: Slot, shape: Shape) -> Array:
-        if not all(0 <= size < 2**31 for size in shape):
-            raise ValueError("each dimension must be from 0 to 2**31 - 1")
-        # Once applied, XNNPACK copies a shape onto its stack with no check.
-        if len(shape) > _XNNPACK_RANK >= len(slot.shape) and self.engine.has_allocated:
-            raise ValueError(f"only a new model can go from {_XNNPACK_RANK} dimensions to more")
-        dims = np.array(shape, np.int32)
-        if len(shape) <= _XNNPACK_RANK and slot.port.takes(shape) and len(slot.known) < 1024:
-            slot.known[shape] = dims
-        return dims
 
     def stage(self) -> None:
         """Give every input an array, with the value that it has."""

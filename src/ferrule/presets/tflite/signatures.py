@@ -26,7 +26,7 @@ class Signature:
         self.inputs: Mapping[str, TensorSpec] = _specs(definition.inputs)
         self.outputs: Mapping[str, TensorSpec] = _specs(definition.outputs)
         self._runner = runner
-        self._lock = runner.engine.lock
+        self._engine = runner.engine
         self._slots = {port.spec.name: runner.slots[port.tensor] for port in definition.inputs}
         self._feeds = tuple(self._slots.items())
         self._count = len(self._feeds)
@@ -41,7 +41,7 @@ class Signature:
         """Run the model. Other threads run meanwhile, and calls to one model take turns."""
         # Written for speed: `with`, a comprehension or one more Python call each add a twentieth
         # to the time of a small model. Locking inside `try` keeps Ctrl-C from leaving it held.
-        runner, lock = self._runner, self._lock
+        runner, lock = self._runner, self._engine.lock
         try:
             lock.acquire()
             if (kernel := runner.kernel) is not None and len(inputs) == self._count:
@@ -75,7 +75,7 @@ class Signature:
         """Give inputs new shapes, even along dimensions that the model calls fixed."""
         self._check(shapes, required=())
         wanted = {self._slots[n]: tuple(map(operator.index, shape)) for n, shape in shapes.items()}
-        with self._lock:
+        with self._engine.lock:
             self._runner.stage()
             changed = {slot: shape for slot, shape in wanted.items() if shape != slot.shape}
             try:
@@ -89,15 +89,15 @@ class Signature:
         slot = self._slots[name]
         if slot.dtype == STRING:
             raise TypeError(f"{self.name}: input {name!r} holds strings; pass it in a call")
-        with self._lock:
-            self._runner.engine.native()
+        with self._engine.lock:
+            self._engine.native()
             self._runner.stage()
             return slot.fit(slot.shape).view()
 
     def run(self) -> dict[str, Array]:
         """Run on the inputs as they stand. The results are views, which the next run overwrites."""
         runner, outputs = self._runner, {}
-        with self._lock:
+        with self._engine.lock:
             if (kernel := runner.kernel) is None:
                 runner.stage()
                 runner.calls_left = 0
