@@ -30,37 +30,34 @@ class Engine:
     def __init__(self, source: Path | bytes, num_threads: int, delegates: list[Any]) -> None:
         self.lock = threading.RLock()
         self.runners: weakref.WeakSet[Any] = weakref.WeakSet()
-        self.is_running = self.is_forked = False
+        self.is_forked = False
         self.has_threads, self.uses_xnnpack = num_threads > 1, True
         self._name = f"the model of {len(source)} bytes" if isinstance(source, bytes) else source
         self._delegates = delegates
         self._python_delegates = [each for each in delegates if isinstance(each, PythonDelegate)]
         self._options: dict[str, Any] = {"num_threads": num_threads}
         self._close_file: Any = None
-        if isinstance(source, Path) and source.is_file():
+        if isinstance(source, Path) and source.is_file() and source.stat().st_size:
             # By its descriptor, so that `reset` finds the same file whatever becomes of the path.
             descriptor = os.open(source, os.O_RDONLY)
             self._close_file = weakref.finalize(self, os.close, descriptor)
             self._options["model_path"] = f"/proc/self/fd/{descriptor}"
-            self._check_identifier(os.pread(descriptor, 8, 0))
             content: bytes | mmap.mmap = mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ)
         else:
             content = source if isinstance(source, bytes) else source.read_bytes()
             self._options["model_content"] = content
-            self._check_identifier(content[:8])
-        self._start()
-        _engines.add(self)
-        self.contents = Contents(content, self.interpreter)
-
-    def _check_identifier(self, start: bytes) -> None:
-        if start[4:] != _IDENTIFIER:
+        if (start := content[:8])[4:] != _IDENTIFIER:
             raise ValueError(
                 f"{self._name} is not a TensorFlow Lite model: it starts with {start!r}, "
                 f"where a model has {_IDENTIFIER!r} after four bytes"
             )
+        self._start()
+        _engines.add(self)
+        self.contents = Contents(content, self.interpreter)
 
     def _start(self) -> None:
         self.interpreter: Any = None
+        self.idle: Any = None  # what `native` gives, where a call would take too long
         self.kernels: list[Any] = []  # the quick engine's, by subgraph
         self.has_allocated = False
         try:
@@ -70,16 +67,17 @@ class Engine:
             raise LoadError(f"{self._name} {problem}: {one_line(error)}", c.kTfLiteError) from None
         except RuntimeError as error:
             self.fail(error, f" A delegate refused {self._name}.")
+        self.idle = self.interpreter._interpreter
 
     def native(self) -> Any:
         """The interpreter's own extension object. The class around it can run only subgraph 0."""
-        if self.interpreter is None:
-            if self.is_forked:
-                raise RuntimeError("the model's threads did not survive a fork; load it again")
-            raise ReferenceError("the model is closed")
-        if self.is_running:
+        if self.idle:
+            return self.idle
+        if self.interpreter:
             raise RuntimeError("a custom operator cannot use the model that is running it")
-        return self.interpreter._interpreter
+        if self.is_forked:
+            raise RuntimeError("the model's threads did not survive a fork; load it again")
+        raise ReferenceError("the model is closed")
 
     def choose(self) -> None:
         """After the first allocation, which applies XNNPACK, and before anything has run."""
@@ -133,7 +131,7 @@ class Engine:
     def _stop(self) -> None:
         for runner in self.runners:
             runner.unsettle()
-        self.interpreter = None
+        self.interpreter = self.idle = None
 
 
 def _after_fork() -> None:
@@ -141,7 +139,7 @@ def _after_fork() -> None:
         if is_idle := engine.lock.acquire(blocking=False):
             engine.lock.release()
         else:  # another thread was using it
-            engine.lock, engine.is_running = threading.RLock(), False
+            engine.lock = threading.RLock()
         if engine.interpreter is not None and (engine.has_threads or not is_idle):
             # Never freed, since that would wait for its threads.
             ctypes.pythonapi.Py_IncRef(ctypes.py_object(engine.interpreter._interpreter))

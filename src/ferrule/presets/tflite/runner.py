@@ -72,10 +72,9 @@ class Runner:
     def resize(self, shapes: Mapping[Slot, Shape]) -> None:
         """Give inputs these new shapes, and allocate. On failure the old shapes stay."""
         engine, subgraph = self.engine, self.subgraph
-        native = engine.native()
-        was_allocated = self.is_allocated
-        self.unsettle()
-        is_steady = True
+        native = engine.idle or engine.native()
+        was_allocated, is_steady, self.kernel = self.is_allocated, True, None
+        self.is_steady = self.is_allocated = self._is_filled = False  # `unsettle`, with no call
         try:
             for slot in self._sources:
                 shape = shapes.get(slot, slot.shape)
@@ -109,7 +108,7 @@ class Runner:
             if slot.array is None and slot.dtype is not None:
                 array = slot.fit(slot.shape)
                 if self._is_filled:
-                    array[...] = self._get(self.engine.native(), slot)
+                    array[...] = self._read(self.engine.native(), (("", slot),))[""]
 
     def speed_up(self) -> None:
         """Hand over to the quick engine until the next resize, if the graph is one for it."""
@@ -130,7 +129,7 @@ class Runner:
     def call(self, feeds: Named, inputs: Mapping[str, Array], fetches: Named) -> dict[str, Array]:
         """Run on the stock engine. The inputs have their slots' shapes, which are allocated."""
         engine, subgraph = self.engine, self.subgraph
-        native = engine.native()
+        native = engine.idle or engine.native()
         for name, slot in feeds:
             value = inputs[name]
             if slot.carrier is None:
@@ -140,16 +139,13 @@ class Runner:
             if slot.array is not None:
                 slot.array[...] = value
         try:
-            self._is_filled = engine.is_running = True
+            self._is_filled, engine.idle = True, None
             native.Invoke(subgraph)
         except RuntimeError as error:
             engine.fail(error)
         finally:
-            engine.is_running = False
-        outputs = {}
-        for name, slot in fetches:
-            outputs[name] = self._get(native, slot)
-        return outputs
+            engine.idle = native
+        return self._read(native, fetches)
 
     def _set_carried(self, native: Any, name: str, slot: Slot, value: Array) -> None:
         if slot.dtype is not STRING:
@@ -166,14 +162,17 @@ class Runner:
             # It takes only bytes and valid Unicode. Checking first would take as long as the call.
             native.SetTensor(slot.tensor, to_array(value, STRING, subject), self.subgraph)
 
-    def _get(self, native: Any, slot: Slot) -> Any:
-        try:
-            value = native.GetTensor(slot.tensor, self.subgraph)
-        except ValueError as error:
-            # It refuses a tensor that has become empty and still has memory.
-            if (shape := native.TensorSize(slot.tensor, self.subgraph)).all():
-                self.engine.fail(error)
-            return np.empty(shape, slot.dtype)
-        if type(value) is ndarray and value.dtype is slot.dtype:
-            return value
-        return np.asarray(value).view(slot.dtype)  # a scalar, or the bytes of 8-bit floats
+    def _read(self, native: Any, fetches: Named) -> dict[str, Array]:
+        values = {}
+        for name, slot in fetches:
+            try:
+                value = native.GetTensor(slot.tensor, self.subgraph)
+            except ValueError as error:
+                # It refuses a tensor that has become empty and still has memory.
+                if (shape := native.TensorSize(slot.tensor, self.subgraph)).all():
+                    self.engine.fail(error)
+                value = np.empty(shape, slot.dtype)
+            if type(value) is not ndarray or value.dtype is not slot.dtype:
+                value = np.asarray(value).view(slot.dtype)  # a scalar, or the bytes of 8-bit floats
+            values[name] = value
+        return values
