@@ -34,6 +34,7 @@ __all__ = [
     "OnError",
     "Opaque",
     "Out",
+    "Property",
     "Raises",
     "ReadOnly",
     "ReleaseGIL",
@@ -385,6 +386,22 @@ class Methods(Rule):
 
     type: _Type
     prefix: str
+
+
+@dataclass(frozen=True, repr=False)
+class Property(Rule):
+    """A getter and a setter as one attribute: methods, or functions that take `type` first."""
+
+    type: _Type
+    name: str
+    _: KW_ONLY
+    get: str | None = None
+    set: str | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not (self.get or self.set):
+            raise TypeError("Property needs `get` or `set`")
 
 
 @dataclass(frozen=True, repr=False)

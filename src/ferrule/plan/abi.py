@@ -143,3 +143,4 @@ class Is(Constant):
     ENUM_METHOD = auto()
     COMPUTED = auto()
     EXPLANATION = auto()
+    PROPERTY = auto()

@@ -174,6 +174,12 @@ class FunctionPlan:
 
 
 @dataclass(frozen=True)
+class PropertyPlan:
+    getter: FunctionPlan | None
+    setter: FunctionPlan | None
+
+
+@dataclass(frozen=True)
 class CallbackPlan:
     symbol: str
     signature: SignaturePlan
@@ -215,7 +221,7 @@ class VariablePlan:
 @dataclass(frozen=True, kw_only=True)
 class Attribute:
     kind: Is
-    entry: "Scope | FunctionPlan | VariablePlan | str"
+    entry: "Scope | FunctionPlan | PropertyPlan | VariablePlan | str"
     index: int = 0
 
 
@@ -337,7 +343,9 @@ class Plan:
 
     @property
     def functions(self) -> list[FunctionPlan]:
-        entries = (each.entry for scope in self.scopes for each in scope.attributes.values())
+        entries = [each.entry for scope in self.scopes for each in scope.attributes.values()]
         named = [entry for entry in entries if isinstance(entry, FunctionPlan)]
+        for entry in (each for each in entries if isinstance(each, PropertyPlan)):
+            named += filter(None, [entry.getter, entry.setter])
         named += [field.call for each in self.classes for field in each.fields if field.call]
         return named + [each.constructors for each in self.classes if each.constructors]

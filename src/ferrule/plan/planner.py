@@ -19,7 +19,7 @@ from .failure import Failure, Unbindable
 from .naming.lookup import tag_key
 from .naming.names import python_name
 from .naming.tags import TagNamer
-from .rules import fits, methods, strictness, tables
+from .rules import fits, methods, properties, strictness, tables
 from .selection import check_selection
 from .stubs import forms
 
@@ -77,6 +77,7 @@ def make_plan(
     _bind_helpers(context)
     tables.place_helpers(context)
     methods.bind_methods(context)
+    properties.bind_properties(context)
     strictness.mark_classes(context)
     _verify_rules(context)
     return _assemble(context, name)

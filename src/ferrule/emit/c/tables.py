@@ -4,7 +4,15 @@ from collections.abc import Iterator
 
 from ...plan import Plan
 from ...plan.abi import ClassFlag, FieldFlag, Is
-from ...plan.bindings import Attribute, ClassPlan, EnumPlan, FieldPlan, Scope, VariablePlan
+from ...plan.bindings import (
+    Attribute,
+    ClassPlan,
+    EnumPlan,
+    FieldPlan,
+    PropertyPlan,
+    Scope,
+    VariablePlan,
+)
 from ...plan.code.checks import Check
 from ..python.docs import class_doc
 from ..python.doxygen import plain_text
@@ -170,6 +178,9 @@ def _kind(scope: Scope, attribute: Attribute) -> Is:
 
 def _entry(attribute: Attribute) -> str:
     entry = attribute.entry
+    if isinstance(entry, PropertyPlan):
+        getter, setter = (each and address(each.symbol) for each in (entry.getter, entry.setter))
+        return f"&(const FerruleProperty){initializer(getter=getter, setter=setter)}"
     return c_string(entry) if isinstance(entry, str) else f"&{entry.symbol}"
 
 

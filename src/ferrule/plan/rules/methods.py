@@ -36,12 +36,12 @@ def _candidates(
             if not (isinstance(function, FunctionPlan) and spelled.startswith(prefix)):
                 continue
             short = spelled.removeprefix(prefix)
-            signatures = [each for each in function.overloads if _takes_first(each, plan)]
+            signatures = [each for each in function.overloads if takes_first(each, plan)]
             if signatures and short.isidentifier():
                 yield python_name(short), signatures
 
 
-def _takes_first(signature: SignaturePlan, plan: ClassPlan) -> bool:
+def takes_first(signature: SignaturePlan, plan: ClassPlan) -> bool:
     if not signature.parameters:
         return False
     first = signature.parameters[0]

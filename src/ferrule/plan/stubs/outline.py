@@ -14,11 +14,12 @@ from ..bindings import (
     Form,
     FunctionPlan,
     Plan,
+    PropertyPlan,
     Scope,
     VariablePlan,
 )
 from ..naming.names import unique
-from .annotations import CALLABLE, ELLIPSIS, NONE, POINTER, Annotation, Home, Name, Word, own
+from .annotations import CALLABLE, ELLIPSIS, NONE, POINTER, Annotation, Home, Name, Word, own, union
 from .forms import element_forms, field_annotations
 
 _LIBERTIES = {
@@ -97,6 +98,8 @@ def _attribute(scope: Scope, name: str, attribute: Attribute) -> Iterator[Member
         returns = next(form.returns for form in entry.forms if not form.arguments)
         annotation = returns if len(entry.overloads) > 1 else qualifier[returns]
         yield Variable(name, annotation, entry.overloads[0].doc)
+    elif isinstance(entry, PropertyPlan):
+        yield from _property(name, entry)
     elif isinstance(entry, str):
         yield Variable(name, CALLABLE[ELLIPSIS, _typing("NoReturn")], entry)
     elif isinstance(entry, FunctionPlan):
@@ -154,14 +157,26 @@ def _mixin(path: str) -> Name:
 def _field(field: FieldPlan) -> Iterator[Member]:
     if field.name.startswith("__"):
         return  # A class body would mangle the name, and C reserves it for the implementation.
-    gives, accepts = field_annotations(field)
+    yield from _accessors(field.name, *field_annotations(field), field.doc)
+
+
+def _property(name: str, plan: PropertyPlan) -> Iterator[Member]:
+    getters, setters = (each.forms if each else [] for each in (plan.getter, plan.setter))
+    gives = getters[0].returns if getters else _typing("Never")
+    accepts = union(*(each.arguments[0].annotation for each in setters)) if setters else None
+    return _accessors(name, gives, accepts, [*getters, *setters][0].doc)
+
+
+def _accessors(
+    name: str, gives: Annotation, accepts: Annotation | None, doc: str
+) -> Iterator[Member]:
     if accepts == gives:
-        yield Variable(field.name, gives, field.doc)
+        yield Variable(name, gives, doc)
         return
-    yield Function(field.name, ["self"], gives, field.doc, [Name("builtins", "property")])
+    yield Function(name, ["self"], gives, doc, [Name("builtins", "property")])
     if accepts:
         parameters = ("self", Argument("value", accepts))
-        yield Function(field.name, parameters, NONE, "", [Word(f"{field.name}.setter")])
+        yield Function(name, parameters, NONE, "", [Word(f"{name}.setter")])
 
 
 def _overloads(

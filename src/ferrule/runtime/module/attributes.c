@@ -40,6 +40,15 @@ static PyObject *make_function(Builder *builder, PyObject *scope, FerruleFunctio
     return Py_XNewRef(builtin);
 }
 
+static PyObject *make_property(Builder *builder, PyObject *scope, const FerruleProperty *property) {
+    PyObject *get = property->getter ? make_method(builder, scope, property->getter)
+                                     : Py_NewRef(Py_None);
+    if (!get) return NULL;
+    return PyObject_CallFunction((PyObject *)&PyProperty_Type, "NN", get,
+                                 property->setter ? make_method(builder, scope, property->setter)
+                                                  : Py_NewRef(Py_None));
+}
+
 static PyObject *make(Builder *builder, PyObject *scope, const FerruleAttribute *attribute) {
     void *entry = (void *)attribute->entry;
     switch (attribute->kind) {
@@ -49,6 +58,7 @@ static PyObject *make(Builder *builder, PyObject *scope, const FerruleAttribute 
     case FERRULE_IS_ENUM: return Py_NewRef(enum_class(entry));
     case FERRULE_IS_ENUMERATOR: return enum_listed(entry, attribute->index);
     case FERRULE_IS_FUNCTION: return make_function(builder, scope, entry);
+    case FERRULE_IS_PROPERTY: return make_property(builder, scope, entry);
     case FERRULE_IS_SKIPPED: return function_skipped(attribute->name, entry, builder->module);
     case FERRULE_IS_CONSTANT:
         if (!PyObject_TypeCheck(scope, &PointerMeta))

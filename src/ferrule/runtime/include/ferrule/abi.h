@@ -474,6 +474,11 @@ typedef struct FerruleVariable {
     void *(*address)(void);  /* where the variable is now */
 } FerruleVariable;
 
+/* Two methods, of which either may be null. Since version 2. */
+typedef struct FerruleProperty {
+    FerruleFunction *getter, *setter;
+} FerruleProperty;
+
 typedef enum FerruleAttributeKind {
     FERRULE_IS_NAMESPACE,  /* FerruleNamespace */
     FERRULE_IS_CLASS,      /* FerruleClass */
@@ -488,6 +493,7 @@ typedef enum FerruleAttributeKind {
     /* Since version 2. */
     FERRULE_IS_COMPUTED,    /* a FerruleFunction, called for each read, and with what is assigned */
     FERRULE_IS_EXPLANATION, /* a message, which reading the name raises as AttributeError */
+    FERRULE_IS_PROPERTY,    /* FerruleProperty */
 } FerruleAttributeKind;
 
 /* One name. The same `entry` under several names is one object. */
