@@ -1,8 +1,9 @@
-"""What was bound, what was skipped and why, and which results have no known owner."""
+"""What was bound, what was skipped and why, and where an owner or a check is missing."""
 
 import os
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import asdict
 from typing import Any, TypeAlias
 
 from ..plan import Plan
@@ -15,6 +16,7 @@ Report: TypeAlias = dict[str, Any]
 def report(plan: Plan, absent: Collection[str]) -> Report:
     """`absent` are the symbols that no library defines. The result is ready for JSON."""
     bound = [outcome for outcome in plan.outcomes if outcome.reason is None]
+    passed_over = (each for signature in plan.signatures for each in signature.passed_over)
     return {
         "module": plan.name,
         "bound": [_row(outcome) for outcome in bound],
@@ -25,6 +27,7 @@ def report(plan: Plan, absent: Collection[str]) -> Report:
         ],
         "absent": list(dict.fromkeys(each.name for each in bound if each.library_symbol in absent)),
         "unowned": list(dict.fromkeys(each.name for each in bound if each.unowned)),
+        "passed_over": [*map(asdict, dict.fromkeys(passed_over))],
     }
 
 
@@ -43,6 +46,8 @@ def report_text(report: Report) -> str:
         if report[part]:
             rows = [(name, places[name], "") for name in report[part]]
             sections.append(f"{_table((heading, 'Declared at', ''), rows)}\n{advice}")
+    if rows := [(row["name"], row["rule"], row["reason"]) for row in report.get("passed_over", ())]:
+        sections.append(_table(("Not checked", "Passed over by", "Reason"), rows))
     return "\n\n".join(sections) + "\n"
 
 

@@ -106,6 +106,15 @@ class HandlePlan:
     retain: str | None = None
 
 
+@dataclass(frozen=True)
+class PassedOver:
+    """A check that names a function, by a glob or with its overloads, and does not fit it."""
+
+    name: str
+    rule: str
+    reason: str
+
+
 @dataclass(kw_only=True)
 class SignaturePlan:
     symbol: str
@@ -123,6 +132,7 @@ class SignaturePlan:
     status: str | None = None
     check: CheckPlan | None = None
     requirements: list[RaisingPlan] = field(default_factory=list)
+    passed_over: list[PassedOver] = field(default_factory=list)
     result_bound: ExpressionPlan | None = None
     on_error: str | None = None
     is_free_operator: bool = False

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from ...model import Function, Type
-from ...rules import Length, Param, Rule
+from ...rules import Length, Param, Raises, Requires, Rule
 from ..abi import RESULT
-from ..bindings import SignaturePlan
+from ..bindings import PassedOver, SignaturePlan
 from ..context import Context
 from .parameters import find_parameter
 from .rulebook import Match
@@ -44,3 +44,9 @@ class PendingSignature:
 
     def refuse(self, match: Match[Rule], problem: str) -> None:
         match.refuse(f"in {self.function.qualified_name}, {problem}")
+        if isinstance(match.rule, Requires | Raises | Length):
+            rule = f'{type(match.rule).__name__}("{match.pattern}")'
+            reason = problem.partition("\n")[0]
+            self.signature.passed_over.append(
+                PassedOver(self.function.qualified_name, rule, reason)
+            )

@@ -28,17 +28,21 @@ class _Misfit(Exception):
 
 def apply(pending: PendingSignature) -> None:
     """Of several rules that name a function, one that names it exactly comes first."""
+    signature = pending.signature
+    earlier = len(signature.passed_over)
     for match in pending.rules(Raises):
         if matches(match.rule.exclude, pending.names):
             continue
         try:
             check = _success(pending, match.rule)
-            if pending.signature.check:
+            if signature.check:
                 pending.applied.append(match)
             else:
-                pending.signature.check = _with_failure(pending, match, check)
+                signature.check = _with_failure(pending, match, check)
         except (_Misfit, DoesNotCompile) as problem:
             pending.refuse(match, str(problem))
+    if signature.check or signature.result.is_void:  # so no failure goes unchecked
+        del signature.passed_over[earlier:]
 
 
 def _is_code(result: Converter) -> bool:
