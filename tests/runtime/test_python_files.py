@@ -23,6 +23,8 @@ static inline int put_kept(const char *text) { return fputs(text, kept); }
 static inline void attach(logger *l, FILE *file) { kept = file; }
 static inline int put_logged(const logger *l, const char *text) { return fputs(text, l->out); }
 static inline int finish(FILE *file) { return fclose(file); }
+static inline int finish_unannounced(FILE *file) { return fclose(file); }
+static inline int finish_kept(void) { return fclose(kept); }
 """
 
 
@@ -88,6 +90,20 @@ def test_a_consumed_stream_leaves_the_python_file_open(m):
         assert file.tell() == 3
     del file
     assert descriptors() == before
+
+
+def test_a_stream_that_the_library_closes_with_no_rule_is_closed_once(m, tmp_path):
+    before, path = descriptors(), tmp_path / "log"
+    with open(path, "a") as first, open(path, "a") as second:
+        assert m.finish_unannounced(first) == 0
+        for file in (first, first, second):
+            m.keep(file)
+            m.put_kept("x")
+            assert m.finish_kept() == 0
+        m.put(first, "y")
+        m.put(second, "z")
+    del first, second, file
+    assert (path.read_text(), descriptors()) == ("xxxyz", before)
 
 
 def test_a_transient_stream_lets_a_pipe_end(m):

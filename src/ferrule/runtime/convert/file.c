@@ -1,6 +1,8 @@
 /* Python files for `FILE *`. files.py says how the two stay in step. */
 #include "private.h"
 
+#include <sys/stat.h>
+
 #define ask_files(function, ...) python_call("ferrule.runtime.files", function, __VA_ARGS__)
 
 static int discard(PyObject *result) {
@@ -15,15 +17,53 @@ bool is_file(PyObject *object) {
     return result;
 }
 
-static PyObject *close_stream(PyObject *self UNUSED, PyObject *stream) {
-    fclose((FILE *)((Pointer *)stream)->at);
+/* With no Consumes rule, only its descriptor shows that the library has called fclose(). */
+typedef struct Descriptor {
+    int number;
+    struct stat file;
+} Descriptor;
+
+static Table latest_users; /* for each number plus one, the Descriptor that had it last */
+
+static bool is_still_open(PyObject *note) {
+    const Descriptor *own = (Descriptor *)PyByteArray_AS_STRING(note);
+    struct stat now;
+    return table_get(&latest_users, (void *)(own->number + 1L)) == own &&
+           fstat(own->number, &now) == 0 && now.st_dev == own->file.st_dev &&
+           now.st_ino == own->file.st_ino;
+}
+
+static PyObject *close_stream(PyObject *note, PyObject *stream) {
+    if (is_still_open(note)) fclose((FILE *)((Pointer *)stream)->at);
     Py_RETURN_NONE;
+}
+
+static bool has_ended(Pointer *stream) {
+    if (is_closed(stream)) return true;
+    PyObject *closer = stream->details->deallocator; /* Python can reach it through a field */
+    if (!closer || !PyCFunction_Check(closer) || PyCFunction_GET_FUNCTION(closer) != close_stream ||
+        is_still_open(PyCFunction_GET_SELF(closer)))
+        return false;
+    root_abandon(stream, true);
+    root_kill(stream);
+    return true;
+}
+
+static PyObject *closer_of(FILE *stream) {
+    static PyMethodDef closer = {"close_stream", close_stream, METH_O, NULL};
+    PyObject *note = PyByteArray_FromStringAndSize(NULL, sizeof(Descriptor));
+    if (!note) return NULL;
+    Descriptor *own = (Descriptor *)PyByteArray_AS_STRING(note);
+    own->number = fileno(stream);
+    if (fstat(own->number, &own->file) < 0) PyErr_SetFromErrno(PyExc_OSError);
+    bool noted = !PyErr_Occurred() && table_set(&latest_users, (void *)(own->number + 1L), own) == 0;
+    Py_SETREF(note, noted ? PyCFunction_New(&closer, note) : NULL);
+    return note;
 }
 
 /* With a deallocator, as if Python had made it, so that a Consumes rule can take it. */
 static PyObject *own_stream(FILE *stream) {
-    static PyMethodDef closer = {"close_stream", close_stream, METH_O, NULL};
-    PyObject *deallocator = PyCFunction_New(&closer, NULL);
+    PyObject *deallocator = closer_of(stream);
     Pointer *root = deallocator ? pointer_foreign(void_item, stream, UNBOUNDED) : NULL;
     if (root && root_details(root)) {
         root->details->deallocator = deallocator;
@@ -56,7 +96,7 @@ static void end_loan(PyObject *loan) {
     PyObject *interrupted = error_take(), *pair = PyCapsule_GetPointer(loan, NULL);
     PyObject *file = PyTuple_GET_ITEM(pair, 0);
     Pointer *stream = (Pointer *)PyTuple_GET_ITEM(pair, 1);
-    if (!is_closed(stream)) fflush((FILE *)stream->at);
+    if (!has_ended(stream)) fflush((FILE *)stream->at);
     if (discard(ask_files("take_back", "(O)", file)) < 0) report_unraisable(file);
     Py_DECREF(pair);
     error_give(interrupted);
@@ -82,6 +122,10 @@ int file_pass(Call *call, PyObject *file, void **address) {
                                            PyCFunction_New(&opener, NULL),
                                            !(call->flags & FERRULE_TRANSIENT));
     if (!stream) return -1;
+    if (has_ended(stream)) { /* it was kept from an earlier call, so now there will be a new one */
+        Py_DECREF(stream);
+        return file_pass(call, file, address);
+    }
     *address = stream->at;
     int result = call_hold_root(call, stream) < 0 ? -1 : lend(call, file, stream);
     Py_DECREF(stream);
