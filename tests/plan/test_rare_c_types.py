@@ -94,6 +94,14 @@ def test_each_thread_sees_its_own_struct_until_it_ends(m):
     assert m.last_fault.code == 5
 
 
+def test_plain_memory_passes_for_an_atomic_or_a_half(m):
+    numbers = ferrule.IntPointer([1])
+    assert m.bump(ferrule.Pointer.from_pointer(numbers)) == numbers[0] == 2
+    assert m.bump(bytearray(4)) == m.bump(ferrule.UIntPointer(1)) == 1
+    halves = np.float16([1, 2]).tobytes()
+    assert m.half_sum(halves) == m.half_sum(ferrule.BytePointer(halves)) == 3
+
+
 def test_half_floats(m):
     edge = m.edge(weight=0.1, more=[1, 2])
     assert (edge.weight, m.twice(0.25)) == (np.float16(0.1), 0.5)

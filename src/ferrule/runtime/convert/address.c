@@ -129,6 +129,23 @@ static int pointer_rank(const FerruleType *type, Item *item, Pointer *given) {
            (type->flags & FERRULE_RVALUE ? 3 : 0);
 }
 
+/* Whether `object` is just memory for an atomic or a half, which Python has no pointer class for. */
+static bool is_raw_memory_for(const FerruleType *type, Item *item, PyObject *object) {
+    if (type->kind != FERRULE_POINTER || (type->flags & (FERRULE_REFERENCE | FERRULE_NEEDS_BOUNDS)))
+        return false;
+    bool is_atomic = type->target->flags & FERRULE_ATOMIC;
+    if (LIKELY(!is_atomic && (type->target->kind != FERRULE_FLOAT || item->size != 2))) return false;
+    Pointer *given = (Pointer *)object;
+    if (is_pointer(object))
+        return !suits(item, given) && !is_fillable(item, given) &&
+               (is_atomic || given->item->size == 1);
+    Py_buffer view;
+    if (PyObject_GetBuffer(object, &view, PyBUF_RECORDS_RO) < 0) return PyErr_Clear(), false;
+    bool is_raw = (is_atomic || view.itemsize == 1) && buffer_holds(&view, item) == 0;
+    PyBuffer_Release(&view);
+    return is_raw;
+}
+
 /* A tuple for a `const T *` is an array of T if it can be, and otherwise may be one T. */
 static bool is_one_record(const FerruleType *type, Item *item, PyObject *object) {
     return item->record && PyTuple_Check(object) && is_constant(type) &&
@@ -152,6 +169,7 @@ int address_rank(const FerruleType *type, PyObject *object, bool implicit) {
     if (!item) PyErr_Clear();
     if (!item) return RANK_NONE;
     if (is_null(object) && !is_reference(type)) return null_rank(type, object);
+    if (is_raw_memory_for(type, item, object)) item = void_item;
     int rank = RANK_NONE;
     if (is_pointer(object)) rank = pointer_rank(type, item, (Pointer *)object);
     else if ((type->flags & FERRULE_TAKES_FILE) && is_file(object)) rank = RANK_PROMOTED;
@@ -433,6 +451,13 @@ int address_pass(Call *call, const FerruleType *type, PyObject *object, void **a
     if (takes_value(type)) return (*address = call_temporary(call, type->target, object)) ? 0 : -1;
     Item *item = item_pointed_at(type);
     if (!item) return -1;
+    if (is_raw_memory_for(type, item, object)) {
+        int result = is_pointer(object)
+                         ? pass_pointer(call, type, void_item, (Pointer *)object, address)
+                         : pass_buffer(call, type, void_item, object, address);
+        if (call->count > 0) call->count /= item->size;
+        return result;
+    }
     if (is_pointer(object)) {
         Pointer *given = (Pointer *)object;
         if (item->type->kind != FERRULE_STANDARD || suits(item, given))
