@@ -27,6 +27,9 @@ static inline int end(hid id, int kind) {
 static inline hid file_open(int fails) { return fails ? -1 : make(1); }
 static inline hid file_must_open(int fails) { return file_open(fails); }
 static inline int file_pair(hid ids[2]) { ids[0] = make(1); ids[1] = make(1); return 0; }
+static inline int file_missing(hid *id) { (void)id; return -1; }
+static inline int pipe_fails(int ends[2]) { (void)ends; return -1; }
+static inline int pipe_close(int end) { return file_missing(0) + end; }
 static inline int file_close(hid file) { return end(file, 1); }
 static inline void file_adopt(hid file) { end(file, 1); }
 static inline hid group_open(hid file) { (void)file; return make(2); }
@@ -59,6 +62,11 @@ static inline void pen_visit(Pen *p, void (*f)(Surface *)) { f(p->target); }
 """
 RULES = [
     Handle("hid", create=["file_open", "file_must_open", "file_pair"], destroy="file_close"),
+    Handle("hid", create="file_missing", destroy="file_close"),
+    Out("file_missing", "id"),
+    Handle("int", create="pipe_fails", destroy="pipe_close"),
+    Out("pipe_fails", "ends"),
+    Raises("pipe_fails"),
     Handle("hid", create="group_open", destroy="group_close"),
     Out("file_pair", "ids"),
     Raises(["file_must_open", "file_close"], ok="nonnegative"),
@@ -80,6 +88,12 @@ def module():
 def m(module):
     yield module
     assert (module.open_ids(), module.wrong_closes(), module.surface_count()) == (0, 0, 0)
+
+
+def test_an_output_that_a_failed_call_leaves_alone_is_no_id(m):
+    assert m.file_missing() == (-1, -1)
+    with pytest.raises(ferrule.NativeError):
+        m.pipe_fails()
 
 
 def test_an_integer_handle_passes_as_its_number_and_closes_once(m):

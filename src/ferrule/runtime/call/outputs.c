@@ -44,13 +44,21 @@ static int prepare_output(Call *call, int index, Py_ssize_t *count) {
     return 0;
 }
 
+/* An id that a failed call leaves alone must not be 0, whose handle would close standard input. */
+static void mark_ids_unset(Call *call, int index, Py_ssize_t count) {
+    const FerruleParameter *parameter = &call->prepared->signature->parameters[index];
+    const FerruleType *type = parameter->type->target;
+    if (type->kind == FERRULE_SIGNED && frees_integers(parameter->handle))
+        memset(call->values[1 + index].as_pointer, -1, (count < 0 ? 1 : count) * type->size);
+}
+
 int outputs_prepare(Call *call, Py_ssize_t *counts) {
     const FerruleSignature *signature = call->prepared->signature;
     for (int i = 0; i < signature->count; i++) {
         FerruleRole role = signature->parameters[i].role;
-        if ((role == FERRULE_OUT || role == FERRULE_OUT_COUNT) &&
-            prepare_output(call, i, &counts[i]) < 0)
-            return -1;
+        if (role != FERRULE_OUT && role != FERRULE_OUT_COUNT) continue;
+        if (prepare_output(call, i, &counts[i]) < 0) return -1;
+        mark_ids_unset(call, i, counts[i]);
     }
     return 0;
 }
@@ -179,7 +187,7 @@ void outputs_discard(Call *call, Pointer *made) {
     for (int i = 0; i < signature->count; i++) {
         const FerruleParameter *parameter = &signature->parameters[i];
         if (parameter->role != FERRULE_OUT || !parameter->handle ||
-            parameter->type->target->kind == FERRULE_RECORD)
+            parameter->type->target->kind == FERRULE_RECORD || is_number(parameter->type->target))
             continue;
         void **cells = call->values[1 + i].as_pointer;
         for (Py_ssize_t j = call->objects[i] ? pointer_count((Pointer *)call->objects[i]) : 1;
