@@ -7,7 +7,7 @@ import pytest
 import ferrule
 from ferrule import NULL, IntPointer, Preset
 from ferrule.cli import main
-from ferrule.rules import Handle, Length, Nullable, Out
+from ferrule.rules import Consumes, Handle, Length, Nullable, Out
 from support import bind, run_python, write_header
 
 SOURCE = """
@@ -18,6 +18,7 @@ typedef struct { char bytes[500]; } large;
 typedef struct { int count, tail[]; } open_ended;
 typedef struct { int (*length)(const char *text); } table;
 typedef struct owned { int n; } owned;
+typedef struct { owned *part; } owner;
 typedef struct filled filled;
 typedef struct returned returned;
 static int numbers[4] = {1, 2, 3, 4};
@@ -52,6 +53,7 @@ PRESET = {
         Length("sum", "values", "count"),
         Nullable("node", "last"),
         Handle("owned", create="owned_new", destroy="owned_free"),
+        Consumes("owner", "part"),
         Handle("filled", create="filled_open", destroy="filled_close"),
         Handle("returned", create="returned_open", destroy="returned_close"),
         Out("returned_open", "out"),
@@ -210,3 +212,9 @@ def test_a_wheel_is_strict_too(tmp_path):
 def test_strict_is_a_bool():
     with pytest.raises(TypeError, match="strict takes a bool"):
         ferrule.Preset(strict="yes")
+
+
+def test_null_empties_an_owning_field(m):
+    owner = m.owner(m.owned_new())
+    owner.part = NULL
+    assert owner.part is None
