@@ -202,3 +202,13 @@ inline long mark_of(const Tag *tag) { return tag->mark; }
 struct Particle { float position[3]; int id; };
 struct Swarm { Particle members[2]; };
 inline float height(const Particle *p, int i) { return p[i].position[2]; }
+
+template <class T> struct Cell { T value; };
+template <class T> bool operator==(const Cell<T> &a, const Cell<T> &b) { return a.value == b.value; }
+inline Cell<int> cell_of(int value) { return {value}; }
+struct Tally {
+    std::shared_ptr<std::vector<int>> marks = std::make_shared<std::vector<int>>(1);
+    std::shared_ptr<std::vector<int>> shared() { return marks; }
+    std::shared_ptr<const std::vector<int>> read() { return marks; }
+    std::shared_ptr<std::vector<int>> fresh() { return std::make_shared<std::vector<int>>(1); }
+};

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import ferrule
+from support import bind
 
 
 @pytest.fixture(scope="module")
@@ -99,6 +100,20 @@ def test_equality_that_is_not_bound_as_such(m):
     refused(lambda: generic == m.Generic(1), lambda: generic != 1, lambda: hash(m.Differs(1)))
 
 
+def test_an_instance_with_no_name_has_its_equality_template(m):
+    assert m.cell_of(1) == m.cell_of(1) != m.cell_of(2)
+
+
+def test_an_ordering_alone_does_not_compare_addresses():
+    source = """
+    #include <compare>
+    struct Rank { int n; auto operator<=>(const Rank &other) const { return n <=> other.n; } };
+    """
+    rank = bind(source, ".hpp", std="c++20").Rank
+    assert rank(1) <= rank(1)
+    refused(lambda: rank(1) == rank(1))
+
+
 def test_an_object_equals_its_base(m):
     atom = m.Atom()
     assert atom.sized() == atom and atom == atom.sized() and atom.sized() != m.Atom()
@@ -160,6 +175,12 @@ def test_and_reads_as_any_other(m):
     extent = scene.edit_extent()
     for own in (copy.copy(extent), extent[:], pickle.loads(pickle.dumps(extent))):
         assert type(own) is list and own == [0, 0]
+
+
+def test_the_copy_of_a_container_that_others_share_refuses_changes(m):
+    tally = m.Tally()
+    refused(lambda: tally.shared().append(1))
+    assert type(tally.read()) is type(tally.fresh()) is list
 
 
 def test_a_container_is_written_back_through_a_converting_constructor(m):

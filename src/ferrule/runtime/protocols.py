@@ -92,8 +92,9 @@ def equal(self: "Any", other: "Any", has_operator: bool) -> object:
     if not has_operator and (value := _number(self)) is not None:
         return value == (_number(other) if is_native else other)
     raise TypeError(
-        f"{type(self).__name__} is compared through a template or a conversion that == cannot use:"
-        " compare a field or a converted value, or .address for whether two are the same object"
+        f"{type(self).__name__} is compared through a template, a conversion or <=>, which =="
+        " cannot use: compare a field or a converted value, or .address for whether two are the"
+        " same object"
     )
 
 

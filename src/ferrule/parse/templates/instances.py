@@ -245,11 +245,15 @@ class Templates:
         record = contents.record
         names = {friend.name() for friend in contents.friends if self.is_dependent(friend)}
         type = self._context.types.tags[record.key].type().canonical()
-        if record.template_arguments and self._closure.is_named(record.key):
-            names |= self._operators.get(record.parent, set())
+        beside = self._operators.get(record.parent, set()) if record.template_arguments else set()
+        if self._closure.is_named(record.key):
+            names |= beside
         arguments = [each for each in type.template_arguments() if each.kind != TypeKind.INVALID]
         others = list(dict.fromkeys(f"const {spell(each)} &" for each in arguments[:2]))
         this = f"{record.key} &"
+        if "operator==" in beside - names:  # Without it, `==` would compare addresses.
+            text = call_probe(f"operator==({value(this)}, {value(this)})", next(self._labels))
+            yield text, self._add_operator
         for name in sorted(filter(str.isprintable, names)):
             shapes = [[this], [this, this], *([this, other] for other in others)]
             shapes += [[other, this] for other in others]

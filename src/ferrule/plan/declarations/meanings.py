@@ -58,7 +58,7 @@ def _meanings(declaration: Function | Omission, plan: ClassPlan) -> Iterator[Cla
         return  # Often a verb. The record's `element` tells whether it gives an iterator.
     if name in _BY_NAME:
         yield _BY_NAME[name]
-    if name in ("operator==", "operator!=") and "__eq__" not in plan.attributes:
+    if name in ("operator==", "operator!=", "operator<=>") and "__eq__" not in plan.attributes:
         yield ClassFlag.OWN_EQUALITY
     if function is None:
         if name.startswith("operator ") and not name[9:].startswith(_NOT_CONVERSIONS):

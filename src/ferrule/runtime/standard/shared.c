@@ -186,11 +186,13 @@ static PyObject *shared_load(const FerruleType *type, void *address, const Origi
     const FerruleType *pointer = element_pointer(type);
     void *target;
     if (!pointer) return NULL;
-    standard_of(type)->view(address, &target);
+    FerruleSize owners = standard_of(type)->view(address, &target);
     if (!target) Py_RETURN_NONE;
     if (pointer->target->kind == FERRULE_STANDARD) {
         Origin inner = *origin;
         inner.loading = LOAD_COPY; /* others may share it */
+        inner.sealed = (owners > 1 || origin->loading != LOAD_MOVE) &&
+                       !(standard_of(type)->flags & FERRULE_CONST_ELEMENTS);
         return element_load(pointer->target, target, &inner);
     }
     Pointer *original = given_object(type, pointer, address, target);
