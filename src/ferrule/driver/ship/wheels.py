@@ -21,6 +21,7 @@ from ..pipeline import generate
 from ..process import explaining_full_disk, log
 from ..toolchain.settings import Settings
 from .companions import Layers, installed_as
+from .namespace_stubs import write_namespace_stubs
 
 _MODULE_FILE = "native.module.abi3.so"
 """With a dot in its stem, tools do not take the file for a submodule."""
@@ -96,6 +97,7 @@ class Packager:
         package.folder.mkdir(parents=True)
         shutil.copy(built.module_file, package.folder / _MODULE_FILE)
         shutil.copy(built.stub_file, package.folder / "__init__.pyi")
+        write_namespace_stubs(built.stub_file, import_name, package.folder)
         (package.folder / "py.typed").touch()
         loader = _LOADER.format(
             made_by=MADE_BY,
