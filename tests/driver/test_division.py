@@ -35,7 +35,7 @@ def test_the_statics_of_c_headers_exist_once(tmp_path):
     (tmp_path / "dep").mkdir()
     (tmp_path / "dep/state.h").write_text(
         "static int level;\nstatic _Thread_local int mine;\nstatic const char NONE[4] = {1};\n"
-        "#define COUNTER(name) static inline int name(void) { static int n; return ++n; }\n"
+        "#define COUNTER(name) static inline int name(void) { static int C; return ++C; }\n"
         "COUNTER(next)\n"
     )
     m = bind(

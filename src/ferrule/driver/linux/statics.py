@@ -14,8 +14,8 @@ from .reach import ReferenceGraph
 
 # What the compiler or Ferrule makes up.
 _NO_STATE = re.compile(
-    r"ferrule_|\.L|__func__|__FUNCTION__|__PRETTY_FUNCTION__|__const\.|CSWTCH\.|C\.\d|\._|switch\.table"
-    r"|GCC_except_table|_ZZ.*E\d+(__func__|__FUNCTION__|__PRETTY_FUNCTION__)$"
+    r"ferrule_|\.L|__func__|__FUNCTION__|__PRETTY_FUNCTION__|__const\.|CSWTCH\.|C\.\d+\.\d|\._"
+    r"|switch\.table|GCC_except_table|_ZZ.*E\d+(__func__|__FUNCTION__|__PRETTY_FUNCTION__)$"
 )
 # What belongs to the C++ library, or to Ferrule's headers.
 _STANDARD = re.compile(r"_ZZ?N?K?(S[tabsiod]|9__gnu_cxx|6__pstl|7ferrule)")
