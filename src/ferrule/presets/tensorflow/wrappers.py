@@ -2,8 +2,11 @@
 
 import functools
 import inspect
+import operator
 from collections.abc import Callable, Sized
 from typing import Any
+
+from ferrule import Pointer
 
 from . import _native as c
 
@@ -24,7 +27,7 @@ def _with_sizes_checked(unit: int, function: Any, owner: Any, name: Any, *lists:
     """C has only the addresses of a list's items, and so a rule cannot see their sizes."""
     if len(lists) == 2 and all(isinstance(each, Sized) for each in lists):
         for index, (item, count) in enumerate(zip(*lists, strict=False)):
-            if count > 0 and _bytes_in(item) < count * unit:
+            if _bytes_in(item) < operator.index(count) * unit:
                 raise ValueError(
                     f"{function.__name__}: item {index} has fewer than {count} elements"
                 )
@@ -34,12 +37,12 @@ def _with_sizes_checked(unit: int, function: Any, owner: Any, name: Any, *lists:
 def _bytes_in(item: Any) -> float:
     if item is None:
         return 0
-    if isinstance(item, list | tuple):
-        return 8 * len(item)  # of a shape
     try:
         return memoryview(item).nbytes
-    except (BufferError, TypeError):  # a pointer with no bounds, or what the call will refuse
-        return float("inf")
+    except (BufferError, TypeError):
+        if isinstance(item, Sized) and not isinstance(item, Pointer | str):
+            return 8 * len(item)  # of a shape
+        return float("inf")  # a pointer with no bounds, or what the call will refuse
 
 
 def _dimension(function: Any, handle: Any, index: Any) -> Any:
