@@ -138,3 +138,13 @@ def require_program(name, package):
     """Go on only if the program `name` is on PATH. `package` is Debian's name for it."""
     if not shutil.which(name):
         missing(f"{name} is not installed: apt install {package}")
+
+
+class StateOfText:
+    """A mixin, for a class with `get` and `set`."""
+
+    def __getstate__(self):
+        return {"text": self.get()}
+
+    def __setstate__(self, state):
+        self.set(state["text"])

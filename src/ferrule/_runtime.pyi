@@ -244,6 +244,9 @@ def addressof(obj: Pointer, field: str, /) -> Any:
 NULL: Any
 """A null pointer of any type, given on purpose. A strict module takes it in place of `None`."""
 
+def _value_layout(
+    type: builtins.type[Pointer], /
+) -> tuple[builtins.type[Pointer], bool, list[tuple[str, int, int, int, str]]]: ...
 def sizeof(type: builtins.type[Pointer] | Pointer, /) -> int:
     """The bytes in one element of a Pointer class or instance."""
 

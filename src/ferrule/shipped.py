@@ -1,15 +1,24 @@
 """Imports a generated module from its file. Shipped wheels call this, so it only ever grows."""
 
+import copyreg
 import os
 import sys
 from _thread import _local
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from importlib.machinery import ExtensionFileLoader, ModuleSpec
-from types import ModuleType
+from types import BuiltinFunctionType, ModuleType
+
+from ._runtime import Pointer
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 filling = _local()
 """What `fill_module` tells the runtime."""
+generated: dict[str, list[ModuleType]] = {}
+"""Every module that has been filled, by name. Several may have the same."""
 
 PLAIN_NAMES = "_plain_names"
 """A folder in a shipped package, with a module that calls `import_helper` for each helper."""
@@ -71,6 +80,24 @@ def fill_module(module: ModuleType, loader: ExtensionFileLoader, mixins: Mapping
         loader.exec_module(module)
     finally:
         filling.mixins = outer
+    generated.setdefault(module.__name__, []).append(module)
+    pickle_by_reference(type(Pointer), BuiltinFunctionType)
+
+
+def pickle_by_reference(*kinds: type) -> None:
+    """Pickle would look for their instances in `sys.modules`, where `load` puts no module."""
+    for kind in kinds:
+        copyreg.dispatch_table.setdefault(kind, _reduce)
+
+
+def _reduce(definition: "Any") -> "Any":
+    """Gives what pickle would do by itself, for all but the definitions of generated modules."""
+    if getattr(definition, "__module__", None) in generated:
+        from .runtime.pickling import reduce_definition
+
+        if reduced := reduce_definition(definition):
+            return reduced
+    return definition.__qualname__ if isinstance(definition, type) else definition.__reduce__()
 
 
 def import_helper(name: str, home: str) -> None:

@@ -204,6 +204,8 @@ class Record(Tagged):
     final: bool = False
     holds_pointers: bool = False
     """Some field, private or nested ones included, is a pointer or a reference."""
+    hides_state: bool = False
+    """It has a field or a base that is not listed."""
     template_arguments: str = ""
     """For an instance of a class template, with its brackets: `<float, 3>`."""
     requested_as: str | None = None

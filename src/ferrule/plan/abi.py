@@ -70,6 +70,8 @@ class ClassFlag(Constant):
     OWN_ARITHMETIC = auto()
     OWN_EQUALITY = auto()
     LIBRARY_MADE = auto()
+    PLAIN_BYTES = auto()
+    PLAIN_FIELDS = auto()
     COUNTS_REFERENCES = auto()
 
 

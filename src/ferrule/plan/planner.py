@@ -12,7 +12,16 @@ from .bindings import Attribute, Heritage, Plan
 from .code.fragments import Guard
 from .context import Context
 from .converters.dispatch import converter
-from .declarations import classes, conversions, explanations, functions, hierarchy, meanings, values
+from .declarations import (
+    classes,
+    conversions,
+    explanations,
+    functions,
+    hierarchy,
+    meanings,
+    pickling,
+    values,
+)
 from .declarations.calls import Call
 from .declarations.signatures import plan_signature
 from .failure import Failure, Unbindable
@@ -57,6 +66,7 @@ def make_plan(
     tables.bind_entries(context)
     conversions.bind_conversions(context)
     hierarchy.inherit_members(context)
+    pickling.mark_values(context)
     for variable in api.variables:
         values.bind_variable(context, variable)
     for enum in api.enums.values():

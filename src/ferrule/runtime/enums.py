@@ -1,11 +1,15 @@
 """Native enums as Python ones."""
 
 from collections.abc import Sequence
-from enum import Enum, IntEnum
+from enum import Enum, EnumType, IntEnum
+
+from ..shipped import pickle_by_reference
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+pickle_by_reference(EnumType)
 
 
 def unlisted(cls: "Any", value: object) -> "Any":
@@ -23,6 +27,12 @@ def _describe(member: Enum) -> str:
     return Enum.__repr__(member)
 
 
+def _reduce(member: Enum, protocol: int) -> object:
+    from .pickling import reduce_member
+
+    return reduce_member(member)
+
+
 def create(
     module: str, qualname: str, doc: str | None, scoped: int, pairs: Sequence[tuple[str, int]]
 ) -> tuple[type[Enum], tuple[Enum, ...], dict[int, Enum]]:
@@ -34,6 +44,7 @@ def create(
     base: Any = Enum if scoped else IntEnum
     cls = base(qualname.rpartition(".")[2], (), module=module, qualname=qualname)
     cls.__doc__ = doc
+    cls.__reduce_ex__ = _reduce
     if scoped:
         cls._missing_ = classmethod(unlisted)
         cls.__repr__ = _describe

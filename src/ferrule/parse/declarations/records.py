@@ -121,6 +121,7 @@ class _Importer:
         self._variables: list[Variable] = []
         self._visited: set[str] = set()
         self._holds_pointers = False
+        self._hides_state = False
 
     def run(self, body: Body) -> Contents:
         self._add_class(body, frozenset(), is_base=False)
@@ -132,6 +133,7 @@ class _Importer:
             declares_constructor=body.declares_constructor,
             final=body.final,
             holds_pointers=self._holds_pointers,
+            hides_state=self._hides_state,
         )
         return self._contents
 
@@ -144,6 +146,10 @@ class _Importer:
             for f in self._fields_of(type, False)
             if f.name not in hidden and not (is_library and is_reserved(f.name))
         ]
+        self._hides_state |= body.has_hidden_bases or any(
+            each.access() != "public" or is_library or each.name() in hidden
+            for each in type.fields()
+        )
         if body.has_hidden_bases:
             self._holds_pointers |= _holds_pointers(self._context, type)
         self._holds_pointers |= any(

@@ -103,13 +103,6 @@ static PyObject *pointer_enter(Pointer *self, PyObject *unused UNUSED) {
     return pointer_require_open(self) < 0 ? NULL : Py_NewRef(self);
 }
 
-static PyObject *pointer_reduce(PyObject *self, PyObject *unused UNUSED) {
-    return PyErr_Format(PyExc_TypeError,
-                        "cannot pickle a %s, which is an address in this process: send "
-                        "bytes(p), and use from_buffer() on the other side",
-                        Py_TYPE(self)->tp_name);
-}
-
 static PyObject *move_by(PyObject *self, PyObject *distance, int sign) {
     if (!is_pointer(self) || !PyIndex_Check(distance) || meaning_hides_arithmetic(self))
         Py_RETURN_NOTIMPLEMENTED;

@@ -23,3 +23,6 @@ extern PyMethodDef allocator_functions[];
 
 /* ---- spans.c ---- */
 extern PyMethodDef span_functions[];
+
+/* ---- pickle.c ---- */
+extern PyMethodDef pickle_functions[];

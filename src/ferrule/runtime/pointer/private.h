@@ -52,5 +52,8 @@ int fields_require_agreement(Pointer *self, Class *record); /* of arrays that sh
 int owning_field_store(Pointer *self, const Field *field, char *address, PyObject *value,
                        const char *subject, Py_ssize_t *count); /* as value_store() */
 
+/* ---- pickle.c ---- */
+PyObject *pointer_reduce(Pointer *self, PyObject *unused);
+
 /* ---- repr.c ---- */
 PyObject *pointer_repr(PyObject *self);

@@ -270,6 +270,8 @@ enum {
     FERRULE_OWN_NUMBER = 1 << 21,     /* and C++ tests and compares it as a number */
     FERRULE_OWN_ARITHMETIC = 1 << 22, /* + or - */
     FERRULE_OWN_EQUALITY = 1 << 23,   /* == or !=, and yet no `__eq__` */
+    FERRULE_PLAIN_BYTES = 1 << 29,  /* if it is trivial, its bytes mean the same in any process */
+    FERRULE_PLAIN_FIELDS = 1 << 30, /* assigning its fields, none a pointer, sets all its state */
     FERRULE_LIBRARY_MADE = 1 << 12, /* T() is a null handle, although it has a layout */
     FERRULE_COUNTS_REFERENCES = 1 << 13, /* its `handle` has a `retain` */
 };
