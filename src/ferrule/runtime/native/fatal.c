@@ -11,19 +11,18 @@ void print_fatal(const char *reason, PyObject *error) {
     visit_end(&visit);
 }
 
-/* The Python exceptions that C++ holds, newest first. It borrows C++'s references. */
+/* The Python exceptions that C++ holds, newest first, guarded by the GIL. The list borrows C++'s
+ * references, so an exception leaves it just before that reference is dropped. */
 static struct Unwinding {
     PyObject *error;
     pthread_t thread;
     struct Unwinding *next;
 } *_Atomic unwinding;
 
-/* The GIL guards it: an exception leaves it just before C++'s reference is dropped. */
-
 typedef void (*Terminate)(void);
 static Terminate earlier_terminate;
 
-/* One from another thread can come here through a std::future. */
+/* Prints this thread's exception, or else another's: a std::future passes them between threads. */
 static void on_terminate(void) {
     Visit visit;
     if (unwinding && visit_begin(&visit)) {

@@ -20,15 +20,20 @@ static char *pointer_in(const void *field) {
     return value;
 }
 
-static bool may_point_into(const Pin *pin, const char *address) {
+/* The memory that `pin` keeps valid, both ends included. False if that cannot be told. */
+static bool find_kept_memory(const Pin *pin, char **first, char **last) {
     const Pointer *root = pin->previous_link ? (Pointer *)pin->target : NULL;
-    /* It might point at something that `root` keeps alive in its turn. */
-    if (root && (root->details->pin_count || root->details->handle || !root->item->trivial))
-        return true;
-    if (!pin->stored) return true;
-    char *first = root ? root->address : pin->stored,
-         *last = root ? root_end(root, pin->stored) : pin->stored_end;
-    return last == UNBOUNDED || (first <= address && address <= last);
+    bool keeps_more =
+        root && (root->details->pin_count || root->details->handle || !root->item->trivial);
+    if (keeps_more || !pin->stored) return false;
+    *first = root ? root->address : pin->stored;
+    *last = root ? root_end(root, pin->stored) : pin->stored_end;
+    return *last != UNBOUNDED;
+}
+
+static bool may_point_into(const Pin *pin, const char *address) {
+    char *first, *last;
+    return !find_kept_memory(pin, &first, &last) || (first <= address && address <= last);
 }
 
 static bool is_wanted(const Snapshot *snapshot, const Pin *pin) {
@@ -126,18 +131,13 @@ int call_hold_pins(Call *call, Pointer *source, const char *from, Py_ssize_t siz
 /* Whether the same field of `result`, and nothing else in it, points at what `pin` holds. */
 static bool stays_in_field(const Pin *pin, const Pointer *result, size_t offset) {
     enum { LARGEST_SEARCHED = 1024 };
-    if (!pin->in_field || !pin->stored || result->item->size > LARGEST_SEARCHED) return false;
-    const Pointer *root = pin->previous_link ? (Pointer *)pin->target : NULL;
-    /* Another field might point at something that `root` keeps alive in its turn. */
-    if (root && (root->details->pin_count || root->details->handle || !root->item->trivial))
+    char *first, *last;
+    if (!pin->in_field || result->item->size > LARGEST_SEARCHED ||
+        !find_kept_memory(pin, &first, &last))
         return false;
-    char *first = root ? root->address : pin->stored,
-         *last = root ? root_end(root, pin->stored) : pin->stored_end;
-    if (last == UNBOUNDED) return false;
     bool stays = false;
     for (size_t at = 0; at + sizeof(char *) <= (size_t)result->item->size; at++) {
-        char *value;
-        memcpy(&value, result->address + at, sizeof value);
+        char *value = pointer_in(result->address + at);
         if (value < first || value > last) continue;
         if (at != offset) return false;
         stays = true;
