@@ -219,10 +219,6 @@ def _qualify(type: Type, const: bool, volatile: bool) -> Type:
     return replace(type, const=type.const or const, volatile=type.volatile or volatile)
 
 
-def unqualified(type: Type) -> Type:
-    return replace(type, const=False, volatile=False) if type.const or type.volatile else type
-
-
 def _decay(name: str, type: Type) -> Parameter:
     if isinstance(type, Array):
         return Parameter(name, Pointer(type.element, aliases=type.aliases), extent=type.count)
@@ -230,7 +226,7 @@ def _decay(name: str, type: Type) -> Parameter:
         return Parameter(name, Pointer(type))
     if isinstance(type, Pointer) and type.approximate:  # its own `restrict` is no part of the call
         type = replace(type, approximate=False)
-    return Parameter(name, unqualified(type))
+    return Parameter(name, replace(type, const=False, volatile=False))
 
 
 def tag_keys(type: Type) -> Iterator[str]:

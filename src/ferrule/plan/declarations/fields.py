@@ -6,7 +6,7 @@ from dataclasses import replace
 from ... import model
 from ...model import Field, Record
 from ...patterns import is_glob, matches
-from ...rules import Cast, Consumes, Rename
+from ...rules import Cast, Rename
 from ..abi import FieldFlag, Kind, TypeFlag
 from ..bindings import ClassPlan, FieldPlan
 from ..code.expressions import AsTypeOf, Converted, Expression, Member, Operation, Slot
@@ -17,7 +17,6 @@ from ..converters.dispatch import value_converter
 from ..failure import Unbindable
 from ..naming.names import python_name, symbol, unique
 from ..rules import field_rules
-from ..rules.handles import sole_handle
 from ..rules.rulebook import did_you_mean
 
 _INTEGRAL = (model.Bool, model.Integer, model.EnumType)
@@ -40,24 +39,6 @@ def bind_fields(context: Context, record: Record, plan: ClassPlan) -> None:
         bound[field.name] = field, planned
         context.bound("field", field)
     field_rules.apply(context, record, bound)
-    _apply_consumes(context, record, bound)
-
-
-def _apply_consumes(
-    context: Context, record: Record, bound: dict[str, tuple[Field, FieldPlan]]
-) -> None:
-    for match in context.rules.find(Consumes, context.lookup.names(record)):
-        name = str(match.rule.param)
-        if name not in bound:
-            match.refuse(f'no field "{name}".{did_you_mean(name, bound)}')
-            continue
-        field, planned = bound[name]
-        if planned.converter.kind != Kind.POINTER or not planned.offset:
-            match.refuse(f'"{name}" is not a pointer to memory that could be freed.')
-            continue
-        planned.flags.add(FieldFlag.OWNING)
-        planned.handle = sole_handle(context, field.type)
-        match.satisfied = True
 
 
 def _field(context: Context, record: Record, field: Field) -> FieldPlan:

@@ -1,4 +1,4 @@
-"""The `Length`, `Unchecked` and `ReadOnly` rules on a record's fields."""
+"""The `Length`, `Unchecked`, `ReadOnly` and `Consumes` rules on a record's fields."""
 
 from collections.abc import Mapping
 from typing import TypeAlias
@@ -6,12 +6,13 @@ from typing import TypeAlias
 from ...model import Field, Record
 from ...model.spelling import is_c_string
 from ...patterns import listed, matches
-from ...rules import Length, ReadOnly, Unchecked
+from ...rules import Consumes, Length, ReadOnly, Unchecked
 from ..abi import FieldFlag, Kind, Unit
 from ..bindings import FieldPlan, Tie
 from ..context import Context
 from ..converters import pointers
 from ..expressions.evaluators import Answer, DoesNotCompile, type_site
+from .handles import sole_handle
 from .lengths import is_expression
 from .rulebook import Match, did_you_mean
 
@@ -28,6 +29,7 @@ def apply(context: Context, record: Record, bound: BoundFields) -> None:
             length.satisfied = True
     for read_only in context.rules.find(ReadOnly, names):
         _apply_read_only(bound, read_only)
+    _apply_consumes(context, record, bound)
     _tie_stated_counts(bound)
     for unchecked in context.rules.find(Unchecked, names):
         name = str(unchecked.rule.member)
@@ -35,6 +37,21 @@ def apply(context: Context, record: Record, bound: BoundFields) -> None:
             bound[name][1].tie, unchecked.satisfied = None, True
         else:
             unchecked.refuse(f'no field "{name}".{did_you_mean(name, bound)}')
+
+
+def _apply_consumes(context: Context, record: Record, bound: BoundFields) -> None:
+    for match in context.rules.find(Consumes, context.lookup.names(record)):
+        name = str(match.rule.param)
+        if name not in bound:
+            match.refuse(f'no field "{name}".{did_you_mean(name, bound)}')
+            continue
+        field, planned = bound[name]
+        if planned.converter.kind != Kind.POINTER or not planned.offset:
+            match.refuse(f'"{name}" is not a pointer to memory that could be freed.')
+            continue
+        planned.flags.add(FieldFlag.OWNING)
+        planned.handle = sole_handle(context, field.type)
+        match.satisfied = True
 
 
 def _tie_stated_counts(bound: BoundFields) -> None:
