@@ -174,6 +174,21 @@ def test_a_child_follows_its_parent_though_the_older_build_is_still_there(tmp_pa
     assert ferrule.load(child).twice() == 10
 
 
+def test_a_child_has_the_parent_that_it_was_built_on(header, monkeypatch):
+    def generate_then_save(*arguments, generate=pipeline.generate):
+        outcome = generate(*arguments)
+        monkeypatch.setattr(pipeline, "generate", generate)
+        header.write_text("struct box { long first, n; };")
+        return outcome
+
+    header.write_text("struct box { long n; };")
+    monkeypatch.setattr(pipeline, "generate", generate_then_save)
+    code = f'#include "{header}"\n'
+    code += "static inline struct box make(void) { return (struct box){.n = 7}; }"
+    child = ferrule.load(name="child", code=code, inherit=ferrule.Preset(headers=header))
+    assert type(child.make()) is ferrule.load(header).box and child.make().n == 7
+
+
 def test_a_damaged_entry_is_rebuilt(header):
     module = Path(run_python(LOAD, header).stdout.split(maxsplit=1)[1].strip())
     manifest = module.parents[1] / "manifest"

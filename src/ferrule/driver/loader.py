@@ -102,7 +102,7 @@ def _load(preset: Preset, alias: str | None = None) -> ModuleType:
         built = build(preset)
         try:
             with _importing:
-                module = _modules.get(built.module_file) or _import(built, preset, parents, alias)
+                module = _import(built, preset, alias)
         except BuildError:
             # Otherwise another process has just replaced or cleared this build.
             if os.path.exists(built.module_file):
@@ -123,10 +123,12 @@ def _local_mixins(preset: Preset) -> dict[str, str]:
     return found
 
 
-def _import(
-    built: Build, preset: Preset, parents: list[ModuleType], alias: str | None
-) -> ModuleType:
+def _import(built: Build, preset: Preset, alias: str | None = None) -> ModuleType:
     path = built.module_file
+    if known := _prebuilt.get(preset) or _modules.get(path):
+        return known
+    # The very builds that this one was made on: a header may have changed since they were loaded.
+    parents = list(map(_import, built.parents, preset.parents))
     try:
         module, loader = open_module(built.name, path, preset.load_globally)
     except ImportError as error:

@@ -70,7 +70,7 @@ def changed_since(paths: Iterable[str], moment: int) -> bool:
 def _is_newer(status: os.stat_result, moment: int) -> bool:
     # A new file in a folder sets both of the folder's times. Moving the folder sets only one.
     if stat.S_ISDIR(status.st_mode):
-        counts = status.st_mtime_ns != status.st_ctime_ns
+        counts = status.st_mtime_ns <= moment
     else:
         counts = stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode)
     return counts and moment < status.st_ctime_ns <= time.time_ns()
