@@ -20,8 +20,9 @@ filling = _local()
 generated: dict[str, list[ModuleType]] = {}
 """Every module that has been filled, by name. Several may have the same."""
 
-PLAIN_NAMES = "_plain_names"
-"""A folder in a shipped package, with a module that calls `import_helper` for each helper."""
+PLAIN_NAMES = ".plain_names"
+"""A folder in a shipped package, with a module that calls `import_helper` for each helper.
+The dot keeps tools from taking it for a subpackage."""
 
 
 def open_module(
