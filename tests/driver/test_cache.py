@@ -189,6 +189,17 @@ def test_a_child_has_the_parent_that_it_was_built_on(header, monkeypatch):
     assert type(child.make()) is ferrule.load(header).box and child.make().n == 7
 
 
+def test_a_parent_that_is_cleared_during_its_childs_build_is_made_again(header, monkeypatch):
+    def clear_then_generate(preset, built, parents, generate=pipeline.generate):
+        if parents:
+            monkeypatch.setattr(pipeline, "generate", generate)
+            shutil.rmtree(Path(parents[0].folder).parent)
+        return generate(preset, built, parents)
+
+    monkeypatch.setattr(pipeline, "generate", clear_then_generate)
+    assert ferrule.load(code="enum { N = 3 };", inherit=ferrule.Preset(headers=header)).N == 3
+
+
 def test_a_damaged_entry_is_rebuilt(header):
     module = Path(run_python(LOAD, header).stdout.split(maxsplit=1)[1].strip())
     manifest = module.parents[1] / "manifest"

@@ -78,7 +78,22 @@ def _is_usable(prebuilt: str, preset: Preset) -> bool:
 
 def build(preset: Preset) -> Build:
     """Bring the cached module of a preset from `make_preset` up to date, without importing it."""
-    parents = [build(parent) for parent in preset.parents]
+    while True:
+        builds: dict[Preset, Build] = {}
+        try:
+            return _build(preset, builds)
+        except BuildError:
+            # Otherwise another process has just replaced or cleared the build of a parent.
+            if all(os.path.exists(each.module_file) for each in builds.values()):
+                raise
+
+
+def _build(preset: Preset, builds: dict[Preset, Build]) -> Build:
+    """`builds` gains those of its ancestors, each once."""
+    for parent in preset.parents:
+        if parent not in builds:
+            builds[parent] = _build(parent, builds)
+    parents = [builds[parent] for parent in preset.parents]
     entry = entry_dir(preset)
     manifest = _manifests.get(entry)
     if not (manifest and manifest.is_fresh(parents)):
