@@ -5,6 +5,7 @@ import weakref
 import pytest
 
 from ferrule import Callback, memory
+from support import run_python
 
 
 class Adder:
@@ -141,3 +142,23 @@ def test_with_no_rule_a_callback_is_kept_for_good(run_with_library):
         print(lib.run_stored(4))
     """)
     assert printed.split() == ["2", "8", "True", "False", "8", "-4"]
+
+
+def test_a_thread_that_is_still_in_a_closed_callback_can_be_joined():
+    header = """
+        #include <pthread.h>
+        static pthread_t worker;
+        static void *work(void *task) { ((void (*)(void))task)(); return 0; }
+        static inline void start(void (*f)(void)) { pthread_create(&worker, 0, work, (void *)f); }
+        static inline void join(void) { pthread_join(worker, 0); }
+    """
+    code = """
+        import sys, threading, time, ferrule, support
+        m = support.bind(sys.argv[1])
+        entered = threading.Event()
+        with ferrule.Callback(lambda: (entered.set(), time.sleep(0.2))) as task:
+            m.start(task)
+            entered.wait()
+        m.join()
+    """
+    run_python(code, header, timeout=60)

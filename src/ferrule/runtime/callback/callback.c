@@ -4,11 +4,21 @@
  * or it is a ferrule.Callback that gets closed. */
 #include "private.h"
 
+/* A thread may still be in a released callback, and a call that kept the GIL could be joining it. */
+void stop_lingering(void *type) {
+    Prepared *prepared = type;
+    if (!prepared->visitors)
+        module_count_callbacks(prepared->module, -atomic_exchange(&prepared->lingering, 0));
+}
+
 static void release(FerruleCallback *self) {
     if (!self->callable) return;
     Prepared *prepared = self->prepared;
-    if (self->slot) __atomic_store_n(&self->slot->callback, NULL, __ATOMIC_RELEASE);
-    if (self->slot) module_count_callbacks(prepared->module, -1);
+    if (self->slot) {
+        __atomic_store_n(&self->slot->callback, NULL, __ATOMIC_SEQ_CST);
+        prepared->lingering++;
+        stop_lingering(prepared);
+    }
     __atomic_store_n(&prepared->release_reported, false, __ATOMIC_RELAXED);
     if (self->key) {
         PyObject *interrupted = error_take();

@@ -14,6 +14,9 @@ struct FerruleCallback {
     bool transient;    /* its slot may be used again */
 };
 
+/* ---- callback.c ---- */
+void stop_lingering(void *prepared);
+
 /* ---- slots.c ---- */
 PyObject *callable_key(const Prepared *prepared, PyObject *callable);
 Slot *slot_take(const FerruleCallbackType *type, Prepared *prepared, PyObject *callable,

@@ -242,13 +242,17 @@ int call_back(FerruleValue *values) {
     Prepared *prepared = slot->type;
     Visit visit;
     int result = -1;
+    bool is_visitor = !is_in_call();
+    if (UNLIKELY(is_visitor)) prepared->visitors++;
     /* Then this does not wait for the GIL, which the call that started this thread may hold. */
-    if (UNLIKELY(!__atomic_load_n(&slot->callback, __ATOMIC_RELAXED))) {
+    if (UNLIKELY(!__atomic_load_n(&slot->callback, __ATOMIC_SEQ_CST))) {
         result = 1;
     } else if (LIKELY(visit_begin(&visit))) {
         result = run_callback(&visit, slot->callback, values, NULL);
         visit_end(&visit);
     }
+    if (UNLIKELY(is_visitor) && --prepared->visitors == 0 && prepared->lingering)
+        run_with_python(stop_lingering, prepared);
     if (UNLIKELY(prepared->signature->flags & FERRULE_NO_RETURN))
         never_return(prepared, values, result > 0);
     if (LIKELY(result == 0)) return 0;

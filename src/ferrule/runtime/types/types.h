@@ -118,6 +118,8 @@ struct Prepared {
     PyObject **names;    /* of the parameters, interned; made when keywords are first used */
     PyObject *callbacks; /* for a callback type: the live ones, by callable */
     struct Slot *spare_slots;
+    atomic_long visitors;  /* the library's threads that are in such a callback, or entering one */
+    atomic_long lingering; /* released ones that count as live until those threads have left */
     bool release_reported; /* a library's thread has called a released one, since the last release */
     PyObject *method_name; /* for an override */
     const FerrulePlace *place;
