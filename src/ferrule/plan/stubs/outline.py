@@ -23,7 +23,7 @@ from .annotations import CALLABLE, ELLIPSIS, NONE, POINTER, Annotation, Home, Na
 from .forms import element_forms, field_annotations
 
 _LIBERTIES = {
-    "c": "override assignment overload-cannot-match",
+    "c": "override assignment overload-overlap overload-cannot-match",
     "c++": "override assignment overload-overlap overload-cannot-match performance-limit misc",
 }
 """Native code hides and overloads names in ways that mypy reports with these error codes."""
