@@ -47,6 +47,7 @@ __all__ = [
     "Preset",
     "ShortPointer",
     "SizeTPointer",
+    "Span",
     "UBytePointer",
     "UIntPointer",
     "ULongPointer",
@@ -66,8 +67,15 @@ if TYPE_CHECKING:
     from . import memory, rules
     from .driver import load
     from .preset import Preset
+    from .runtime.span import Span
 else:
-    _HOMES = {"load": ".driver", "Preset": ".preset", "memory": None, "rules": None}
+    _HOMES = {
+        "load": ".driver",
+        "Preset": ".preset",
+        "Span": ".runtime.span",
+        "memory": None,
+        "rules": None,
+    }
 
     def __getattr__(name):
         if name not in _HOMES:

@@ -216,6 +216,13 @@ class NativeFunction:
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
 
+@disjoint_base
+class SpanBase:
+    @property
+    def pointer(self) -> Pointer:
+        """The same elements, as a Pointer."""
+    def __buffer__(self, flags: int, /) -> memoryview: ...
+
 @final
 class IntegerHandle:
     """An integer that a Handle rule owns. It passes wherever an int does."""

@@ -60,6 +60,8 @@ class Converter:
     """As an argument, it gives the callee memory that a result could refer to."""
     shares: bool = False
     """As `lends`, but a result that holds it can keep it alive without help."""
+    when_returned: "Converter | None" = None
+    """What replaces it as a function's result, where a writable span is a view."""
     is_handle: bool = False
     """It is an integer type that a `Handle` rule names."""
 

@@ -1,6 +1,7 @@
 """Values of the C++ standard library."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ... import model
 from ...model.spelling import unqualified
@@ -26,6 +27,7 @@ from ..stubs.annotations import (
     TUPLE,
     Annotation,
     Name,
+    from_ferrule,
     union,
 )
 from .base import STRICT, Converter, Preference
@@ -47,6 +49,18 @@ def held_types(type: model.Standard) -> list[model.Type]:
 
 
 def standard(context: Context, type: model.Standard, held: Sequence[Converter]) -> Converter:
+    copied = _standard(context, type, held)
+    if type.template == "span" and not held_types(type)[0].const:
+        gives = from_ferrule("Span")[held[0].gives_any]
+        view = replace(copied, target=held[0], gives=gives, points=True, holds_pointers=True)
+        return replace(copied, when_returned=view)
+    if type.family != Family.SMART_POINTER and any(each.when_returned for each in held):
+        views = [each.when_returned or each for each in held]
+        return replace(copied, when_returned=_standard(context, type, views))
+    return copied
+
+
+def _standard(context: Context, type: model.Standard, held: Sequence[Converter]) -> Converter:
     template, name = STANDARD_TEMPLATES[type.template], symbol("standard", type.spelling)
     operations = Description(name=name, aspect=Aspect.STANDARD, types=[unqualified(type)])
     accepts, gives = _annotations(type.family, held)
@@ -87,7 +101,7 @@ def _annotations(family: Family, held: Sequence[Converter]) -> tuple[Annotation,
         case Family.TEXT:
             return TEXT if held[0].size == 1 else STR, STR
         case Family.SEQUENCE:
-            buffers = [BUFFER] * (held[0].is_integer or held[0].kind == Kind.FLOAT)
+            buffers = [BUFFER] * (held[0].is_integer or held[0].kind in (Kind.FLOAT, Kind.RECORD))
             return union(SEQUENCE[accepts], *buffers), LIST[gives]
         case Family.MAPPING:
             # A mapping's key is invariant, so a wider key would refuse `dict[str, ...]`.

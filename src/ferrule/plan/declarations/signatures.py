@@ -103,7 +103,7 @@ def _from_types(context: Context, call: Call, name: str) -> PendingSignature:
         prototype=_prototype(context, function),
         doc=function.doc,
         parameters=parameters,
-        result=gives,
+        result=gives.when_returned or gives,
         flags={SignatureFlag.DELETED} if function.deleted else set(),
     )
     return PendingSignature(context, function, names, signature, types, result, applied)

@@ -4,6 +4,7 @@ from ...rules import Borrows, Consumes, InOut, Invalidates, Keeps, NonNull, Null
 from ..abi import RESULT, Kind, ParameterFlag, Role, TypeFlag
 from ..bindings import ParameterPlan, SignaturePlan
 from ..converters.base import Converter
+from ..stubs.annotations import STR
 from .pending import PendingSignature
 from .strictness import allowing_none
 
@@ -138,8 +139,11 @@ def _apply_defaults(signature: SignaturePlan) -> None:
     outputs = _outputs_without_handle(signature)
     points = any(output.points for output in outputs)
     holds_pointers = any(output.holds_pointers for output in outputs)
+    # A span that may lie in an argument cannot borrow from the object alone, so it pins them all.
+    is_span = signature.result.kind == Kind.STANDARD and points and holds_pointers
+    borrows = points and not (is_span and any(map(_lends_elements, signature.parameters)))
     for parameter in filter(_lends, signature.parameters):
-        if points and parameter.role == Role.SELF:
+        if borrows and parameter.role == Role.SELF:
             parameter.flags.add(ParameterFlag.BORROWED)
         if holds_pointers or (points and not signature.is_method):
             parameter.flags.add(ParameterFlag.PINNED)
@@ -155,6 +159,13 @@ def _lends(parameter: ParameterPlan) -> bool:
         and not parameter.flags
         & {ParameterFlag.CONSUMED, ParameterFlag.DESTROYED, ParameterFlag.TRANSIENT}
     )
+
+
+def _lends_elements(parameter: ParameterPlan) -> bool:
+    given = parameter.converter
+    given = given.target if given.kind == Kind.POINTER and given.target else given
+    is_text = given.kind == Kind.STRING or given.gives == STR
+    return parameter.role == Role.ARGUMENT and _lends(parameter) and not is_text
 
 
 def _is_object(converter: Converter) -> bool:

@@ -94,7 +94,8 @@ static int store_record(Call *call, Pointer *owner, Class *record, char *address
                          record->item.python->tp_name);
     if (record_pass(call, record, object, true, &source) < 0 || check_owner(owner) < 0) return -1;
     bool holds_pointers = record->description->flags & FERRULE_HOLDS_POINTERS;
-    bool replaces = holds_pointers && owner && address != source && owns_objects(&record->type);
+    bool replaces =
+        holds_pointers && owner && address != source && frees_lent_parts(owner, &record->type);
     if (replaces && parts_note(owner, &record->type, address) < 0) return -1;
     if (record_assign(record, address, source) < 0) return -1;
     if (!holds_pointers) return 0;

@@ -35,6 +35,7 @@ static int populate(PyObject *module) {
         PyModule_AddFunctions(module, layout_functions) < 0 ||
         PyModule_AddFunctions(module, pickle_functions) < 0 ||
         PyModule_AddType(module, &IntegerHandleType) < 0 ||
+        PyModule_AddType(module, &SpanBaseType) < 0 ||
         PyModule_AddType(module, &NativeFunctionType) < 0 || native_ready() < 0 ||
         null_ready(module) < 0)
         return -1;

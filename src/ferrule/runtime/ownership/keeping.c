@@ -143,7 +143,8 @@ static int assigned(Call *call, int index) {
     char *to = call->values[1 + keeper].as_pointer, *from = call->values[1 + index].as_pointer;
     bool is_whole = parameters[index].flags & FERRULE_REPLACE;
     if (!own || !is_pointer((PyObject *)self)) return 0;
-    if (is_whole && to != from && owns_objects(&own->type) && parts_replaced(self, NULL, true) < 0)
+    if (is_whole && to != from && frees_lent_parts(self, &own->type) &&
+        parts_replaced(self, NULL, true) < 0)
         return -1;
     if (!given || !source) return keep(call, index, false);
     if (is_whole && given == own) return pins_copy(self, to, source, from, own->item.size);

@@ -108,6 +108,7 @@ typedef struct Root {
     Pin **buckets, *first_bucket;
     size_t bucket_count, pin_count;
     bool has_loose_pins; /* some are not in a field */
+    bool lends_span;     /* a Span may point at numbers or text that one of its fields owns */
     bool is_anchor;      /* it pins for native code, so it is never closed with its target */
     bool is_retained;    /* it owns one reference to an object that was there before it */
     Py_ssize_t widest;   /* the largest `span` of its pins */
@@ -268,6 +269,8 @@ int call_hold_pins(Call *call, Pointer *source, const char *from, Py_ssize_t siz
 /* As pins_drop(), for the pins of fields of `owner` (or NULL) that were overwritten. */
 void pins_retire(Pointer *owner, Pin *list);
 bool owns_objects(const FerruleType *type); /* whether assigning one destroys objects elsewhere */
+/* The same, or it may free the elements of a Span that `owner` has lent. */
+bool frees_lent_parts(const Pointer *owner, const FerruleType *type);
 bool has_owning_field(const FerruleType *type); /* so that a copy would free it a second time */
 /* A field of `owner` has given up what parts_note() found, so what points there closes. With `all`,
  * so does whatever points outside the root's own bytes. `former` now owns the parts, or is NULL

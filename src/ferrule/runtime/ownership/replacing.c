@@ -72,6 +72,12 @@ bool owns_objects(const FerruleType *type) {
     return !can_copy(type);
 }
 
+bool frees_lent_parts(const Pointer *owner, const FerruleType *type) {
+    const Root *details = owner->root->details;
+    bool is_trivial = type->kind == FERRULE_RECORD && class_of(type)->item.trivial;
+    return (details && details->lends_span && !is_trivial) || owns_objects(type);
+}
+
 bool has_owning_field(const FerruleType *type) {
     if (type->kind == FERRULE_ARRAY) return has_owning_field(type->target);
     if (type->kind != FERRULE_RECORD || !class_of(type)->item.trivial) return false;

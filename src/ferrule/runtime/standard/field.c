@@ -49,7 +49,9 @@ PyObject *standard_field_load(const FerruleType *type, char *address, const Orig
 
 /* Whether views of the owner's root may point into what the value owns. */
 static int may_be_viewed(Pointer *owner, const FerruleType *type, char *address) {
-    if (!owner || !(owner->root->flags & ROOT_LENDS_PARTS) || !owns_objects(type)) return 0;
+    if (!owner || !(owner->root->flags & ROOT_LENDS_PARTS) || !frees_lent_parts(owner, type))
+        return 0;
+    if (!owns_objects(type)) return 1;
     PyObject *value = standard_load(type, address, &(Origin){LOAD_VIEW, .frozen = true});
     int result = !value ? -1 : is_pointer(value) ? 1 : PyObject_IsTrue(value);
     Py_XDECREF(value);

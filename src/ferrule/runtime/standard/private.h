@@ -77,6 +77,10 @@ extern const Converter sequence_converter, fixed_converter, span_converter;
 /* ---- shared.c ---- */
 bool shared_is_lent(Pointer *root);
 
+/* ---- span_view.c ---- */
+PyObject *span_view(const FerruleType *type, void *address, const Origin *origin);
+PyObject *span_unwrap(PyObject *object); /* a Span's Pointer, or else `object`; borrowed */
+
 /* ---- text.c ---- */
 extern const Converter text_converter, path_converter;
 

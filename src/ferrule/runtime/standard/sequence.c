@@ -7,18 +7,34 @@ static bool is_byte(const FerruleType *type) {
            value_size(type) == 1;
 }
 
-/* Whether `object` exports a row of `element`s. If so the caller releases `view`. Never raises. */
-static bool open_row(const FerruleType *element, PyObject *object, Py_buffer *view) {
+/* One that its bytes are all there is to. */
+static bool is_plain_struct(const FerruleType *type) {
+    return type->kind == FERRULE_RECORD && class_of(type)->item.trivial && can_copy(type) &&
+           !(class_of(type)->description->flags & FERRULE_HOLDS_POINTERS);
+}
+
+/* Whether `object` exports an array of `element`s. If so the caller releases `view`. Never raises. */
+static bool open_array(const FerruleType *element, PyObject *object, Py_buffer *view) {
     bool bytes = PyBytes_Check(object) || PyByteArray_Check(object);
     if (!PyObject_CheckBuffer(object)) return false;
-    if (bytes ? !is_byte(element) : !is_number(element) || element->kind == FERRULE_ENUM)
-        return false;
+    bool fits = bytes                           ? is_byte(element)
+                : element->kind == FERRULE_ENUM ? is_byte(element)
+                : is_plain_struct(element) ? !is_pointer(object) || pointer_is_array((Pointer *)object)
+                                           : is_number(element);
+    if (!fits) return false;
     Item *item = item_of(element);
     if (item && PyObject_GetBuffer(object, view, PyBUF_RECORDS_RO) == 0) {
-        if (view->ndim == 1 && (bytes || buffer_holds(view, item) == 1)) return true;
+        if (view->ndim >= 1 && (bytes || buffer_holds(view, item) == 1)) return true;
         PyBuffer_Release(view);
     }
     PyErr_Clear();
+    return false;
+}
+
+static bool open_row(const FerruleType *element, PyObject *object, Py_buffer *view) {
+    if (!open_array(element, object, view)) return false;
+    if (view->ndim == 1) return true;
+    PyBuffer_Release(view);
     return false;
 }
 
@@ -152,10 +168,30 @@ static int bulk_construct(Call *call, const FerruleType *type, PyObject *object,
 
 /* ---- vector, deque and list ---- */
 
+static int insert_row(const FerruleType *type, const Py_buffer *view, void *address) {
+    if (standard_make(type, address, NULL, (uintptr_t)view->shape[0]) < 0) return -1;
+    Scratch scratch; /* since the buffer need not be aligned */
+    int status = scratch_open(&scratch, type->arguments[0]);
+    Py_ssize_t stride = view->strides ? view->strides[0] : view->itemsize;
+    for (Py_ssize_t i = 0; status == 0 && i < view->shape[0]; i++) {
+        memcpy(scratch.address, (char *)view->buf + i * stride, (size_t)view->itemsize);
+        status = standard_run(type, standard_of(type)->insert, address, scratch.address, 0);
+    }
+    scratch_close(&scratch);
+    if (status < 0) standard_destruct(type, address);
+    return status;
+}
+
 static int sequence_construct(Call *call, const FerruleType *type, PyObject *object,
                               void *address) {
     if (!object) return standard_make(type, address, NULL, 0);
     if (standard_of(type)->flags & FERRULE_BULK) return bulk_construct(call, type, object, address);
+    Py_buffer view;
+    if (type->arguments[0]->kind == FERRULE_RECORD && open_row(type->arguments[0], object, &view)) {
+        int status = insert_row(type, &view, address);
+        PyBuffer_Release(&view);
+        return status;
+    }
     PyObject *items = items_of(call, type, object);
     if (!items || standard_make(type, address, NULL, (uintptr_t)PyTuple_GET_SIZE(items)) < 0)
         return -1;
@@ -243,14 +279,29 @@ const Converter fixed_converter = {sequence_rank, fixed_construct, sequence_load
 static bool is_memory(const FerruleType *type, PyObject *object) {
     Py_buffer view;
     if (is_pointer(object) || !(standard_of(type)->flags & FERRULE_CONST_ELEMENTS)) return true;
-    if (!open_row(type->arguments[0], object, &view)) return false;
-    bool contiguous = PyBuffer_IsContiguous(&view, 'C');
+    if (!open_array(type->arguments[0], object, &view)) return false;
+    bool contiguous = PyBuffer_IsContiguous(&view, 'C') &&
+                      (uintptr_t)view.buf % (uintptr_t)value_alignment(type->arguments[0]) == 0;
     PyBuffer_Release(&view);
     return contiguous;
 }
 
+/* A span of objects exports no buffer. */
+static PyObject *span_memory(const FerruleType *type, PyObject *object) {
+    return standard_of(type)->flags & FERRULE_CONST_ELEMENTS ? object : span_unwrap(object);
+}
+
 static int span_rank(const FerruleType *type, PyObject *object, bool implicit) {
     if (object == Py_None) return RANK_NONE;
+    Py_buffer view;
+    if (!is_pointer(object) && open_array(type->arguments[0], object, &view)) {
+        bool flattens = view.ndim > 1;
+        PyBuffer_Release(&view);
+        /* After a nested container, which keeps the rows apart. */
+        if (flattens && (standard_of(type)->flags & FERRULE_CONST_ELEMENTS))
+            return RANK_IMPLICIT - 1;
+    }
+    object = span_memory(type, object);
     if (!is_memory(type, object)) return sequence_rank(type, object, implicit) + 1;
     const FerruleType *pointer = element_pointer(type);
     if (pointer) return address_rank(pointer, object, false);
@@ -285,6 +336,15 @@ static void end_copies(PyObject *capsule) {
 static int span_over_copies(Call *call, const FerruleType *type, PyObject *object, void **data,
                             Py_ssize_t *count) {
     const FerruleType *element = type->arguments[0];
+    Py_buffer view;
+    if (open_array(element, object, &view)) {
+        PyBuffer_Release(&view);
+        Pointer *copy = array_from(item_of(element), object, "the element");
+        if (call_hold_new(call, (PyObject *)copy) < 0) return -1;
+        *data = copy->at;
+        *count = pointer_count(copy);
+        return 0;
+    }
     PyObject *items = items_of(call, type, object);
     if (!items) return -1;
     *count = PyTuple_GET_SIZE(items);
@@ -309,6 +369,7 @@ static int span_construct(Call *call, const FerruleType *type, PyObject *object,
     if (!object)
         return standard_of(type)->extent > 0 ? standard_refuse(type)
                                              : standard_make(type, address, NULL, 0);
+    object = span_memory(type, object);
     int status = is_memory(type, object) ? span_over_memory(call, type, object, &data, &count)
                                          : span_over_copies(call, type, object, &data, &count);
     if (status < 0 || require_extent(call, type, count) < 0) return -1;
@@ -316,6 +377,7 @@ static int span_construct(Call *call, const FerruleType *type, PyObject *object,
 }
 
 static PyObject *span_load(const FerruleType *type, void *address, const Origin *origin) {
+    if (type->target) return span_view(type, address, origin);
     Origin inner = *origin;
     inner.loading = LOAD_COPY; /* the elements outlive the span */
     inner.sealed = !(standard_of(type)->flags & FERRULE_CONST_ELEMENTS);

@@ -5,3 +5,6 @@
 
 /* ---- field.c ---- */
 PyObject *standard_field_load(const FerruleType *type, char *address, const Origin *origin);
+
+/* ---- span_view.c ---- */
+extern PyTypeObject SpanBaseType;

@@ -15,7 +15,9 @@ typedef enum FerruleShape {
      * that many elements instead: copies of values[1], or zeros when that is null. */
     FERRULE_SEQUENCE,
     FERRULE_FIXED, /* std::array. No `make`: `extent` elements lie at its address */
-    FERRULE_SPAN,  /* and initializer_list: elements, count; the same */
+    /* And initializer_list: elements, count; the same. Since version 2, a type that has its element
+     * as its `target` too loads as a view. */
+    FERRULE_SPAN,
     FERRULE_SET,   /* makes an empty one */
     FERRULE_MAP,
     FERRULE_TUPLE,    /* and pair: an array of members; fills such an array */
