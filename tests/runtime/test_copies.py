@@ -181,6 +181,15 @@ def test_only_a_holder_that_points_at_the_old_parts_keeps_them(m):
     assert m.Part.alive == before + 1 and viewers[1].chosen.value == lent.value == 7
 
 
+def test_a_long_run_of_assignments_leaves_earlier_views_as_they_were(m):
+    box, taken = m.Box(), []
+    related, unrelated = box.get_parts(), box.get_shared()
+    for _ in range(1200):
+        box.parts = [m.Part()]
+        taken.append(m.Viewer(box, True))  # So that no address is used twice.
+    assert (related.closed, unrelated.closed) == (True, False)
+
+
 def test_the_fields_and_elements_of_the_owner_stay_open(m):
     boxes = m.Box.new_array(2)
     second, corners = boxes[1], [boxes[0].corner for _ in range(3)]

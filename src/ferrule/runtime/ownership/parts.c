@@ -3,6 +3,9 @@
 #include "private.h"
 
 enum { MOST_REMEMBERED = 1024 };
+/* A loop of assignments gets the same few addresses from malloc, so an extent that is among this many
+ * of the latest is updated in place. Apart from that, they are in order of generation. */
+enum { RECENT = 16 };
 
 typedef struct Extent {
     const char *low, *high;
@@ -29,9 +32,11 @@ static bool is_in_root_itself(const Pointer *root, const char *address) {
 bool part_is_gone(const Pointer *root, const char *address, uint32_t since) {
     const History *history = root->details->history;
     if (is_later(history->all_gone, since) && !is_in_root_itself(root, address)) return true;
-    for (const Extent *each = history->extents; each < history->extents + history->count; each++)
-        if (is_later(each->generation, since) && each->low <= address && address < each->high)
-            return true;
+    for (int i = history->count, older = 0; i-- > 0 && older < RECENT;) {
+        const Extent *each = &history->extents[i];
+        older = is_later(each->generation, since) ? 0 : older + 1;
+        if (!older && each->low <= address && address < each->high) return true;
+    }
     return false;
 }
 
@@ -46,12 +51,14 @@ bool view_survives(const Pointer *self) {
     return true;
 }
 
-static void forget_older_half(History *history) {
-    int half = history->count / 2;
-    for (int i = 0; i < half; i++)
-        if (is_later(history->extents[i].generation, history->all_gone))
-            history->all_gone = history->extents[i].generation;
-    memmove(history->extents, history->extents + half, (history->count -= half) * sizeof(Extent));
+/* The oldest entries serve the views from before a long loop, and the newest those from inside it. */
+static void forget_middle(History *history) {
+    enum { KEPT = MOST_REMEMBERED / 4 };
+    Extent *newest = history->extents + MOST_REMEMBERED - KEPT;
+    bool one_is_too_large = is_later(newest[-1].generation, history->to);
+    if (one_is_too_large) history->all_gone = history->to + 1;
+    memmove(history->extents + KEPT, newest, KEPT * sizeof(Extent));
+    history->count = 2 * KEPT;
 }
 
 /* It has room for one more extent, and reaches the present. */
@@ -59,7 +66,7 @@ static History *history_of(Pointer *root) {
     Root *details = root_details(root);
     if (!details) return NULL;
     History *history = details->history;
-    if (history && history->count == MOST_REMEMBERED) forget_older_half(history);
+    if (history && history->count == MOST_REMEMBERED) forget_middle(history);
     if (!history || history->count == history->size) {
         int size = history ? 2 * history->size : 2;
         if (!(history = PyMem_Realloc(history, sizeof *history + size * sizeof(Extent))))
@@ -75,7 +82,6 @@ static History *history_of(Pointer *root) {
 
 /* Gives nonzero when there is no need to go on: it has failed, or everything counts as gone. */
 static int note_extent(Pointer *root, const char *low, size_t size) {
-    enum { RECENT = 16 }; /* a loop of assignments gets the same few addresses from malloc */
     History *history = history_of(root);
     if (!history) return -1;
     int place = Py_MAX(history->count - RECENT, 0);
