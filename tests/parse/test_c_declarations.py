@@ -250,3 +250,14 @@ def test_intrinsics_headers_are_no_obstacle():
     int plain(int);
     """
     assert names(parse_text(text).functions) == ["plain"]
+
+
+def test_a_function_that_calls_nothing_is_a_leaf():
+    api = parse_text("""
+        #include <assert.h>
+        static inline int add(int a, int b) { return a + b; }
+        static inline int checked(int a) { assert(a); return a; }
+        static inline int indirect(int a) { return checked(a); }
+        int declared(int a);
+    """)
+    assert [each.name for each in api.functions if each.is_leaf] == ["add"]

@@ -76,6 +76,8 @@ class Function(Declaration):
     """The linker's name, when a library has to define it; `None` when the headers do."""
     definition: Literal["none", "static", "inline", "external"] = "none"
     """How the headers define it. Two object files cannot both hold an `external` definition."""
+    is_leaf: bool = False
+    """A short C function whose body calls nothing, so that no `assert` can fail in it."""
     attributes: tuple[str, ...] = ()
     """GNU attributes, macros expanded: `malloc(fclose, 1)`, `access(read_only, 1, 2)`."""
     template_arguments: str = ""

@@ -38,6 +38,8 @@ _NEAREST_FLOATS: dict[str, Type] = {
     "__float128": replace(_LONG_DOUBLE, aliases=("_Float128",)),
     "_Complex __float128": Complex(_LONG_DOUBLE, aliases=("_Float128 _Complex",)),
 }
+_LONGEST_LEAF = 400
+"""In bytes. A longer body takes time to read, and hides the cost of guarding its call."""
 _NULL = re.compile(r"(?:\([\w\s:*]+\)\s*)?(?:nullptr|NULL|__null|0L?|\{\s*\})")
 _PLAIN_STRING = re.compile(r'"([^"\\]*)"')
 
@@ -67,6 +69,7 @@ def import_function(context: Context, cursor: Cursor, parent: str) -> Function:
         kind=kind,
         symbol=_symbol(context, cursors[-1], name, definition, bool(marked)),
         definition=definition,
+        is_leaf=not context.is_cpp and definition != "none" and _is_leaf(cursor),
         attributes=attributes,
         template_arguments=_template_arguments(cursor) if from_template else "",
         instance=template is not None and template.kind == Kind.FUNCTION_TEMPLATE,
@@ -74,6 +77,17 @@ def import_function(context: Context, cursor: Cursor, parent: str) -> Function:
         hidden_friend=kind == "function" and not visible and not from_template,
     )
     return function if kind == "function" else _as_member(function, cursor, bool(marked))
+
+
+def _is_leaf(cursor: Cursor) -> bool:
+    definition = cursor.definition()
+    if definition is None:
+        return False
+    (_, _, start), (_, _, end) = definition.extent()
+    if end - start > _LONGEST_LEAF:
+        return False
+    kinds = {each.kind for each in definition.descendants()}
+    return Kind.BLOCK in kinds and Kind.CALL not in kinds
 
 
 def implied_equality(function: Function, cursor: Cursor) -> Function | None:

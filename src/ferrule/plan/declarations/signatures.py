@@ -181,8 +181,9 @@ def _add_flags(pending: PendingSignature) -> None:
 
 def _may_assert(pending: PendingSignature) -> bool:
     """In C, only what the headers define is compiled with an `assert` that raises."""
-    is_compiled_here = pending.function.definition != "none" or pending.function.is_macro
-    return is_compiled_here and pending.context.api.includes_assert
+    function = pending.function
+    may_reach_one = function.is_macro or (function.definition != "none" and not function.is_leaf)
+    return may_reach_one and pending.context.api.includes_assert
 
 
 def _cannot_throw(pending: PendingSignature) -> bool:
