@@ -15,6 +15,7 @@ from typing import Annotated, TypeAlias, get_args, get_origin
 from .patterns import is_name, listed
 
 __all__ = [
+    "Array",
     "Borrows",
     "Cast",
     "Consumes",

@@ -7,7 +7,8 @@ import pytest
 from ferrule.plan import abi
 from support import ROOT
 
-HEADER = (ROOT / "src/ferrule/runtime/include/ferrule/abi.h").read_text()
+FOLDER = ROOT / "src/ferrule/runtime/include/ferrule"
+HEADER = "".join((FOLDER / name).read_text() for name in ("abi.h", "array_abi.h"))
 CODE = re.sub(r"/\*.*?\*/", "", HEADER, flags=re.DOTALL)
 DECLARED = [
     set(re.findall(r"FERRULE_\w+", body)) for body in re.findall(r"enum[^{;]*{[^}]*}", CODE)

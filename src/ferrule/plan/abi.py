@@ -75,6 +75,12 @@ class ClassFlag(Constant):
     COUNTS_REFERENCES = auto()
 
 
+class ArrayFlag(Constant):
+    COPIES_SHARE = auto()
+    TAKES_STRIDES = auto()
+    DTYPE_VARIES = auto()
+
+
 class Role(Constant):
     ARGUMENT = auto()
     SELF = auto()
@@ -124,6 +130,7 @@ class SignatureFlag(Constant):
     RETURNS_SELF = auto()
     NO_RETURN = auto()
     HAS_ON_ERROR = auto()
+    IN_PLACE = auto()
 
 
 class FunctionFlag(Constant):

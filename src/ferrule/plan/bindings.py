@@ -8,7 +8,17 @@ from dataclasses import dataclass, field
 
 from ..model import Api, Function, Location, Tagged, Type
 from ..rules import Rule
-from .abi import ClassFlag, FieldFlag, Is, ParameterFlag, Role, SignatureFlag, Success, Unit
+from .abi import (
+    ArrayFlag,
+    ClassFlag,
+    FieldFlag,
+    Is,
+    ParameterFlag,
+    Role,
+    SignatureFlag,
+    Success,
+    Unit,
+)
 from .code.fragments import Fragment
 from .converters.base import Converter
 from .stubs.annotations import Annotation, Name
@@ -265,6 +275,17 @@ class EnumPlan(Scope):
         return self.parent_key is not None
 
 
+@dataclass(frozen=True)
+class ArrayPlan:
+    """A `FerruleArray`, whose operations are fragments."""
+
+    describe: str
+    foresee: str
+    protects: str | None
+    make: str | None
+    flags: set[ArrayFlag]
+
+
 @dataclass(kw_only=True, eq=False)
 class ClassPlan(Scope):
     key: str
@@ -283,6 +304,7 @@ class ClassPlan(Scope):
     cursor: str | None = None
     element: Converter | None = None
     subclass: str | None = None
+    array: ArrayPlan | None = None
     refusal: str | None = None
     """Why Python cannot call it."""
     mixins: list[str] = field(default_factory=list)

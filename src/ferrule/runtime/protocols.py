@@ -127,3 +127,26 @@ def copy_attributes(self: object, copy: object, memo: "dict[int, Any] | None") -
     for name, value in slots.items():
         setattr(copy, name, value)
     return copy
+
+
+def _items(self: "Any") -> "Any":
+    """For a class with an `Array` rule, NumPy answers what the class itself does not."""
+    import numpy
+
+    return numpy.asarray(memoryview(self))
+
+
+def item(self: "Any", key: object) -> object:
+    return _items(self)[key]
+
+
+def set_item(self: "Any", key: object, value: object) -> None:
+    _items(self)[key] = value
+
+
+def rows(self: "Any") -> object:
+    return iter(_items(self))
+
+
+def row_count(self: "Any") -> int:
+    return len(memoryview(self))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ...model import Function, Macro, Pointer, RecordType, Variable
 from ...model.spelling import Speller, unqualified
 from ...plan.code.expressions import (
+    ArrayPart,
     AsLength,
     AsTypeOf,
     Called,
@@ -115,6 +116,10 @@ class ExpressionWriter:
                 self.setup.append(f"using Self [[maybe_unused]] = {self.spell.code(type)};")
                 self.setup += [each.declaration for each in arguments]
                 return self.text(operand)
+            case ArrayPart(name, arguments):
+                self.includes.add("ferrule/arrays.hpp")
+                callee = f"FERRULE_{name}" if name.isupper() else f"::ferrule::arrays::{name}"
+                return f"{callee}({', '.join(map(text, arguments))})"
             case Present(operand, shown):
                 return f"FERRULE_PRESENT({text(operand)}, {c_string(f'{shown} is null')})"
             case Ordered(name):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ...plan import Plan
 from ...plan.abi import ClassFlag, FieldFlag, Is
 from ...plan.bindings import (
+    ArrayPlan,
     Attribute,
     ClassPlan,
     EnumPlan,
@@ -97,10 +98,22 @@ def _class(plan: ClassPlan, types: TypeTable) -> Iterator[str]:
         cursor=_datum(plan.cursor),
         element=types.address(plan.element),
         subclass=address(plan.subclass),
+        array=plan.array and _array(plan.array),
         refusal=plan.refusal and c_string(plan.refusal),
         field_extras=extras("FerruleFieldExtra", map(_field_extra, plan.fields)),
     )
     yield f"FERRULE_HIDDEN FerruleClass {plan.symbol} = {value};"
+
+
+def _array(plan: ArrayPlan) -> str:
+    value = initializer(
+        flags=flags(plan.flags),
+        describe=plan.describe,
+        foresee=plan.foresee,
+        protects=plan.protects,
+        make=plan.make,
+    )
+    return f"&(const FerruleArray){value}"
 
 
 def _field(owner: ClassPlan, field: FieldPlan, types: TypeTable) -> str:

@@ -182,3 +182,11 @@ class InInstance(Expression):
     type: Type
     arguments: Sequence[TemplateArgument]
     operand: Expression
+
+
+@dataclass(frozen=True)
+class ArrayPart(Expression):
+    """A function of `arrays.hpp`, or in capitals one of its macros."""
+
+    name: str
+    arguments: Sequence[Expression] = ()

@@ -7,6 +7,7 @@ from ...model.spelling import is_char
 from ..abi import Kind, TypeFlag
 from ..code.passing import NOTHING, Passing, Way
 from ..context import Context
+from ..rules.fits import takes_arrays
 from ..stubs.annotations import (
     BUFFER,
     POINTER,
@@ -122,6 +123,8 @@ def reference(context: Context, type: model.Reference, target: Converter) -> Con
         accepts = target.accepts_any
     else:
         accepts = target.gives if target.kind == Kind.RECORD else as_pointer.accepts
+    if isinstance(type.target, model.RecordType) and takes_arrays(context, type.target.key):
+        accepts |= BUFFER
     if is_object and type.rvalue:
         preference = Preference.MOVED
     else:

@@ -6,7 +6,8 @@ from ..abi import Kind
 from ..code.passing import Passing, Way
 from ..context import Context
 from ..failure import Unbindable
-from ..stubs.annotations import BYTES, STR, Name, union
+from ..rules.fits import takes_arrays
+from ..stubs.annotations import ANY, BUFFER, BYTES, SEQUENCE, STR, Name, union
 from . import shorthands
 from .base import Converter
 
@@ -24,6 +25,7 @@ def record(context: Context, type: model.RecordType) -> Converter:
         accepts=union(
             plan.annotation,
             *_converted_from(context, declaration),
+            *[BUFFER, SEQUENCE[ANY]] * takes_arrays(context, type.key),
             *shorthands.annotations(context, declaration),
         ),
         gives=plan.annotation,
@@ -57,6 +59,7 @@ def _converted_from(context: Context, declaration: model.Record) -> list[Name]:
             annotations.append(number)
         elif isinstance(source, model.RecordType) and source.key in context.classes:
             annotations.append(context.classes[source.key].annotation)
+            annotations += [BUFFER, SEQUENCE[ANY]] * takes_arrays(context, source.key)
         elif is_c_string(source) or is_std_string(source):
             annotations += [STR, BYTES]
     return annotations

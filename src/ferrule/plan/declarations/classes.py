@@ -12,7 +12,7 @@ from ..converters.dispatch import value_converter
 from ..converters.shorthands import tuple_types
 from ..failure import Unbindable
 from ..naming.names import symbol
-from ..rules import errors, virtuals
+from ..rules import arrays, errors, virtuals
 from ..rules.handles import handle_for_type
 from .fields import bind_fields
 from .functions import bind_function
@@ -49,6 +49,7 @@ def plan_structure(context: Context, record: Record, plan: ClassPlan) -> None:
     if context.is_cpp:
         _plan_bases(context, record, plan)
         _plan_iteration(context, record, plan)
+    arrays.plan_array(context, record, plan)
     virtuals.plan_subclass(context, record, plan)
 
 

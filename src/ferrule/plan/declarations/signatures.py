@@ -18,7 +18,17 @@ from ..converters.dispatch import value_converter
 from ..converters.records import converting_parameter
 from ..naming.lookup import tag_key
 from ..naming.names import parameter_names, symbol
-from ..rules import errors, handles, lifetimes, outputs, raises, requirements, ties, virtuals
+from ..rules import (
+    arrays,
+    errors,
+    handles,
+    lifetimes,
+    outputs,
+    raises,
+    requirements,
+    ties,
+    virtuals,
+)
 from ..rules.parameters import find_parameter
 from ..rules.pending import PendingSignature
 from ..rules.rulebook import Match
@@ -175,6 +185,8 @@ def _add_flags(pending: PendingSignature) -> None:
         flags.add(SignatureFlag.MAY_THROW)
     if converting_parameter(function):
         flags.add(SignatureFlag.IMPLICIT)
+    if arrays.is_in_place(pending):
+        flags.add(SignatureFlag.IN_PLACE)
     if function.pure:
         flags.add(SignatureFlag.PURE)
 

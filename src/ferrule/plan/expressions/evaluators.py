@@ -102,9 +102,9 @@ def in_slot(index: int, passing: Passing) -> Variable:
     return Variable(Written(["(", referred, ")"]), type)
 
 
-def type_site(context: Context, record: model.Record) -> Site:
+def type_site(context: Context, record: model.Record, const: bool = False) -> Site:
     """The object is in slot 1. `self` is a pointer to it in C, and a reference in C++."""
-    owner = model.RecordType(record.key)
+    owner = model.RecordType(record.key, const=const)
     lineage: Sequence[model.Record] = context.lookup.ancestry(record.key)[::-1]
     variables = {
         field.name: Variable(Member(owner, field), field.type)
@@ -112,6 +112,7 @@ def type_site(context: Context, record: model.Record) -> Site:
         for field in each.fields
         if field.name
     }
+    by_reference = Passing(Way.REFERRED, model.Reference(owner))
     by_address = Passing(Way.AS_POINTER, model.Pointer(owner))
-    variables["self"] = in_slot(1, Passing(Way.REFERRED, owner) if context.is_cpp else by_address)
+    variables["self"] = in_slot(1, by_reference if context.is_cpp else by_address)
     return Site(context, record.key, variables)

@@ -41,6 +41,11 @@ def instance_of(context: Context, kind: type[R], key: str) -> Instance[R] | None
     return None
 
 
+def takes_arrays(context: Context, key: str) -> bool:
+    instance = instance_of(context, Array, key)
+    return instance is not None and instance.match.rule.make is not None
+
+
 def settle(context: Context) -> None:
     """A rule may name a type that nothing uses. It fails if it suits none of those that are."""
     for pattern in {each.type for each in context.rules.rules if isinstance(each, Convert | Array)}:

@@ -89,6 +89,7 @@ CALLABLE, COLLECTION, ITERATOR, MAPPING, SEQUENCE = (
     Name("collections.abc", name)
     for name in ("Callable", "Collection", "Iterator", "Mapping", "Sequence")
 )
+ANY = Name("typing", "Any")
 SELF = Name("typing", "Self")
 POINTER, POINTER_POINTER = from_ferrule("Pointer"), from_ferrule("PointerPointer")
 INTEGER_HANDLE = from_ferrule("IntegerHandle")

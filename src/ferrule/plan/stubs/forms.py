@@ -15,6 +15,7 @@ from ..bindings import (
 )
 from ..converters.base import Converter
 from .annotations import (
+    ANY,
     ANY_CALLBACK,
     BUFFER,
     BYTES,
@@ -123,11 +124,12 @@ def element_forms(plan: ClassPlan) -> dict[str, list[Form]]:
     """`Pointer`'s indexing and iteration with this class's types, where no native member wins."""
     found = {}
     if plan.element or not plan.bases:
-        element = plan.element.gives_any if plan.element else SELF
+        element = plan.element.gives_any if plan.element else ANY if plan.array else SELF
         found["__iter__"] = [Form((), ITERATOR[element])]
     if not plan.bases:
         index = Argument("index", Name("typing", "SupportsIndex") | SLICE)
-        found["__getitem__"] = [Form((index,), SELF)]
+        by_numpy = Form((Argument("index", ANY),), ANY)
+        found["__getitem__"] = [by_numpy if plan.array else Form((index,), SELF)]
     return {name: forms for name, forms in found.items() if name not in plan.attributes}
 
 

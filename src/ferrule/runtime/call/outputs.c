@@ -246,6 +246,7 @@ int call_run_hooks(Call *call) {
     for (int i = 0; i < call->held_count; i++) {
         Held held = call->held[i];
         if (held.kind == HELD_FILL && fill(call, held) < 0) return -1;
+        if (held.kind == HELD_PLACE && array_require_same_place(call, &held) < 0) return -1;
         if (held.kind == HELD_WRITE_BACK &&
             standard_write_back(held.type, held.data, held.object,
                                 &(Origin){LOAD_COPY, .call = call}) < 0)

@@ -154,13 +154,14 @@ static NEVER_INLINE PyObject *choose_and_call(PyObject *self, PyObject *const *a
                                               Py_ssize_t count, PyObject *names,
                                               FerruleFunction *function) {
     bool is_operator = function->flags & FERRULE_OPERATOR;
+    unsigned long shapes = shapes_ranked;
     Prepared *prepared = overload_choose(function, self, args, count, names, !is_operator);
     if (!prepared) return PyErr_Occurred() ? NULL : Py_NewRef(Py_NotImplemented);
     if (!self && prepared->self_index >= 0) return call_general(self, args, count, names, prepared);
     Choice choice = {prepared, prepared->path->run, .self = self ? pointer_token(self) : 0,
                      .count = count};
     Family family = OF_OTHERS;
-    bool memorable = !names && count <= REMEMBERED_ARGUMENTS;
+    bool memorable = !names && count <= REMEMBERED_ARGUMENTS && shapes == shapes_ranked;
     for (Py_ssize_t i = count; memorable && i-- > 0;)
         memorable = (choice.tokens[i] = token_of(args[i], &family)) != 0;
     if (memorable) {

@@ -6,7 +6,7 @@
 NEVER_INLINE bool take_related(const Quick *quick, PyObject *object, FerruleValue *value) {
     Pointer *pointer = (Pointer *)object;
     if (!is_pointer(object) || !is_usable(pointer) || (pointer->flags & quick->refused) ||
-        (pointer->root->flags & ROOT_SUBCLASS))
+        (pointer->root->flags & (ROOT_SUBCLASS | ROOT_RETIRING)))
         return false;
     Class *given = pointer->item->record, *wanted = quick->item->record;
     if (quick->item != void_item && !(wanted && class_distance(given, wanted) >= 0)) return false;

@@ -26,7 +26,7 @@ ALWAYS_INLINE bool take_pointer(const Quick *quick, PyObject *object, FerruleVal
     Pointer *pointer = (Pointer *)object;
     if (UNLIKELY(!Py_IS_TYPE(object, quick->python)) || UNLIKELY(pointer->item != quick->item) ||
         UNLIKELY(!is_usable(pointer)) || UNLIKELY(pointer->flags & quick->refused) ||
-        UNLIKELY(pointer->root->flags & ROOT_SUBCLASS))
+        UNLIKELY(pointer->root->flags & (ROOT_SUBCLASS | ROOT_RETIRING)))
         return false;
     value->as_pointer = pointer->at;
     return true;

@@ -161,7 +161,20 @@ static Item *unconverted(const FerruleType *type, PyObject *object) {
     return is_pointer(object) && suits(item, (Pointer *)object) ? item : NULL;
 }
 
+/* The class that a reference refers to, if `object` is an array that stands in for one. */
+static Class *array_class(const FerruleType *type, PyObject *object) {
+    if (!is_reference(type) || type->target->kind != FERRULE_RECORD) return NULL;
+    Class *record = class_of(type->target);
+    return UNLIKELY(record->takes_arrays) && array_is_meant(record, object) ? record : NULL;
+}
+
+static Access access_of(const FerruleType *type) {
+    return is_constant(type) ? ACCESS_READ : takes_temporary(type) ? ACCESS_COPY : ACCESS_WRITE;
+}
+
 int address_rank(const FerruleType *type, PyObject *object, bool implicit) {
+    Class *array = array_class(type, object);
+    if (array) return array_argument_rank(array, object, access_of(type)) + takes_temporary(type);
     Item *own = unconverted(type, object);
     if (own) return pointer_rank(type, own, (Pointer *)object);
     if (takes_value(type)) return value_rank(type->target, object, implicit);
@@ -316,6 +329,7 @@ static int pass_pointer(Call *call, const FerruleType *type, Item *item, Pointer
     if ((given->flags & POINTER_CONST) && !is_constant(type))
         return call_fail(call, PyExc_TypeError, "is a const %s, but `%s` may write to it", name,
                          type->name);
+    if (item->record && !is_constant(type) && export_require_none(call, given) < 0) return -1;
     Py_ssize_t bytes = given->end == UNBOUNDED ? -1 : given->end - given->at;
     call->count = bytes < 0 ? -1 : bytes == item->size ? 1 : bytes / item->size;
     *address = given->at;
@@ -428,6 +442,8 @@ static int pass_container(Call *call, const FerruleType *type, PyObject *object,
 }
 
 PyObject *container_lend(Call *call, const FerruleType *type, PyObject *object) {
+    Class *array = array_class(type, object);
+    if (array) return (PyObject *)array_argument(call, array, object, access_of(type));
     if (type->kind != FERRULE_POINTER || type->target->kind != FERRULE_STANDARD ||
         is_constant(type) || takes_temporary(type) || standard_of(type->target)->keep ||
         !standard_can_write_back(type->target, object))
@@ -446,6 +462,11 @@ PyObject *container_lend(Call *call, const FerruleType *type, PyObject *object) 
 
 int address_pass(Call *call, const FerruleType *type, PyObject *object, void **address) {
     call->count = -1;
+    Class *array = array_class(type, object);
+    if (array) {
+        Pointer *made = array_argument(call, array, object, access_of(type));
+        return made ? (*address = made->at, 0) : -1;
+    }
     Item *own = unconverted(type, object);
     if (own) return pass_pointer(call, type, own, (Pointer *)object, address);
     if (takes_value(type)) return (*address = call_temporary(call, type->target, object)) ? 0 : -1;

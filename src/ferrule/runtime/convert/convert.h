@@ -99,6 +99,10 @@ int record_pass(Call *call, Class *record, PyObject *object, bool implicit, void
 int record_construct_default(Class *record, void *address);
 int record_construct_copy(Class *record, void *address, void *source, bool move);
 
+/* ---- array_argument.c ---- */
+int array_require_same_place(Call *call, const Held *held); /* for a HELD_PLACE, after the call */
+extern unsigned long shapes_ranked; /* grows when a Pointer's rank depends on more than its class */
+
 /* ---- result.c ---- */
 /* None for null. A polymorphic record has its most derived class. */
 PyObject *address_receive(const FerruleType *type, void *address, const Origin *origin);

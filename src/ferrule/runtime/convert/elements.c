@@ -1,6 +1,8 @@
 /* Indexing, slicing, iterating and moving a Pointer. */
 #include "private.h"
 
+#define PROTOCOLS "ferrule.runtime.protocols"
+
 static int require_elements(Pointer *self) {
     if (pointer_require_address(self) < 0) return -1;
     if (LIKELY(!self->item->opaque)) return 0;
@@ -129,7 +131,8 @@ PyObject *pointer_subscript(PyObject *object, PyObject *key) {
     long long index;
     if (UNLIKELY(!PyLong_CheckExact(key) || !small_int(key, &index) || index < 0 ||
                  !is_number(type) || !is_plainly_within(self, index, self->item->size)))
-        return subscript(self, key);
+        return has_items(self) ? python_call(PROTOCOLS, "item", "(OO)", self, key)
+                               : subscript(self, key);
     const char *address = self->at + index * self->item->size;
     if (type->kind != FERRULE_SIGNED || type->size != sizeof(int))
         return number_load(type, address);
@@ -139,6 +142,11 @@ PyObject *pointer_subscript(PyObject *object, PyObject *key) {
 }
 
 int pointer_assign_subscript(PyObject *object, PyObject *key, PyObject *value) {
+    if (UNLIKELY(has_items((Pointer *)object)) && value) {
+        PyObject *done = python_call(PROTOCOLS, "set_item", "(OOO)", object, key, value);
+        Py_XDECREF(done);
+        return done ? 0 : -1;
+    }
     Pointer *self = (Pointer *)object;
     if (!value)
         return fail_with(PyExc_TypeError, "cannot delete the elements of a %s",

@@ -5,6 +5,8 @@ int record_rank(Class *record, PyObject *object, bool implicit) {
     int rank =
         is_pointer(object) ? 4 * class_distance(((Pointer *)object)->item->record, record) : -1;
     if (rank >= 0) return rank;
+    if (record->takes_arrays && array_is_meant(record, object))
+        return array_argument_rank(record, object, ACCESS_COPY);
     if (!implicit) return RANK_NONE;
     return overload_converting(record, object, &rank) ? RANK_IMPLICIT + rank
                                                       : shorthand_rank(record, object);
@@ -20,6 +22,11 @@ int record_pass(Call *call, Class *record, PyObject *object, bool implicit, void
     Pointer *given = is_pointer(object) ? (Pointer *)object : NULL;
     if (!given ||
         (given->item != &record->item && class_distance(given->item->record, record) < 0)) {
+        if (record->takes_arrays && array_is_meant(record, object)) {
+            if (!(given = array_argument(call, record, object, ACCESS_COPY))) return -1;
+            *address = given->at;
+            return 0;
+        }
         int rank;
         Prepared *constructor = implicit ? overload_converting(record, object, &rank) : NULL;
         if (!implicit) return call_fail_type(call, record->item.python->tp_name, object);
@@ -35,6 +42,8 @@ int record_pass(Call *call, Class *record, PyObject *object, bool implicit, void
         return call_fail(call, PyExc_IndexError,
                          "is a %s with no element between its position and its limit", name);
     }
+    bool is_moved_from = UNLIKELY(given->root->flags & ROOT_RETIRING) && !can_copy(&record->type);
+    if (is_moved_from && export_require_none(call, given) < 0) return -1;
     *address = class_upcast(given->item->record, record, given->at);
     return call_hold_root(call, given);
 }

@@ -166,6 +166,8 @@ static int store(Call *call, Pointer *owner, const FerruleType *type, char *addr
         pins_retire(owner, replaced);
         return result;
     }
+    const Item *item = owner && (owner->root->flags & ROOT_RETIRING) ? item_of(type) : NULL;
+    if (item && !item->trivial && export_require_none(call, owner) < 0) return -1;
     if (type->kind == FERRULE_RECORD)
         return store_record(call, owner, class_of(type), address, object);
     if (type->kind == FERRULE_STANDARD)

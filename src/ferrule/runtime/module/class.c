@@ -76,6 +76,7 @@ int class_define(FerruleClass *description, Module *module) {
         record->converts |= (constructors->overloads[i]->flags & FERRULE_IMPLICIT) != 0;
     if (constructors) function_install(constructors);
     record->meanings = meanings_of(record);
+    if (array_class_define(record) < 0) return -1;
     if (!(record->item.python = create_type(record))) return -1;
     return class_link_to_bases(record) < 0 ? -1 : fields_create(record);
 }

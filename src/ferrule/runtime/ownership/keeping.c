@@ -92,6 +92,9 @@ int call_pin_output(Call *call, Pointer *output, bool by_value) {
         if (!parameter ||
             !((parameter->flags & pinning) || is_output(signature, parameter->keeper)))
             continue;
+        bool is_guess = !(parameter->flags & FERRULE_BORROWED) && parameter->keeper == FERRULE_NONE;
+        if (by_value && record && record->array && is_guess && array_stands_apart(output, held))
+            continue;
         PyObject *target = held_target(held);
         if (!target && PyErr_Occurred()) return -1;
         int result = !target                   ? 0

@@ -33,7 +33,8 @@ enum {
     ROOT_FINALIZED = 1 << 11,  /* the cycle collector has given it up */
     ROOT_VISITED = 1 << 12,    /* only during a walk over pins */
     ROOT_TRACED = 1 << 13,     /* tracemalloc knows its storage */
-    ROOT_RETIRING = 1 << 14,   /* holds what its fields used to, until it is no longer busy */
+    /* Until it is no longer busy: it holds what its fields used to, or it has `exports`. */
+    ROOT_RETIRING = 1 << 14,
     ROOT_LENDS_PARTS = 1 << 15, /* a view or a holder may point at what one of its fields owns */
 };
 
@@ -113,6 +114,7 @@ typedef struct Root {
     bool is_retained;    /* it owns one reference to an object that was there before it */
     Py_ssize_t widest;   /* the largest `span` of its pins */
     struct History *history; /* see parts.c */
+    Py_ssize_t exports; /* buffers of memory that a change to it could free */
     Pin *holders;
     /* At most one of these three runs first when the root is released. */
     const FerruleHandle *handle;
@@ -139,6 +141,7 @@ typedef enum HeldKind {
     HELD_TEMPORARY,  /* a `type` at `data`, to destruct */
     HELD_WRITE_BACK, /* a standard container `type` at `data`, to copy back into `object` */
     HELD_FILL, /* `object` is a handle; `data` is the `type` that the callee sets, then a copy */
+    HELD_PLACE, /* `object` is a view of an array, which must still be at the Grid in `data` */
     HELD_SURRENDERED, /* `object` is a root whose pins need a new holder */
 } HeldKind;
 
@@ -285,6 +288,20 @@ int parts_note(Pointer *owner, const FerruleType *type, char *address);
 void root_close_within(Pointer *root, const char *low, const char *high);
 __attribute__((cold)) bool view_survives(const Pointer *self);
 
+/* ---- exports.c ---- */
+/* What keeps the exported items of an object with an Array rule valid. */
+typedef struct ItemsLoan {
+    Pointer *root;
+    PyObject *copy;   /* shares them; may be NULL */
+    PyObject *locked; /* a list of roots; may be NULL */
+} ItemsLoan;
+
+int export_begin(ItemsLoan *export, Pointer *self, const Grid *grid); /* end it even if this fails */
+void export_end(ItemsLoan *export);
+int export_refuse(Call *call, Pointer *self);
+/* Whether an array that a call gave has memory of its own, and none of this other array's. */
+bool array_stands_apart(Pointer *output, const Held *argument);
+
 /* ---- holders.c ---- */
 /* BufferError if the root, or anything that pins it, is busy outside `call` (which may be NULL). */
 int root_require_idle(Pointer *root, Call *call);
@@ -406,6 +423,17 @@ static inline bool pointer_is_single(const Pointer *self) {
 
 static inline bool pointer_is_array(const Pointer *self) {
     return self->end != UNBOUNDED && !pointer_is_single(self);
+}
+
+/* Whether it stands for the items that its class's Array rule describes. */
+static inline bool has_items(const Pointer *self) {
+    return self->item->record && self->item->record->array && !pointer_is_array(self);
+}
+
+/* Before something that may change `self`. BufferError if that could free exported items. */
+static inline int export_require_none(Call *call, Pointer *self) {
+    const Root *details = UNLIKELY(self->root->flags & ROOT_RETIRING) ? self->root->details : NULL;
+    return details && details->exports ? export_refuse(call, self) : 0;
 }
 
 /* Whether its class has any of these FERRULE_OWN_ flags. */

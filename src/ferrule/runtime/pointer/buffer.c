@@ -51,7 +51,7 @@ static int export(Pointer *self, Py_buffer *view, int flags) {
 
 /* Whoever asks a container for its bytes means its elements, and not the pointers to them. */
 static int refuse_indirect(Pointer *self) {
-    if (!class_means(self, FERRULE_OWN_ELEMENTS) || !pointer_is_single(self) ||
+    if (!class_means(self, FERRULE_OWN_ELEMENTS) || has_items(self) || !pointer_is_single(self) ||
         !(self->item->record->description->flags & FERRULE_HOLDS_POINTERS))
         return 0;
     return fail_with(PyExc_TypeError,
@@ -63,6 +63,7 @@ static int refuse_indirect(Pointer *self) {
 int pointer_get_buffer(PyObject *self, Py_buffer *view, int flags) {
     static PyObject *switch_name;
     view->obj = NULL;
+    if (has_items((Pointer *)self)) return items_get_buffer((Pointer *)self, view, flags);
     if (!switch_name && !(switch_name = PyUnicode_InternFromString("__ferrule_buffer__")))
         return -1;
     /* NumPy asks for a buffer before it asks __array__, so a mixin with its own dtype declines. */
@@ -90,6 +91,7 @@ static PyObject *view_as(Pointer *self, Item *item) {
 }
 
 PyObject *pointer_as_buffer(Pointer *self, PyObject *unused UNUSED) {
+    if (has_items(self)) return PyMemoryView_FromObject((PyObject *)self);
     return view_as(self, self->item);
 }
 

@@ -12,7 +12,9 @@ static bool means(PyObject *object, unsigned meanings) {
 
 Py_ssize_t meaning_length(PyObject *self) {
     if (LIKELY(!means(self, FERRULE_OWN_ELEMENTS))) return pointer_length(self);
-    PyObject *size = ask_class("length", "(Oi)", self, means(self, FERRULE_OWN_SIZE));
+    PyObject *size = has_items((Pointer *)self)
+                         ? ask_class("row_count", "(O)", self)
+                         : ask_class("length", "(Oi)", self, means(self, FERRULE_OWN_SIZE));
     Py_ssize_t length = size ? PyNumber_AsSsize_t(size, PyExc_OverflowError) : -1;
     Py_XDECREF(size);
     return length;
@@ -21,6 +23,7 @@ Py_ssize_t meaning_length(PyObject *self) {
 PyObject *meaning_iterate(PyObject *self) {
     if (LIKELY(!means(self, FERRULE_OWN_ELEMENTS)))
         return strict_require_array((Pointer *)self, "iteration") < 0 ? NULL : pointer_iterate(self);
+    if (has_items((Pointer *)self)) return ask_class("rows", "(O)", self);
     return PyErr_Format(PyExc_TypeError, "%s is not iterable: no begin() and end() are bound",
                         Py_TYPE(self)->tp_name);
 }

@@ -57,3 +57,6 @@ PyObject *pointer_reduce(Pointer *self, PyObject *unused);
 
 /* ---- repr.c ---- */
 PyObject *pointer_repr(PyObject *self);
+
+/* ---- items.c ---- */
+int items_get_buffer(Pointer *self, Py_buffer *view, int flags);

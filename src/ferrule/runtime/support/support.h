@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "include/ferrule/abi.h"
+#include "include/ferrule/array_abi.h"
 #include "include/ferrule/standard_abi.h"
 
 /* All that follows is ours, and is called directly. So system headers go above, not in .c files. */

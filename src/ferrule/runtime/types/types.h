@@ -20,6 +20,33 @@ struct Item {
     PyObject *accepted;   /* the last foreign format that was found to match it */
 };
 
+/* A type of item, as NumPy has them. */
+typedef struct Dtype {
+    const char *name, *format;
+    char kind; /* b, i, u, f or c */
+    int size;
+} Dtype;
+
+/* The items of one array, with every stride set. */
+typedef struct Grid {
+    const Dtype *dtype;
+    Py_ssize_t count;
+    FerruleItems items;
+} Grid;
+
+typedef struct Region {
+    uintptr_t start, end;
+} Region;
+
+/* What an Array rule says of a class. */
+typedef struct ArrayClass {
+    Class *record;
+    const FerruleArray *rule;
+    const Dtype *dtype; /* NULL when it varies, or is no number */
+    bool protects;      /* a const object's items are const */
+    FerruleItems always;
+} ArrayClass;
+
 struct Class {
     Item item;
     FerruleType type;
@@ -38,6 +65,8 @@ struct Class {
     int spare_room;            /* for how many more */
     FerruleFunction *maker; /* its constructors, when calling the class can only mean one of them */
     const FerruleHandle *counted_by; /* its Handle rule, or a base's, if that has `retain` */
+    const ArrayClass *array; /* its own or a base's; may be NULL */
+    bool takes_arrays;      /* its own Array rule has `make` */
     bool converts;          /* it has an implicit constructor */
     enum { COUNTS_UNKNOWN, COUNTS_NONE, COUNTS_SOME } counts; /* of arrays, at any depth */
     unsigned meanings;      /* its flags and its bases', of which the FERRULE_OWN_ ones count */
@@ -141,6 +170,18 @@ int class_distance(const Class *derived, const Class *base); /* -1 when it is no
 void *class_upcast(const Class *derived, const Class *base, void *address);
 Class *class_most_derived(Class *record, void **address);
 int class_link_to_bases(Class *record);
+
+/* ---- array.c ---- */
+const Dtype *dtype_sized(char kind, Py_ssize_t size);              /* may be NULL */
+const Dtype *dtype_of_buffer(const Py_buffer *view, bool *swapped); /* likewise */
+int array_class_define(Class *record);
+int array_run(Class *record, FerruleInvoke operation, void *address, FerruleItems *items);
+int array_describe(Class *record, void *address, Grid *grid);
+Region grid_region(const Grid *grid); /* from its lowest byte to past its highest */
+
+static inline bool regions_overlap(Region one, Region other) {
+    return one.start < other.end && other.start < one.end;
+}
 
 /* ---- enum.c ---- */
 int enum_create(FerruleEnum *description, PyObject *module_name);

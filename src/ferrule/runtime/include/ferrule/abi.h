@@ -30,6 +30,7 @@ typedef struct FerruleFunction FerruleFunction;
 typedef struct FerruleModule FerruleModule;
 typedef struct FerruleCallback FerruleCallback;   /* private to the runtime */
 typedef struct FerruleStandard FerruleStandard;   /* see standard_abi.h */
+typedef struct FerruleArray FerruleArray;         /* see array_abi.h */
 
 /* ---- Values ---- */
 
@@ -298,6 +299,7 @@ struct FerruleClass {
     /* Since version 2. */
     const FerruleFieldExtra *const *field_extras; /* one for each field; it, or any, may be null */
     const char *refusal; /* calling the class raises this, since the library makes its objects */
+    const FerruleArray *array;
 };
 
 /* ---- Functions ---- */
@@ -402,6 +404,7 @@ enum {
     FERRULE_RETURNS_SELF = 1 << 5, /* gives the object itself, as `__iadd__` must */
     FERRULE_NO_RETURN = 1 << 24,   /* a callback, which ends the native call that it runs in */
     FERRULE_HAS_ON_ERROR = 1 << 25, /* so `on_error` can be read without knowing the module */
+    FERRULE_IN_PLACE = 1 << 29,     /* it gives no array new memory */
 };
 
 /* Python gets the result unless it is void or dropped, then the outputs: None, one, or a tuple.

@@ -2,6 +2,7 @@
 #ifndef FERRULE_TABLES_H
 #define FERRULE_TABLES_H
 
+#include "array_abi.h"
 #include "module.h"
 
 /* Something that the code files define, in a type that only the library's headers can spell. */

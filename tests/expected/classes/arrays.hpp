@@ -1,0 +1,6 @@
+template <class T> struct View {
+    T *at;
+    long count, step;
+};
+
+double sum(View<const double> numbers);
