@@ -9,13 +9,14 @@ from functools import partial
 
 import psutil
 
-from . import builds, calls, chart, memory, models, page, starts, threads
+from . import arrays, builds, calls, chart, memory, models, page, starts, threads
 from .operations import OPERATIONS
 from .results import Results
 from .workspace import HERE, prepare_environment
 
 GROUPS = {
     "calls": calls.measure,
+    "arrays": arrays.measure,
     "memory": memory.measure,
     "threads": threads.measure,
     "builds": builds.measure,

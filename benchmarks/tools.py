@@ -80,6 +80,17 @@ def nanobind_arguments() -> list[Word]:
     return [*flags, core, "-Wl,--gc-sections"]
 
 
+def nanobind_module(name: str, *arguments: Word, depends: list[Word]) -> ModuleType:
+    """Builds and imports `bindings/NAME.cpp`, which needs no library."""
+    compile_once(
+        WORK / f"{name}.so",
+        *(*CXX, "-O3", *EXTENSION, f"-I{SOURCES}", BINDINGS / f"{name}.cpp"),
+        *(*nanobind_arguments(), *arguments),
+        depends=[*depends, version("nanobind")],
+    )
+    return import_built(name)
+
+
 def _extension(compiler: list[str], source: Path, *arguments: Word, tool: str = "") -> None:
     compile_once(
         WORK / f"{source.stem}.so",
