@@ -303,6 +303,8 @@ class Api:
     """The types of `Convert` and `Array` rules that name a type or a template."""
     shadowed: frozenset[str] = frozenset()
     """Names of functions, variables, fields and enumerators that are also object-like macros."""
+    thrown_names: frozenset[str] = frozenset()
+    """The unqualified names of the classes that the headers throw, or document as thrown."""
     defines_symbols: bool = False
     """Some included file has an `external` definition, so only one object file may include it."""
 

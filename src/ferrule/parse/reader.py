@@ -28,6 +28,7 @@ from .declarations.attributes import restore_gcc_attributes
 from .declarations.functions import implied_equality, import_function
 from .declarations.linkage import defines_symbols
 from .declarations.records import Contents, signature_of
+from .declarations.thrown import thrown_names
 from .declarations.variables import import_variable
 from .macros.fields import add_field_macros
 from .macros.importer import import_macros
@@ -149,6 +150,7 @@ class _Reader:
                 for name in (names & context.index.macros.keys()) - field_macros
                 if table[name].parameters is None
             ),
+            thrown_names=thrown_names(context),
             defines_symbols=defines_symbols(context),
         )
 

@@ -286,6 +286,14 @@ class ArrayPlan:
     flags: set[ArrayFlag]
 
 
+@dataclass(frozen=True)
+class ExceptionPlan:
+    catcher: str
+    builtin: str
+    messages: tuple[str, ...]
+    """The members that may give its message."""
+
+
 @dataclass(kw_only=True, eq=False)
 class ClassPlan(Scope):
     key: str
@@ -307,6 +315,7 @@ class ClassPlan(Scope):
     array: ArrayPlan | None = None
     refusal: str | None = None
     """Why Python cannot call it."""
+    exception: ExceptionPlan | None = None
     mixins: list[str] = field(default_factory=list)
     parent_key: str | None = None
     """The key that it has in an inherited module."""
@@ -344,6 +353,8 @@ class Heritage:
     """The records and enums that `helpers` and `named_types` refer to."""
     annotations: Mapping[str, Name]
     """Of every class and enum that it or a parent has bound, by key."""
+    exceptions: frozenset[str] = frozenset()
+    """The keys of the exception classes among those."""
 
 
 @dataclass(kw_only=True)

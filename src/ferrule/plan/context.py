@@ -40,6 +40,7 @@ class Context:
         self.api = api
         self.is_cpp = api.language == "c++"
         self.parents = parents
+        self.inherited_exceptions = {key for parent in parents for key in parent.exceptions}
         self.strict = strict or any(parent.strict for parent in parents)
         self.failures = failures
         self.beliefs = beliefs

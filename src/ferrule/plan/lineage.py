@@ -59,6 +59,9 @@ def heritage(context: Context, name: str) -> Heritage:
         helpers=helpers,
         named_types=named_types,
         rule_tags={tagged.key: tagged for tagged in _bare_tags(context.api, types)},
+        exceptions=frozenset(
+            context.inherited_exceptions.union(k for k, c in context.classes.items() if c.exception)
+        ),
         annotations=annotations,
     )
 

@@ -23,6 +23,7 @@ from .declarations import (
     values,
 )
 from .declarations.calls import Call
+from .declarations.exceptions import plan_exceptions
 from .declarations.signatures import plan_signature
 from .failure import Failure, Unbindable
 from .naming.lookup import tag_key
@@ -82,6 +83,7 @@ def make_plan(
         _bind_namespace_alias(context, namespace)
     functions.drop_deleted(context)
     meanings.mark_meanings(context)
+    plan_exceptions(context)
     _report_omissions(context)
     values.make_room_for_variables(context)
     _bind_helpers(context)

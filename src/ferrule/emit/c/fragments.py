@@ -30,6 +30,7 @@ _DESCRIBED_BY = {
     **dict.fromkeys([Aspect.COPYING, Aspect.MOVING], "Copying"),
     **dict.fromkeys([Aspect.CASTS, Aspect.UP_CASTS], "Casts"),
     Aspect.CURSOR: "Cursor",
+    Aspect.CATCHER: "Catcher",
     Aspect.STANDARD: "Standard",
 }
 

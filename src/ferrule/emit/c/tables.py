@@ -9,6 +9,7 @@ from ...plan.bindings import (
     Attribute,
     ClassPlan,
     EnumPlan,
+    ExceptionPlan,
     FieldPlan,
     PropertyPlan,
     Scope,
@@ -100,6 +101,7 @@ def _class(plan: ClassPlan, types: TypeTable) -> Iterator[str]:
         subclass=address(plan.subclass),
         array=plan.array and _array(plan.array),
         refusal=plan.refusal and c_string(plan.refusal),
+        exception=plan.exception and _exception(plan.exception),
         field_extras=extras("FerruleFieldExtra", map(_field_extra, plan.fields)),
     )
     yield f"FERRULE_HIDDEN FerruleClass {plan.symbol} = {value};"
@@ -114,6 +116,15 @@ def _array(plan: ArrayPlan) -> str:
         make=plan.make,
     )
     return f"&(const FerruleArray){value}"
+
+
+def _exception(plan: ExceptionPlan) -> str:
+    value = initializer(
+        catcher=_datum(plan.catcher),
+        builtin=c_string(plan.builtin),
+        messages=c_string(" ".join(plan.messages)),
+    )
+    return f"&(const FerruleException){value}"
 
 
 def _field(owner: ClassPlan, field: FieldPlan, types: TypeTable) -> str:

@@ -53,6 +53,7 @@ class Aspect(StrEnum):
     CASTS = "casts"
     UP_CASTS = "upcast"
     CURSOR = "cursor"
+    CATCHER = "catcher"
     STANDARD = "standard"
 
 

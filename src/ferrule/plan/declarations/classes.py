@@ -65,7 +65,7 @@ def bind_members(context: Context, record: Record, plan: ClassPlan) -> None:
     _offer_len(context, plan)
 
 
-def _describe(
+def describe(
     context: Context, record: Record, *aspects: Aspect, other: model.Type | None = None
 ) -> str | None:
     """Traits can promise what does not compile, so an aspect may have humbler ones behind it.
@@ -91,9 +91,9 @@ def _describe(
 
 def _plan_layout(context: Context, record: Record, plan: ClassPlan) -> None:
     humbler = [Aspect.DESTRUCTIBLE_LAYOUT, Aspect.OPAQUE_LAYOUT] * context.is_cpp
-    plan.layout = _describe(context, record, Aspect.LAYOUT, *humbler)
+    plan.layout = describe(context, record, Aspect.LAYOUT, *humbler)
     if context.is_cpp:
-        plan.copying = _describe(context, record, Aspect.COPYING, Aspect.MOVING)
+        plan.copying = describe(context, record, Aspect.COPYING, Aspect.MOVING)
 
 
 def _plan_bases(context: Context, record: Record, plan: ClassPlan) -> None:
@@ -104,7 +104,7 @@ def _plan_bases(context: Context, record: Record, plan: ClassPlan) -> None:
     indirect = {each.key for base in bases for each in context.lookup.ancestry(base.key)[1:]}
     for base in (each for each in bases if each.key not in indirect):
         other = model.RecordType(base.key)
-        if casts := _describe(context, record, Aspect.CASTS, Aspect.UP_CASTS, other=other):
+        if casts := describe(context, record, Aspect.CASTS, Aspect.UP_CASTS, other=other):
             plan.bases.append((context.classes[base.key], casts))
 
 
@@ -115,7 +115,7 @@ def _plan_iteration(context: Context, record: Record, plan: ClassPlan) -> None:
         plan.element = value_converter(context, record.element)
     except Unbindable:
         return
-    plan.cursor = _describe(context, record, Aspect.CURSOR, other=record.element)
+    plan.cursor = describe(context, record, Aspect.CURSOR, other=record.element)
     plan.element = plan.element if plan.cursor else None
 
 

@@ -146,7 +146,13 @@ def _class(name: str, plan: ClassPlan) -> Class:
     for special, forms in {"__init__": plan.forms, **element_forms(plan)}.items():
         members += _overloads(special, forms)
     bases = [base.annotation for base, _ in plan.bases] or [POINTER]
+    if plan.exception and plan.exception.builtin not in _builtins_above(plan):
+        bases.append(Name("builtins", plan.exception.builtin))
     return Class(name, [*members, *_members(plan)], [*map(_mixin, plan.mixins), *bases], plan.doc)
+
+
+def _builtins_above(plan: ClassPlan) -> list[str]:
+    return [base.exception.builtin for base, _ in plan.bases if base.exception]
 
 
 def _mixin(path: str) -> Name:

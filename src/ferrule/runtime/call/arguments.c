@@ -118,7 +118,7 @@ static int convert(Call *call, int index) {
     call->counted =
         parameter->length != FERRULE_NONE || parameter_extra(call->prepared, index)->length;
     call->count = -1;
-    PyObject *object = call->objects[index];
+    PyObject *object = call->objects[index] = native_object(call->objects[index]);
     if (object == null_object) call->objects[index] = Py_None; /* all that later steps know */
     FerruleValue *value = &call->values[1 + index];
     if (parameter->role == FERRULE_CAPACITY)

@@ -51,6 +51,16 @@ PyObject *value_receive(const FerruleType *type, FerruleValue *value, const Orig
 /* A `type` made from `object` (by default when NULL), destructed when nothing needs it any more. */
 void *call_temporary(Call *call, const FerruleType *type, PyObject *object);
 
+/* ---- stand_in.c ---- */
+/* The bound class or object behind an exception class or its instance. Anything else is its own.
+ * They give borrowed references, and never raise. */
+PyObject *native_class(PyObject *type);
+PyObject *exception_object(PyObject *error);
+
+static inline PyObject *native_object(PyObject *object) {
+    return UNLIKELY(PyExceptionInstance_Check(object)) ? exception_object(object) : object;
+}
+
 /* ---- number.c ---- */
 int number_rank(const FerruleType *type, PyObject *object);
 int number_pass(Call *call, const FerruleType *type, PyObject *object, FerruleValue *value);

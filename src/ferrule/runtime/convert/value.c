@@ -2,6 +2,7 @@
 #include "private.h"
 
 int value_rank(const FerruleType *type, PyObject *object, bool implicit) {
+    object = native_object(object);
     switch (type->kind) {
     case FERRULE_VOID: return RANK_NONE;
     case FERRULE_STRING:
@@ -47,6 +48,7 @@ static int construct_array(Call *call, const FerruleType *type, PyObject *object
 }
 
 int value_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
+    object = native_object(object);
     if (is_number(type)) return number_construct(call, type, object, address);
     if (type->kind == FERRULE_STANDARD) return standard_construct(call, type, object, address);
     if (type->kind == FERRULE_RECORD)
@@ -179,6 +181,7 @@ void *call_temporary(Call *call, const FerruleType *type, PyObject *object) {
 }
 
 int value_pass(Call *call, const FerruleType *type, PyObject *object, FerruleValue *value) {
+    object = native_object(object);
     if (type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING)
         return address_pass(call, type, object, &value->as_pointer);
     if (type->kind == FERRULE_RECORD)

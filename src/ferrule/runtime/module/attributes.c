@@ -53,8 +53,10 @@ static PyObject *make(Builder *builder, PyObject *scope, const FerruleAttribute 
     void *entry = (void *)attribute->entry;
     switch (attribute->kind) {
     case FERRULE_IS_NAMESPACE: return Py_NewRef(((FerruleNamespace *)entry)->runtime);
-    case FERRULE_IS_CLASS:
-        return Py_NewRef(((Class *)((FerruleClass *)entry)->runtime)->item.python);
+    case FERRULE_IS_CLASS: {
+        const Class *record = ((FerruleClass *)entry)->runtime;
+        return Py_NewRef(record->exception ? record->exception : (PyObject *)record->item.python);
+    }
     case FERRULE_IS_ENUM: return Py_NewRef(enum_class(entry));
     case FERRULE_IS_ENUMERATOR: return enum_listed(entry, attribute->index);
     case FERRULE_IS_FUNCTION: return make_function(builder, scope, entry);

@@ -77,7 +77,7 @@ int class_define(FerruleClass *description, Module *module) {
     if (constructors) function_install(constructors);
     record->meanings = meanings_of(record);
     if (array_class_define(record) < 0) return -1;
-    if (!(record->item.python = create_type(record))) return -1;
+    if (!(record->item.python = create_type(record)) || thrown_define(record) < 0) return -1;
     return class_link_to_bases(record) < 0 ? -1 : fields_create(record);
 }
 

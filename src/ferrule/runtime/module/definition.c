@@ -129,6 +129,6 @@ static int execute(PyObject *python) {
         if ((*each)->flags & FERRULE_NO_RETURN) calls_need_exit = true;
     }
     if (define_types(module) < 0 || register_tables(module) < 0) return -1;
-    if (attributes_create(module, python) < 0) return -1;
+    if (attributes_create(module, python) < 0 || thrown_finish(module) < 0) return -1;
     return (module->contents = PyDict_Copy(namespace)) ? 0 : -1;
 }

@@ -40,6 +40,26 @@ static int meta_init(PyObject *type, PyObject *args, PyObject *keywords) {
     return PyType_Type.tp_init(type, args, keywords);
 }
 
+/* An exception class also counts as the bound class behind it. */
+static PyObject *meta_is_subclass(PyObject *type, PyObject *candidate) {
+    return PyObject_CallMethod((PyObject *)&PyType_Type, "__subclasscheck__", "OO", type,
+                               native_class(candidate));
+}
+
+static PyObject *meta_is_instance(PyObject *type, PyObject *candidate) {
+    static PyObject *plain_check;
+    if (!plain_check)
+        plain_check = PyObject_GetAttrString((PyObject *)&PyType_Type, "__instancecheck__");
+    PyObject *args[] = {type, native_object(candidate)};
+    return plain_check ? PyObject_Vectorcall(plain_check, args, 2, NULL) : NULL;
+}
+
+static PyMethodDef meta_methods[] = {
+    {"__instancecheck__", meta_is_instance, METH_O, NULL},
+    {"__subclasscheck__", meta_is_subclass, METH_O, NULL},
+    {0},
+};
+
 PyTypeObject PointerMeta = {
     PyVarObject_HEAD_INIT(NULL, 0)
     .tp_name = "ferrule._runtime.PointerMeta",
@@ -48,6 +68,7 @@ PyTypeObject PointerMeta = {
     .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,
     .tp_setattro = meta_setattr,
     .tp_init = meta_init,
+    .tp_methods = meta_methods,
 };
 
 int metaclass_ready(PyObject *module) {

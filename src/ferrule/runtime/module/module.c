@@ -14,6 +14,7 @@ static const FerruleApi runtime_api = {
     .release_object = release_object,
     .describe_error = describe_error,
     .fail = c_fail,
+    .note_object = note_object,
 };
 
 static PyModuleDef definition = {

@@ -22,5 +22,9 @@ PyObject *variable_read(const FerruleVariable *variable, const char *name, Modul
 int class_define(FerruleClass *description, Module *module);
 int class_add_typed(PyObject *module, const char *name, const char *doc, Item *item);
 
+/* ---- thrown.c ---- */
+int thrown_define(Class *record);   /* makes its exception class, if it has one */
+int thrown_finish(Module *module); /* once the classes have their members */
+
 /* ---- threads.c ---- */
 Pointer *thread_root(void); /* borrowed; it closes when this thread ends */

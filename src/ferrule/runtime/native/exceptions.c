@@ -6,15 +6,21 @@ static __thread struct Thrown {
     int code;
     char *message;
     PyObject *python;
+    ThrownObject object;
 } thrown;
 
 void note_exception(FerruleThrown kind, const char *message, int code, PyObject *python) {
     Visit visit;
+    if (thrown.object.held) thrown.object.release(thrown.object.held);
     free(thrown.message);
-    thrown = (struct Thrown){kind, code, message ? strdup(message) : NULL, NULL};
+    thrown = (struct Thrown){kind, code, .message = message ? strdup(message) : NULL};
     if (!python || !visit_begin(&visit)) return;
     thrown.python = Py_NewRef(python);
     visit_end(&visit);
+}
+
+void note_object(FerruleModule *module, void *held, void (*release)(void *), int has_message) {
+    thrown.object = (ThrownObject){module->runtime, held, release, has_message};
 }
 
 char *describe_error(PyObject *error) {
@@ -54,4 +60,7 @@ void native_raise(void) {
         error_give(PyObject_CallFunction(PyExc_OSError, "iO", caught.code, message));
     else PyErr_SetObject(exception_for(caught.kind), message);
     Py_XDECREF(message);
+    const ThrownObject *object = &caught.object;
+    if (object->held && object->module->raise_object) object->module->raise_object(object);
+    else if (object->held) object->release(object->held);
 }

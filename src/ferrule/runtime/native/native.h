@@ -4,6 +4,14 @@
 
 typedef struct Module Module;
 
+/* What C++ threw, kept alive. See FerruleApi.note_object. */
+typedef struct ThrownObject {
+    Module *module;
+    void *held;
+    void (*release)(void *held);
+    bool has_message;
+} ThrownObject;
+
 struct Module {
     PyModuleDef definition;
     FerruleModule *description;
@@ -13,6 +21,8 @@ struct Module {
     Py_ssize_t live_callbacks; /* in its whole family */
     Module *relative;          /* the next in a ring of the modules that inheritance connects */
     void *library;             /* for dlsym */
+    /* Replaces the current exception, if the object's class is an exception class. Releases it. */
+    void (*raise_object)(const ThrownObject *thrown);
 };
 
 /* Reads a member that abi.h gained in `version`: zero if the module that holds it is older. A hot
@@ -84,6 +94,7 @@ void print_fatal(const char *reason, PyObject *error); /* from any thread; `erro
 /* ---- exceptions.c ---- */
 void native_raise(void); /* what the guard has just caught */
 void note_exception(FerruleThrown thrown, const char *message, int code, PyObject *python);
+void note_object(FerruleModule *module, void *held, void (*release)(void *), int has_message);
 char *describe_error(PyObject *error); /* from any thread; the caller frees it */
 
 /* ---- c_guard.c ---- */

@@ -2,6 +2,7 @@
 #include "private.h"
 
 static Item *item_behind(PyObject *object, const char *function) {
+    object = native_class(native_object(object));
     Item *item = is_pointer(object)                         ? ((Pointer *)object)->item
                  : PyObject_TypeCheck(object, &PointerMeta) ? class_item((PyTypeObject *)object)
                                                             : NULL;

@@ -54,6 +54,7 @@ struct Class {
     const FerruleLayout *layout; /* NULL when opaque */
     Module *module;
     struct Field *fields;
+    PyObject *exception; /* the class that stands for it in its module, if it is thrown */
     struct TableClass *as_table; /* when rules call its function pointers: see call/tables.c */
     Class **derived;
     int derived_count;

@@ -247,6 +247,17 @@ typedef struct FerruleCursor {
     FerruleInvoke stop;    /* values[1] is the state, which it frees */
 } FerruleCursor;
 
+typedef struct FerruleCatcher {
+    void *(*find)(void *held); /* the thrown object, or null when it is of another class */
+} FerruleCatcher;
+
+/* What makes a class an exception class. Since version 2. */
+typedef struct FerruleException {
+    const FerruleCatcher *catcher;
+    const char *builtin;  /* the name of the built-in class that it derives from */
+    const char *messages; /* the members that may give its message, with spaces between */
+} FerruleException;
+
 /* The C++ class behind Python subclasses. Its base is at offset 0. */
 typedef struct FerruleSubclass {
     const FerruleLayout *layout;
@@ -300,6 +311,7 @@ struct FerruleClass {
     const FerruleFieldExtra *const *field_extras; /* one for each field; it, or any, may be null */
     const char *refusal; /* calling the class raises this, since the library makes its objects */
     const FerruleArray *array;
+    const FerruleException *exception;
 };
 
 /* ---- Functions ---- */
@@ -571,6 +583,10 @@ typedef struct FerruleApi {
     /* For C, which cannot throw: leaves the FERRULE_MAY_THROW call that this thread is in, as
      * `longjmp` does. Returns if there is none. Since version 2. */
     void (*fail)(FerruleThrown thrown, const char *message);
+    /* After note_exception: `held` keeps the thrown object, for a FerruleCatcher, until `release`.
+     * Without `has_message`, what was noted only names its type. Since version 2. */
+    void (*note_object)(FerruleModule *module, void *held, void (*release)(void *held),
+                        int has_message);
 } FerruleApi;
 
 #ifdef __cplusplus

@@ -60,8 +60,12 @@ template <class Exception, class Argument> [[noreturn]] inline void throw_as(Arg
 
 #ifdef __cpp_exceptions
 
-inline void note(FerruleThrown thrown, const char *message, int code = 0) {
+inline void release_thrown(void *held) { delete static_cast<std::exception_ptr *>(held); }
+
+inline void note(FerruleThrown thrown, const char *message, int code = 0, bool is_own = true) {
     ferrule_api->note_exception(thrown, message ? message : "", code, nullptr);
+    if (auto *held = new (std::nothrow) std::exception_ptr(std::current_exception()))
+        ferrule_api->note_object(ferrule_module, held, release_thrown, is_own);
 }
 
 // For what has no text of its own: the type's name, then its value if that can be shown.
@@ -72,7 +76,7 @@ inline void note_by_type(const std::type_info &type, const char *value) {
     __builtin_snprintf(text, sizeof text, "C++ exception of type %s%s%s", name ? name : type.name(),
                        *value ? ": " : "", value);
     __builtin_free(name);
-    note(FERRULE_THREW_RUNTIME, text);
+    note(FERRULE_THREW_RUNTIME, text, 0, false);
 }
 
 template <class Number> inline void note_number(const char *format, Number number) {
@@ -99,7 +103,21 @@ inline void note_other(const std::exception &error) {
 
 #endif
 
+template <class T> void *find_thrown([[maybe_unused]] void *held) {
+#ifdef __cpp_exceptions
+    try {
+        std::rethrow_exception(*static_cast<std::exception_ptr *>(held));
+    } catch (T &error) {
+        return __builtin_addressof(error);
+    } catch (...) {
+    }
+#endif
+    return nullptr;
+}
+
 } // namespace detail
+
+template <class T> constexpr FerruleCatcher catcher() { return {detail::find_thrown<T>}; }
 
 // The module's FerruleGuard.
 inline int guard(FerruleInvoke invoke, FerruleValue *values, int count) {

@@ -14,6 +14,7 @@
 #endif
 
 FERRULE_EXTERN const FerruleApi *ferrule_api;
+FERRULE_EXTERN FerruleModule *ferrule_module;
 
 /* The names are prefixed so that no library's macro or function hides them. */
 #define FERRULE_VALUES \

@@ -9,6 +9,7 @@
 typedef struct FerruleDatum FerruleDatum;
 
 FERRULE_HIDDEN const FerruleApi *ferrule_api;
+FERRULE_HIDDEN FerruleModule *ferrule_module;
 
 /* See shim/assert.h. Where no call from Python is there to leave, the C library has its way. */
 _Noreturn void __assert_fail(const char *, const char *, unsigned, const char *);
@@ -39,6 +40,7 @@ void Py_DecRef(FerruleObject *object);
         FerruleObject *runtime = PyImport_ImportModule("ferrule._runtime");   \
         if (!runtime) return 0;                                               \
         Py_DecRef(runtime);                                                   \
+        ferrule_module = &module;                                             \
         ferrule_api = PyCapsule_Import(FERRULE_API_CAPSULE, 0);               \
         return ferrule_api ? ferrule_api->define_module(&module) : 0;         \
     }
