@@ -22,6 +22,7 @@ UPWARD = {
     },
     "convert": {
         *("PointerMeta", "handle_run", "overload_converting", "overload_rank_tuple"),
+        "method_run",
         *("function_rank", "function_pass", "function_receive"),
         *("native_function_callee", "callbacks_keep_for_good"),
         *("standard_rank", "standard_construct", "standard_destruct", "standard_load"),

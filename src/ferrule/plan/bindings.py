@@ -316,6 +316,9 @@ class ClassPlan(Scope):
     refusal: str | None = None
     """Why Python cannot call it."""
     exception: ExceptionPlan | None = None
+    conversions: FunctionPlan | None = None
+    pointee: tuple[str, "ClassPlan"] | None = None
+    """Of a smart pointer: the method that follows it, and the class that it points to."""
     mixins: list[str] = field(default_factory=list)
     parent_key: str | None = None
     """The key that it has in an inherited module."""
@@ -391,4 +394,5 @@ class Plan:
         for entry in (each for each in entries if isinstance(each, PropertyPlan)):
             named += filter(None, [entry.getter, entry.setter])
         named += [field.call for each in self.classes for field in each.fields if field.call]
+        named += [each.conversions for each in self.classes if each.conversions]
         return named + [each.constructors for each in self.classes if each.constructors]

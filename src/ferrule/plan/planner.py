@@ -25,6 +25,7 @@ from .declarations import (
 from .declarations.calls import Call
 from .declarations.exceptions import plan_exceptions
 from .declarations.signatures import plan_signature
+from .declarations.stand_ins import plan_stand_ins
 from .failure import Failure, Unbindable
 from .naming.lookup import tag_key
 from .naming.names import python_name
@@ -83,6 +84,7 @@ def make_plan(
         _bind_namespace_alias(context, namespace)
     functions.drop_deleted(context)
     meanings.mark_meanings(context)
+    plan_stand_ins(context)
     plan_exceptions(context)
     _report_omissions(context)
     values.make_room_for_variables(context)

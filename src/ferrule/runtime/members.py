@@ -187,3 +187,37 @@ class Absent:
     __index__ = __int__ = __float__ = __fspath__ = __eq__ = __lt__ = __gt__ = _raise
     __le__ = __ge__ = __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _raise
     __hash__ = object.__hash__
+
+
+class _PointeeMethod:
+    """A member of what a smart pointer points to."""
+
+    def __init__(self, arrow: str, name: str, member: object) -> None:
+        self._arrow = arrow
+        self._name = name
+        self.__doc__ = member.__doc__
+
+    def _target(self, pointer: object) -> object:
+        target = getattr(pointer, self._arrow)()
+        if target is None:
+            raise ValueError(f"this {type(pointer).__name__} is null, so it has no {self._name}")
+        return target
+
+    def __get__(self, pointer: object, owner: type | None = None) -> object:
+        return self if pointer is None else getattr(self._target(pointer), self._name)
+
+
+class _PointeeField(_PointeeMethod):
+    def __set__(self, pointer: object, value: object) -> None:
+        setattr(self._target(pointer), self._name, value)
+
+
+def add_pointee_members(pointer: type, arrow: str, target: type) -> None:
+    """The smart pointer's own members come first, and so does its own lifetime."""
+    taken = {"close", "closed", "address"}.union(*map(vars, pointer.__mro__[:-2]))
+    for owner in target.__mro__[:-2]:
+        for name, member in vars(owner).items():
+            if name not in taken and not name.startswith("__") and hasattr(member, "__get__"):
+                kind = _PointeeField if hasattr(member, "__set__") else _PointeeMethod
+                setattr(pointer, name, kind(arrow, name, member))
+            taken.add(name)

@@ -17,6 +17,7 @@ int handle_finish(const struct Root *details); /* runs every step */
 
 /* Converting an argument to a class can call an implicit constructor. */
 Prepared *overload_converting(Class *record, PyObject *object, int *rank); /* never raises */
+PyObject *method_run(FerruleSignature *signature, PyObject *self); /* or a conversion operator */
 int overload_rank_tuple(Class *record, PyObject *tuple); /* as arguments for a constructor */
 
 /* The FERRULE_FUNCTION cases of convert/. */

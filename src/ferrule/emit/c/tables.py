@@ -102,6 +102,9 @@ def _class(plan: ClassPlan, types: TypeTable) -> Iterator[str]:
         array=plan.array and _array(plan.array),
         refusal=plan.refusal and c_string(plan.refusal),
         exception=plan.exception and _exception(plan.exception),
+        conversions=plan.conversions and address(plan.conversions.symbol),
+        pointee=plan.pointee and address(plan.pointee[1].symbol),
+        arrow=plan.pointee and c_string(plan.pointee[0]),
         field_extras=extras("FerruleFieldExtra", map(_field_extra, plan.fields)),
     )
     yield f"FERRULE_HIDDEN FerruleClass {plan.symbol} = {value};"

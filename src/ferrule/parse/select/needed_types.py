@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from ...model import Base, Enum, Function, Record, RecordType, Type
+from ...model import Base, Enum, Function, FunctionType, Record, RecordType, Type
 from ..clang.kinds import METHODS, RECORDS, Kind
 from ..clang.libclang import Cursor
 from ..clang.tokens import words
@@ -33,6 +33,8 @@ SMALL = 40
 """A template whose instances have no more members than this is cheap to bind."""
 MAX_MEMBERS = 4000
 """How many members the instances that no rule asks for may have, all together."""
+MAX_SIGNED_MEMBERS = 4000
+"""How many more the classes may have that the library's own signatures and fields name."""
 
 # These have no Python equivalent to be copied into, and mean nothing without their members.
 _STANDARD_CLASSES = words("""
@@ -62,6 +64,10 @@ class Closure:
         self._bases: set[str] = set()
         self._pending: dict[str, None] = {}
         self._budget = MAX_MEMBERS
+        self._in_signatures: set[str] = set()
+        self._signed_budget = MAX_SIGNED_MEMBERS
+        self._outermost: set[str] = set()
+        """These have members for a signature's sake, and pass none on."""
 
     def ask(self, cursor: Cursor, distance: int = ASKED) -> str:
         """Bind a record or an enum as one of the library's own."""
@@ -73,6 +79,14 @@ class Closure:
     def use(self, type: Type, distance: int = USED) -> None:
         for key in tag_keys(type):
             self._want(key, distance)
+        if isinstance(type, FunctionType) and distance <= USED:
+            self._note_signature(type)
+
+    def _note_signature(self, type: Type) -> None:
+        for key in tag_keys(type) if self._context.is_cpp else ():
+            if key not in self._in_signatures and key not in self.with_members:
+                self._in_signatures.add(key)
+                self._pending[key] = None
 
     def has(self, key: str) -> bool:
         return key in self._distance
@@ -93,8 +107,14 @@ class Closure:
         due = [key for key in self._pending if self._distance[key] == nearest]
         tags = self._context.types.tags
         full = dict.fromkeys(k for k in due if tags[k].kind != Kind.ENUM and self._gets_members(k))
-        for key in self._too_many(full, nearest == NAMED) if nearest != ASKED else ():
+        refused = self._too_many(full, nearest == NAMED) if nearest != ASKED else []
+        for key in refused:
             del full[key]
+        full |= dict.fromkeys(self._needed_anyway([key for key in due if key not in full]))
+        for key in refused:
+            if key not in full:
+                reason = f'only the type is bound, of many instances; add Instantiate("{key}")'
+                self._context.omit(tags[key], "(members)", key, "template", reason)
         for key in due:
             del self._pending[key]
             cursor = tags[key]
@@ -128,11 +148,32 @@ class Closure:
                 self._budget -= costs[name]
             else:
                 refused += families[name]
-        for key in refused:
-            tag = context.names.tag(tags[key])
-            reason = f'only the type is bound, of many instances; add Instantiate("{key}")'
-            context.omit(tags[key], "(members)", key, "template", reason)
         return refused
+
+    def _needed_anyway(self, keys: list[str]) -> Iterator[str]:
+        """A caller has to make or read what a signature names, wherever that is declared.
+
+        Not a class of the standard library, one that a rule converts, or a huge instance.
+        """
+        context, tags = self._context, self._context.types.tags
+        keys = [
+            key
+            for key in keys
+            if key in self._in_signatures
+            and tags[key].kind != Kind.ENUM
+            and not is_standard(key)
+            and (self._is_instance(key) or tags[key].definition())
+            and not context.types.has_rule(tags[key])
+        ]
+        self.bodies.explore(tags[key] for key in keys)
+        costs = {key: sum(1 for _ in self.bodies.all_members(tags[key])) for key in keys}
+        for key in sorted(keys, key=costs.__getitem__):
+            is_huge = costs[key] > 2 * LARGE and self._is_instance(key)
+            if costs[key] <= self._signed_budget and not is_huge:
+                self._signed_budget -= costs[key]
+                self._outermost.add(key)
+                context.omissions.pop((key, "(members)", context.files.locate(tags[key])), None)
+                yield key
 
     def _is_instance(self, key: str) -> bool:
         return self._context.is_cpp and is_instantiated(self._context.types.tags[key])
@@ -196,6 +237,8 @@ class Closure:
             self._want(nested_key, onward)
         for type in (*(f.type for f in record.fields), *(v.type for v in record.variables)):
             self.use(type, onward)
+            if onward <= USED:
+                self._note_signature(type)
         for method in record.methods:
             is_far = method.access != "public" or _builds_expression(method, key)
             self.use(method.type, BARE if is_far else onward)
@@ -205,7 +248,8 @@ class Closure:
 
     def onward(self, key: str) -> int:
         """The distance of the types that this record's members use."""
-        if self.is_large(key) or (is_standard(key) and self._is_instance(key)):
+        is_standard_instance = is_standard(key) and self._is_instance(key)
+        if self.is_large(key) or is_standard_instance or key in self._outermost:
             return BARE
         if not self._is_instance(key):
             return USED

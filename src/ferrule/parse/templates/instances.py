@@ -36,6 +36,7 @@ Question = tuple[str, Callable[[Answer], None]]
 _RANGE = ("begin", "end")
 _ARITHMETIC = re.compile(r"operator(?:[-+*/]=?|[=!]=)")
 _PYTHON_NUMBERS = ("long", "double")
+_PYTHON_VALUES = ("bool", *_PYTHON_NUMBERS, "std::string")
 
 
 def omit_template(context: Context, cursor: Cursor, name: str, parent: str) -> None:
@@ -157,13 +158,20 @@ class Templates:
     def _guesses(self, key: str, member: Member) -> Iterator[list[str]]:
         """Arguments that a user of an instance would expect to work without a rule of their own."""
         cursor = member.cursor
-        if cursor.kind != Kind.FUNCTION_TEMPLATE or not self._closure.is_named(key):
-            return
-        if not self._closure.contents[key].record.template_arguments:
+        if cursor.kind != Kind.FUNCTION_TEMPLATE:
             return
         names = [each.name() for each in template_parameters(cursor) if not has_default(each)]
         types = [each.spelling() for each in cursor.type().parameters()]
         plain = [re.sub(r"^const | ?&+$", "", type) for type in types]
+        record = self._closure.contents[key].record
+        if member.name == CONSTRUCTOR and len(names) == 1 and plain:
+            if plain[0] == names[0] and _is_constrained(cursor) and not is_standard(key):
+                yield from ([type] for type in _PYTHON_VALUES)
+                return
+            if len(plain) == 1 and plain[0].endswith(f"{record.name}<{names[0]}>"):
+                yield from self._derived_targets(key)
+        if not (record.template_arguments and self._closure.is_named(key)):
+            return
         # A constructor that takes any values at all is given Python's numbers.
         is_deliberate = len(types) > 1 or cursor.printed().count("explicit ") > 0
         if member.name == CONSTRUCTOR and plain == names and is_deliberate:
@@ -175,6 +183,15 @@ class Templates:
                 yield [key]
             elif plain == names and element.kind != TypeKind.INVALID:
                 yield [spell(element)]
+
+    def _derived_targets(self, key: str) -> Iterator[list[str]]:
+        """For `Ptr<Base>`, each `Derived` of which the library uses a `Ptr<Derived>`."""
+        prefix = key.partition("<")[0] + "<"
+        for other in self._context.types.tags:
+            if other != key and other.startswith(prefix):
+                target = other[len(prefix) : -1]
+                if self._closure.bodies.derives(target, key[len(prefix) : -1]):
+                    yield [target]
 
     def _add_default(
         self, template: Cursor, name: str, parent: str, key: str | None, answer: Answer
@@ -286,6 +303,13 @@ class Templates:
 
 def _is_operator(name: str) -> bool:
     return bool(re.match(r"operator[^\w\s\"]", name))
+
+
+def _is_constrained(cursor: Cursor) -> bool:
+    """Whether a template of one argument says which it takes, so that trying some is no guess."""
+    parameters, text = template_parameters(cursor), cursor.printed()
+    has_concept = not re.match(r"(?:class|typename)\b", parameters[0].printed())
+    return len(parameters) > 1 or has_concept or bool(re.search(r"\brequires\b|enable_if", text))
 
 
 def _needs_no_arguments(cursor: Cursor) -> bool:

@@ -53,7 +53,8 @@ def converting_parameter(function: model.Function) -> model.Type | None:
 
 
 def _converted_from(context: Context, declaration: model.Record) -> list[Name]:
-    annotations = []
+    sources = (each.parent for each in context.lookup.convertible_to.get(declaration.key, ()))
+    annotations = [context.classes[key].annotation for key in sources if key in context.classes]
     for source in filter(None, map(converting_parameter, declaration.methods)):
         if number := shorthands.NUMBERS.get(type(source)):
             annotations.append(number)

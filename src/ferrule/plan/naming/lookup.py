@@ -21,6 +21,12 @@ def tag_key(type: Type) -> str | None:
     return None
 
 
+def is_conversion(method: Function) -> bool:
+    """Whether its result may be passed in place of its object."""
+    converts = (method.kind == "conversion" and not method.explicit) or method.name == "operator->"
+    return converts and method.access == "public" and not method.deleted
+
+
 def same_slot(first: Function, second: Function) -> bool:
     """Whether one method would override the other."""
 
@@ -54,6 +60,15 @@ class Lookup:
             for name in self.names(function):
                 found[name] = (*found.get(name, ()), function)
         return found
+
+    @cached_property
+    def convertible_to(self) -> dict[str, list[Function]]:
+        """The conversions that give each class."""
+        found = defaultdict(list)
+        for record in self._api.records.values():
+            for method in filter(is_conversion, record.methods):
+                found[tag_key(method.type.result) or ""].append(method)
+        return dict(found)
 
     @cached_property
     def entries(self) -> list[Function]:

@@ -145,10 +145,31 @@ def _class(name: str, plan: ClassPlan) -> Class:
     members = [member for field in plan.fields for member in _field(field)]
     for special, forms in {"__init__": plan.forms, **element_forms(plan)}.items():
         members += _overloads(special, forms)
+    if plan.pointee:
+        taken = {"close", "closed", "address", *_member_names(plan)}
+        members += _pointee_members(plan.pointee[1], taken)
     bases = [base.annotation for base, _ in plan.bases] or [POINTER]
     if plan.exception and plan.exception.builtin not in _builtins_above(plan):
         bases.append(Name("builtins", plan.exception.builtin))
     return Class(name, [*members, *_members(plan)], [*map(_mixin, plan.mixins), *bases], plan.doc)
+
+
+def _member_names(plan: ClassPlan) -> Iterator[str]:
+    yield from (*plan.attributes, *(field.name for field in plan.fields))
+    for base, _ in plan.bases:
+        yield from _member_names(base)
+
+
+def _pointee_members(plan: ClassPlan, taken: set[str]) -> Iterator[Member]:
+    for field in plan.fields:
+        yield from _field(field) if field.name not in taken else ()
+    for name, attribute in plan.attributes.items():
+        is_method = isinstance(attribute.entry, FunctionPlan) and attribute.entry.is_method
+        if is_method and name not in taken and not name.startswith("__"):
+            yield from _attribute(plan, name, attribute)
+    taken.update(plan.attributes, (field.name for field in plan.fields))
+    for base, _ in plan.bases:
+        yield from _pointee_members(base, taken)
 
 
 def _builtins_above(plan: ClassPlan) -> list[str]:

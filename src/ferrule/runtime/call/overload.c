@@ -89,6 +89,11 @@ Prepared *overload_converting(Class *record, PyObject *object, int *rank) {
     return best && !(best->signature->flags & FERRULE_DELETED) ? best : NULL;
 }
 
+PyObject *method_run(FerruleSignature *signature, PyObject *self) {
+    Prepared *prepared = prepare(signature);
+    return prepared ? call_general(self, NULL, 0, NULL, prepared) : NULL;
+}
+
 int overload_rank_tuple(Class *record, PyObject *tuple) {
     FerruleFunction *constructors = record->description->constructors;
     Py_ssize_t count = PyTuple_GET_SIZE(tuple);

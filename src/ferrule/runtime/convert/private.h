@@ -2,6 +2,25 @@
 #pragma once
 #include "convert.h"
 
+/* ---- value.c ---- */
+int own_rank(const FerruleType *type, PyObject *object, bool implicit); /* with no stand-in */
+
+/* ---- stand_in.c ---- */
+/* These two are for an object that has_conversions(). */
+int conversion_rank(const FerruleType *type, PyObject *object);
+/* What to pass for it, which `call` holds: itself, unless only a conversion suits `type`. */
+PyObject *conversion_apply(Call *call, const FerruleType *type, PyObject *object);
+
+static inline bool has_conversions(PyObject *object) {
+    const Class *record = is_pointer(object) ? ((Pointer *)object)->item->record : NULL;
+    return UNLIKELY(record && record->has_conversions);
+}
+
+static inline PyObject *stand_in(Call *call, const FerruleType *type, PyObject *object) {
+    object = native_object(object);
+    return has_conversions(object) ? conversion_apply(call, type, object) : object;
+}
+
 /* ---- number.c ---- */
 PyObject *number_receive(const FerruleType *type, FerruleValue value);
 

@@ -19,6 +19,7 @@ static Pointer *convert(Call *call, Prepared *constructor, PyObject *object) {
 }
 
 int record_pass(Call *call, Class *record, PyObject *object, bool implicit, void **address) {
+    if (implicit && !(object = stand_in(call, &record->type, object))) return -1;
     Pointer *given = is_pointer(object) ? (Pointer *)object : NULL;
     if (!given ||
         (given->item != &record->item && class_distance(given->item->record, record) < 0)) {

@@ -3,6 +3,12 @@
 
 int value_rank(const FerruleType *type, PyObject *object, bool implicit) {
     object = native_object(object);
+    int rank = own_rank(type, object, implicit);
+    bool converts = rank >= RANK_NONE && implicit && has_conversions(object);
+    return converts ? conversion_rank(type, object) : rank;
+}
+
+int own_rank(const FerruleType *type, PyObject *object, bool implicit) {
     switch (type->kind) {
     case FERRULE_VOID: return RANK_NONE;
     case FERRULE_STRING:
@@ -48,7 +54,7 @@ static int construct_array(Call *call, const FerruleType *type, PyObject *object
 }
 
 int value_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
-    object = native_object(object);
+    if (!(object = stand_in(call, type, object))) return -1;
     if (is_number(type)) return number_construct(call, type, object, address);
     if (type->kind == FERRULE_STANDARD) return standard_construct(call, type, object, address);
     if (type->kind == FERRULE_RECORD)
@@ -181,7 +187,7 @@ void *call_temporary(Call *call, const FerruleType *type, PyObject *object) {
 }
 
 int value_pass(Call *call, const FerruleType *type, PyObject *object, FerruleValue *value) {
-    object = native_object(object);
+    if (!(object = stand_in(call, type, object))) return -1;
     if (type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING)
         return address_pass(call, type, object, &value->as_pointer);
     if (type->kind == FERRULE_RECORD)

@@ -209,6 +209,17 @@ static int add_cursors(Builder *builder) {
     return 0;
 }
 
+static int add_pointee_members(Module *module) {
+    for (FerruleClass *const *each = module->description->classes; each && *each; each++) {
+        const FerruleClass *pointee = SINCE(2, module, (*each)->pointee);
+        if (pointee && discard(python_call("ferrule.runtime.members", "add_pointee_members", "(OsO)",
+                                           ((Class *)(*each)->runtime)->item.python, (*each)->arrow,
+                                           ((Class *)pointee->runtime)->item.python)) < 0)
+            return -1;
+    }
+    return 0;
+}
+
 int attributes_create(Module *module, PyObject *python) {
     const FerruleModule *description = module->description;
     Builder builder = {.module = module, .python = python};
@@ -218,6 +229,7 @@ int attributes_create(Module *module, PyObject *python) {
         for (int i = 0; result == 0 && i < description->attribute_count; i++)
             if ((description->attributes[i].kind == FERRULE_IS_MIXIN) == mixins)
                 result = add(&builder, &description->attributes[i]);
+    if (result == 0) result = add_pointee_members(module);
     /* A `__getattr__` ends CPython's specialisation too, and our own lookup is then the quicker. */
     if (result == 0 && builder.explanations && (result = give_own_class(python)) == 0)
         result = discard(python_call("ferrule.runtime.members", "explain_misses", "(OO)", python,

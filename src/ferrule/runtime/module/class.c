@@ -75,6 +75,9 @@ int class_define(FerruleClass *description, Module *module) {
     for (int i = 0; constructors && i < constructors->count; i++)
         record->converts |= (constructors->overloads[i]->flags & FERRULE_IMPLICIT) != 0;
     if (constructors) function_install(constructors);
+    record->has_conversions = SINCE(2, module, description->conversions) != NULL;
+    for (int i = 0; i < description->base_count; i++)
+        record->has_conversions |= base_of(record, i)->has_conversions;
     record->meanings = meanings_of(record);
     if (array_class_define(record) < 0) return -1;
     if (!(record->item.python = create_type(record)) || thrown_define(record) < 0) return -1;

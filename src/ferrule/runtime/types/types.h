@@ -69,6 +69,7 @@ struct Class {
     const ArrayClass *array; /* its own or a base's; may be NULL */
     bool takes_arrays;      /* its own Array rule has `make` */
     bool converts;          /* it has an implicit constructor */
+    bool has_conversions;   /* it or a base has a conversion operator, or `operator->` */
     enum { COUNTS_UNKNOWN, COUNTS_NONE, COUNTS_SOME } counts; /* of arrays, at any depth */
     unsigned meanings;      /* its flags and its bases', of which the FERRULE_OWN_ ones count */
 };

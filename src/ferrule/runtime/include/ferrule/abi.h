@@ -312,6 +312,10 @@ struct FerruleClass {
     const char *refusal; /* calling the class raises this, since the library makes its objects */
     const FerruleArray *array;
     const FerruleException *exception;
+    /* Methods that take nothing, and whose result may be passed in the object's place. */
+    FerruleFunction *conversions;
+    FerruleClass *pointee; /* of a smart pointer, which then has its members too */
+    const char *arrow;     /* the method that gives that */
 };
 
 /* ---- Functions ---- */
