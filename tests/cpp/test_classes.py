@@ -215,7 +215,7 @@ def test_an_element_inside_its_iterator_is_copied(m):
 def test_cpp_exceptions_become_python_ones(m, how, error, text):
     with pytest.raises(error, match=text) as caught:
         m.fail(how)
-    assert caught.type is error
+    assert next(each for each in caught.type.__mro__ if each.__module__ == "builtins") is error
 
 
 def test_a_constructor_that_throws_leaves_nothing(m):

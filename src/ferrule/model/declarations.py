@@ -198,6 +198,8 @@ class Record(Tagged):
     fields: tuple[Field, ...] = ()
     methods: tuple[Function, ...] = ()
     variables: tuple[Variable, ...] = ()
+    protected: tuple[Field | Function, ...] = ()
+    """Its protected fields, and methods that are not virtual, if a `Virtual` rule needs them."""
     declares_constructor: bool = False
     """It declares a constructor of any access, so the compiler supplies no default one."""
     transparent: bool = False

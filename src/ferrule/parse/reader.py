@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack
+from dataclasses import replace
 from tempfile import TemporaryDirectory
 
 from ..errors import BuildError
@@ -20,6 +21,7 @@ from ..model import (
     Type,
     Variable,
 )
+from ..rules import Virtual
 from .clang.frontend import Frontend
 from .clang.kinds import ALIASES, RECORDS, TAGS, TEMPLATES, Kind, TypeKind
 from .clang.libclang import Cursor
@@ -27,7 +29,7 @@ from .context import Context
 from .declarations.attributes import restore_gcc_attributes
 from .declarations.functions import implied_equality, import_function
 from .declarations.linkage import defines_symbols
-from .declarations.records import Contents, signature_of
+from .declarations.records import Contents, protected_members, signature_of
 from .declarations.thrown import thrown_names
 from .declarations.variables import import_variable
 from .macros.fields import add_field_macros
@@ -35,7 +37,7 @@ from .macros.importer import import_macros
 from .macros.table import MacroTable
 from .request import ParseRequest
 from .select.index import Entry, is_standard
-from .select.needed_types import ASKED, NAMED, USED, Closure
+from .select.needed_types import ASKED, BARE, NAMED, USED, Closure
 from .select.selection import Selection, is_reserved
 from .templates.expression_results import evaluate_expressions
 from .templates.failing_methods import screen_large_instances
@@ -101,6 +103,8 @@ class _Reader:
         self._close()
         field_macros = add_field_macros(context, closure, table)
         self._close()
+        loose_types += self._add_protected_members()
+        self._close()
         evaluate_expressions(context, closure, self._functions)
         screen_large_instances(context, closure)
         for group in (self._functions, self._variables, self._aliases):
@@ -153,6 +157,26 @@ class _Reader:
             thrown_names=thrown_names(context),
             defines_symbols=defines_symbols(context),
         )
+
+    def _add_protected_members(self) -> list[Type]:
+        """For each class that Python may subclass, and its bases."""
+        context, closure = self._context, self._closure
+        if not any(isinstance(rule, Virtual) for rule in context.request.rules):
+            return []
+        virtual = {
+            k for k, c in closure.contents.items() if any(m.virtual for m in c.record.methods)
+        }
+        families = (set(closure.bodies.ancestry(key)) for key in closure.with_members)
+        related = {key for family in families if family & virtual for key in family}
+        types = []
+        for key, contents in closure.contents.items():
+            if key in related and key in closure.with_members and not is_standard(key):
+                members = tuple(protected_members(context, closure.bodies, key))
+                contents.record = replace(contents.record, protected=members)
+                types += [each.type for each in members]
+        for type in types:
+            closure.use(type, BARE)
+        return types
 
     def _macro_names(self) -> list[str]:
         placed, includes = self._context.index.macro_files.items(), self._selection.includes_macro

@@ -42,6 +42,7 @@ class TypeFlag(Constant):
     NEEDS_BOUNDS = auto()
     ATOMIC = auto()
     TAKES_FILE = auto()
+    TAKES_STREAM = auto()
 
 
 class FieldFlag(Constant):
@@ -153,3 +154,4 @@ class Is(Constant):
     COMPUTED = auto()
     EXPLANATION = auto()
     PROPERTY = auto()
+    PROTECTED = auto()

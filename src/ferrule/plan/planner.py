@@ -24,6 +24,7 @@ from .declarations import (
 )
 from .declarations.calls import Call
 from .declarations.exceptions import plan_exceptions
+from .declarations.protected import bind_protected
 from .declarations.signatures import plan_signature
 from .declarations.stand_ins import plan_stand_ins
 from .failure import Failure, Unbindable
@@ -84,6 +85,7 @@ def make_plan(
         _bind_namespace_alias(context, namespace)
     functions.drop_deleted(context)
     meanings.mark_meanings(context)
+    bind_protected(context)
     plan_stand_ins(context)
     plan_exceptions(context)
     _report_omissions(context)

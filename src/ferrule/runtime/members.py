@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, NoReturn
 
+_IMMUTABLE_TYPE = 1 << 8
+"""In `__flags__`. A bound class has it, and one from a class statement does not."""
 _NOT_MIXED_IN = {
     "__module__",
     "__qualname__",
@@ -221,3 +223,34 @@ def add_pointee_members(pointer: type, arrow: str, target: type) -> None:
                 kind = _PointeeField if hasattr(member, "__set__") else _PointeeMethod
                 setattr(pointer, name, kind(arrow, name, member))
             taken.add(name)
+
+
+class ProtectedMethod:
+    """Only an instance of a Python subclass has it."""
+
+    def __init__(self, method: "Any") -> None:
+        self._method = method
+        self.__doc__ = method.__doc__
+
+    def _bound(self, instance: object) -> "Any":
+        if type(instance).__flags__ & _IMMUTABLE_TYPE:
+            raise AttributeError(f"{self._method.__qualname__} is protected: use it in a subclass")
+        return self._method.__get__(instance)
+
+    def __get__(self, instance: object, owner: type | None = None) -> object:
+        return self._method if instance is None else self._bound(instance)
+
+
+class ProtectedField(ProtectedMethod):
+    def __init__(self, access: "Any", is_assignable: bool) -> None:
+        super().__init__(access)
+        self._is_assignable = is_assignable
+
+    def __get__(self, instance: object, owner: type | None = None) -> object:
+        return self if instance is None else self._bound(instance)()
+
+    def __set__(self, instance: object, value: object) -> None:
+        access = self._bound(instance)
+        if not self._is_assignable:
+            raise AttributeError(f"{self._method.__qualname__} cannot be assigned from Python")
+        access(value)

@@ -25,6 +25,7 @@ from ...plan.code.expressions import (
     Ordered,
     Present,
     Printed,
+    ProtectedMember,
     Slot,
     Truth,
     TupleItem,
@@ -77,6 +78,8 @@ class ExpressionWriter:
                 return f"(({code(owner)} *){slot(1)}.as_pointer)->{field.name}"
             case AsTypeOf(member, operand):
                 return f"(decltype({text(member)}))({text(operand)})"
+            case ProtectedMember(this, field):
+                return f"::ferrule::as_subclass<ferrule_access>({text(this)}).{field.name}"
             case TupleItem(index, operand):
                 self.includes.add("tuple")
                 return f"::std::get<{index}>({text(operand)})"

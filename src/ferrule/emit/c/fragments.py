@@ -31,6 +31,7 @@ _DESCRIBED_BY = {
     **dict.fromkeys([Aspect.CASTS, Aspect.UP_CASTS], "Casts"),
     Aspect.CURSOR: "Cursor",
     Aspect.CATCHER: "Catcher",
+    Aspect.STREAM: "Stream",
     Aspect.STANDARD: "Standard",
 }
 
@@ -71,6 +72,8 @@ def _lines(writer: ExpressionWriter, fragment: Fragment) -> list[str]:
             arguments = ", ".join(map(spell.code, types))
             if aspect == Aspect.STANDARD:
                 writer.includes.add("ferrule/standard.hpp")
+            elif aspect == Aspect.STREAM:
+                writer.includes.add("ferrule/streams.hpp")
             made = f"::ferrule::{aspect.name.lower()}<{arguments}>()"
             value = made if spell.is_cpp else f"FERRULE_C_LAYOUT({arguments})"
             return _datum(f"const Ferrule{_DESCRIBED_BY[aspect]} {name}", value)

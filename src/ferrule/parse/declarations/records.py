@@ -74,6 +74,21 @@ def import_record(
     return _Importer(context, bodies, record, wanted).run(body)
 
 
+def protected_members(context: Context, bodies: Bodies, key: str) -> Iterator[Field | Function]:
+    """Those of one class that `import_record` leaves out."""
+    body = bodies.get(key)
+    for cursor in body.cursor.type().fields() if body else ():
+        if cursor.access() == "protected" and cursor.name().isidentifier():
+            type = context.types.declared(cursor, cursor.type())
+            yield Field(**context.describe(cursor, cursor.name(), key), type=type)
+    for member in body.members if body else ():
+        is_plain = member.cursor.kind in METHODS and not member.cursor.has("CXXMethod_isVirtual")
+        if is_plain and member.access == "protected" and member.name != CONSTRUCTOR:
+            method = import_function(context, member.cursor, key)
+            if method.kind == "method" and not method.deleted:
+                yield replace(method, access="protected")
+
+
 def _is_transparent(cursor: Cursor) -> bool:
     is_marked = cursor.kind == Kind.UNION and cursor.has("Cursor_hasAttrs")
     return is_marked and "transparent_union" in cursor.printed()

@@ -121,10 +121,15 @@ class Bodies:
             for base, _ in body.bases:
                 yield from self.lookup(base, name)
 
+    def ancestry(self, key: str) -> Iterator[str]:
+        """A class and its public bases."""
+        yield key
+        body = self._bodies.get(key)
+        for base, _ in body.bases if body else ():
+            yield from self.ancestry(self._context.names.tag(base).key)
+
     def derives(self, key: str, base: str) -> bool:
-        body, tag = self._bodies.get(key), self._context.names.tag
-        bases = body.bases if body else []
-        return key == base or any(self.derives(tag(each).key, base) for each, _ in bases)
+        return base in self.ancestry(key)
 
     def all_members(self, cursor: Cursor) -> Iterator[Member]:
         if body := self._bodies.get(self._context.names.tag(cursor).key):

@@ -73,6 +73,14 @@ class AsTypeOf(Expression):
 
 
 @dataclass(frozen=True)
+class ProtectedMember(Expression):
+    """A field, in an invoker that is `inside` its class."""
+
+    object: Expression
+    field: Field
+
+
+@dataclass(frozen=True)
 class TupleItem(Expression):
     index: int
     operand: Expression

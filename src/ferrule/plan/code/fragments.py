@@ -54,6 +54,7 @@ class Aspect(StrEnum):
     UP_CASTS = "upcast"
     CURSOR = "cursor"
     CATCHER = "catcher"
+    STREAM = "stream"
     STANDARD = "standard"
 
 

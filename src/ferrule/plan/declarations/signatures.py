@@ -16,6 +16,7 @@ from ..converters.base import Converter
 from ..converters.converted import as_class
 from ..converters.dispatch import value_converter
 from ..converters.records import converting_parameter
+from ..converters.streams import taking_files
 from ..naming.lookup import tag_key
 from ..naming.names import parameter_names, symbol
 from ..rules import (
@@ -125,7 +126,7 @@ def _parameter_converter(context: Context, type: model.Type, places: tuple[str, 
     if isinstance(type, model.Reference) and isinstance(type.target, model.Array):
         decayed = value_converter(context, model.Pointer(type.target.element))
         return replace(decayed, passing=converter.passing, nullable=False)
-    return converter
+    return taking_files(context, type, converter)
 
 
 def _is_scoped_enum(context: Context, type: model.Type) -> bool:

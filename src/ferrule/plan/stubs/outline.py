@@ -94,6 +94,9 @@ def _attribute(scope: Scope, name: str, attribute: Attribute) -> Iterator[Member
     qualifier = _typing("ClassVar" if isinstance(scope, ClassPlan) else "Final")
     if attribute.kind == Is.EXPLANATION:
         return
+    if attribute.kind == Is.PROTECTED and attribute.index and isinstance(entry, FunctionPlan):
+        yield Variable(name, entry.overloads[0].result.gives_any, entry.overloads[0].doc)
+        return
     if attribute.kind == Is.COMPUTED and isinstance(entry, FunctionPlan):
         returns = next(form.returns for form in entry.forms if not form.arguments)
         annotation = returns if len(entry.overloads) > 1 else qualifier[returns]

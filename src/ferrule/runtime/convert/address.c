@@ -186,6 +186,7 @@ int address_rank(const FerruleType *type, PyObject *object, bool implicit) {
     int rank = RANK_NONE;
     if (is_pointer(object)) rank = pointer_rank(type, item, (Pointer *)object);
     else if ((type->flags & FERRULE_TAKES_FILE) && is_file(object)) rank = RANK_PROMOTED;
+    else if (is_stream(type, object)) rank = RANK_PROMOTED;
     else if (c_string_rank(type, object) < RANK_NONE) rank = c_string_rank(type, object);
     else if (PyObject_CheckBuffer(object) && takes_buffer(type, item))
         rank = buffer_rank(type, item, object);
@@ -211,6 +212,8 @@ static int refuse(Call *call, const FerruleType *type, Item *item, PyObject *obj
                          name);
     if (type->flags & FERRULE_TAKES_FILE)
         return call_fail_type(call, "a FILE, or a file from open() or tempfile", object);
+    if (type->flags & FERRULE_TAKES_STREAM)
+        return call_fail_type(call, "an open file, an io.StringIO or an io.BytesIO", object);
     if (item->record) return call_fail_type(call, name, object);
     if (item->type->kind == FERRULE_STANDARD)
         return call_fail(call, PyExc_TypeError,
@@ -491,6 +494,7 @@ int address_pass(Call *call, const FerruleType *type, PyObject *object, void **a
     }
     if ((type->flags & FERRULE_TAKES_FILE) && is_file(object))
         return file_pass(call, object, address);
+    if (is_stream(type, object)) return stream_pass(call, type, object, address);
     int found = c_string_pass(call, type, object, address);
     if (found) return found < 0 ? -1 : 0;
     if (PyObject_CheckBuffer(object) && takes_buffer(type, item))

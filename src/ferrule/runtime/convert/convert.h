@@ -103,6 +103,9 @@ bool pointer_is_strict(const Pointer *self);
 /* `attempt` is what is being done, for the message. It passes any pointer that is not strict. */
 int strict_require_array(Pointer *self, const char *attempt);
 
+/* ---- stream.c ---- */
+long long use_stream(PyObject *adapter, FerruleStreamAction action, char *data, long long count);
+
 /* ---- record.c ---- */
 /* The address of `object` as a `record`, held by `call`. */
 int record_pass(Call *call, Class *record, PyObject *object, bool implicit, void **address);

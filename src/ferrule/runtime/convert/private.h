@@ -50,6 +50,10 @@ PyObject *container_lend(Call *call, const FerruleType *type, PyObject *object);
 bool is_file(PyObject *object); /* never raises */
 int file_pass(Call *call, PyObject *file, void **address);
 
+/* ---- stream.c ---- */
+bool is_stream(const FerruleType *type, PyObject *object); /* a Python file that suits `type` */
+int stream_pass(Call *call, const FerruleType *type, PyObject *file, void **address);
+
 /* ---- shorthand.c ---- */
 int shorthand_rank(Class *record, PyObject *object);
 Pointer *shorthand_make(Call *call, Class *record, PyObject *object); /* or says what was wanted */

@@ -49,6 +49,14 @@ static PyObject *make_property(Builder *builder, PyObject *scope, const FerruleP
                                                   : Py_NewRef(Py_None));
 }
 
+static PyObject *make_protected(Builder *builder, PyObject *scope, FerruleFunction *function,
+                                bool is_field) {
+    PyObject *method = make_method(builder, scope, function);
+    if (!is_field) return python_call("ferrule.runtime.members", "ProtectedMethod", "(N)", method);
+    return python_call("ferrule.runtime.members", "ProtectedField", "(Ni)", method,
+                       function->count > 1);
+}
+
 static PyObject *make(Builder *builder, PyObject *scope, const FerruleAttribute *attribute) {
     void *entry = (void *)attribute->entry;
     switch (attribute->kind) {
@@ -61,6 +69,7 @@ static PyObject *make(Builder *builder, PyObject *scope, const FerruleAttribute 
     case FERRULE_IS_ENUMERATOR: return enum_listed(entry, attribute->index);
     case FERRULE_IS_FUNCTION: return make_function(builder, scope, entry);
     case FERRULE_IS_PROPERTY: return make_property(builder, scope, entry);
+    case FERRULE_IS_PROTECTED: return make_protected(builder, scope, entry, attribute->index);
     case FERRULE_IS_SKIPPED: return function_skipped(attribute->name, entry, builder->module);
     case FERRULE_IS_CONSTANT:
         if (!PyObject_TypeCheck(scope, &PointerMeta))

@@ -15,6 +15,7 @@ static const FerruleApi runtime_api = {
     .describe_error = describe_error,
     .fail = c_fail,
     .note_object = note_object,
+    .use_stream = use_stream,
 };
 
 static PyModuleDef definition = {

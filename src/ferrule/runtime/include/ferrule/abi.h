@@ -109,6 +109,7 @@ enum {
     FERRULE_NEEDS_BOUNDS = 1 << 13, /* while its length is unknown, it reaches just one element */
     FERRULE_ATOMIC = 1 << 14,       /* a field or a variable that other threads may be changing */
     FERRULE_TAKES_FILE = 1 << 15,   /* a `FILE *`, which also takes a Python file */
+    FERRULE_TAKES_STREAM = 1 << 24, /* likewise for a C++ stream; `detail` is a FerruleStream */
 };
 
 /* A reference is never null. To a record or an array it behaves as a pointer. To anything else:
@@ -126,6 +127,25 @@ struct FerruleType {
     const FerruleType *const *arguments;
     void *runtime;
 };
+
+/* A C++ stream that calls FerruleApi.use_stream. Since version 2. */
+typedef struct FerruleStream {
+    int reads, writes;
+    void *(*create)(FerruleObject *adapter); /* null when there is no memory */
+    void (*destroy)(void *stream);
+    void (*settle)(void *stream); /* after each call that it is passed to */
+} FerruleStream;
+
+/* Beside each: what `count` is; then what it gives, unless that is -1 for failure. */
+typedef enum FerruleStreamAction {
+    FERRULE_STREAM_READ,  /* the room at `data`; how much was read */
+    FERRULE_STREAM_WRITE, /* the bytes at `data` */
+    FERRULE_STREAM_FLUSH,
+    FERRULE_STREAM_SETTLE,  /* bytes that were read and not consumed; 1 if it takes them back */
+    FERRULE_STREAM_SEEK_TO, /* an offset; the new position */
+    FERRULE_STREAM_SEEK_BY,
+    FERRULE_STREAM_SEEK_FROM_END,
+} FerruleStreamAction;
 
 /* ---- Enums ---- */
 
@@ -515,6 +535,7 @@ typedef enum FerruleAttributeKind {
     FERRULE_IS_COMPUTED,    /* a FerruleFunction, called for each read, and with what is assigned */
     FERRULE_IS_EXPLANATION, /* a message, which reading the name raises as AttributeError */
     FERRULE_IS_PROPERTY,    /* FerruleProperty */
+    FERRULE_IS_PROTECTED, /* a method; with an `index` of 1 it reads and assigns a field instead */
 } FerruleAttributeKind;
 
 /* One name. The same `entry` under several names is one object. */
@@ -591,6 +612,9 @@ typedef struct FerruleApi {
      * Without `has_message`, what was noted only names its type. Since version 2. */
     void (*note_object)(FerruleModule *module, void *held, void (*release)(void *held),
                         int has_message);
+    /* A Python exception is carried as call_back's is. Since version 2. */
+    long long (*use_stream)(FerruleObject *adapter, FerruleStreamAction action, char *data,
+                            long long count);
 } FerruleApi;
 
 #ifdef __cplusplus
