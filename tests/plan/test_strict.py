@@ -180,6 +180,7 @@ def test_cpp_pointers_are_strict_too():
         inline bool allowed(const std::vector<Part *> &parts) { return !parts[0]; }
         inline bool by_default(Part *p = nullptr, int n = 0) { return !p; }
         inline bool maybe(std::optional<int> n) { return !n; }
+        struct Shelf { std::vector<Part> top{1}, low{2}; Part &lowest() { return low[0]; } };
     """
     rules = [Handle("Part", create="make_part"), Nullable("allowed", "parts")]
     m = bind(source, ".hpp", strict=True, rules=rules)
@@ -190,6 +191,10 @@ def test_cpp_pointers_are_strict_too():
     assert m.by_default(None) and m.by_default(n=1) and m.maybe(None) and m.allowed([None])
     with pytest.raises(TypeError, match="call make_part"):
         m.Part(1)
+    shelf = m.Shelf()
+    lent = shelf.lowest()
+    shelf.top = []
+    assert lent.closed
 
 
 @pytest.mark.parametrize(("options", "strict"), [([], True), (["--no-strict"], False)])

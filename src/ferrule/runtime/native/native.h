@@ -83,7 +83,7 @@ void leave_call(const char *callback_type);
 Stack *stack_holding(const char *address); /* this thread's, one that is in a call, or NULL */
 
 /* ---- carried.c ---- */
-void report_unraisable(PyObject *culprit); /* as report_unraisable, but Ctrl-C is raised later */
+void report_unraisable(PyObject *culprit); /* PyErr_WriteUnraisable, but Ctrl-C is raised later */
 void visit_carry_error(Visit *visit, PyObject *culprit); /* to the call in flight, or unraisable */
 /* Takes the exception for C++ to throw. Gives NULL, having carried it, if that is sure to abort. */
 PyObject *visit_throw_error(Visit *visit, Module *module);
