@@ -12,7 +12,11 @@ from support import ROOT, require_header, require_module, run_python
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(python|sh run|\w+ file=\S+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-NEEDED_HEADERS = {"zlib.h": "zlib1g-dev", "sqlite3.h": "libsqlite3-dev"}
+NEEDED_HEADERS = {
+    "eigen3/Eigen/Core": "libeigen3-dev",
+    "zlib.h": "zlib1g-dev",
+    "sqlite3.h": "libsqlite3-dev",
+}
 NEEDED_MODULES = {
     "presets import tensorflow": ("tensorflow", "tensorflow"),
     "presets.eigen": ("tensorflow", "tensorflow"),
@@ -30,7 +34,7 @@ def test_samples_run(page, tmp_path):
     blocks = BLOCK.findall(page.read_text(encoding="utf-8"))
     text = "".join(body for _, body in blocks)
     for header, package in NEEDED_HEADERS.items():
-        if header in text:
+        if header.removeprefix("eigen3/") in text:
             require_header(header, package)
     for phrase, (module, extra) in NEEDED_MODULES.items():
         if phrase in text:

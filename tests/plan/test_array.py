@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import ferrule
-from ferrule.rules import Array
+from ferrule.rules import Array, Invalidates
 from support import bind, check_stub
 
 SOURCE = """
@@ -31,6 +31,7 @@ struct Grid {
     View<float> first_row() { return {cells.data(), 1, width, width, 1}; }
     void resize(long height) { cells.resize(height * width); }
     void fill(float value) { std::fill(cells.begin(), cells.end(), value); }
+    float &append() { return cells.emplace_back(); }
     float first() const { return cells[0]; }
 };
 struct Scene { Grid grid{2, 2}; View<float> seen{}; void reset() { grid = Grid(9, 9); } };
@@ -97,6 +98,7 @@ RULES = [
         make="Tensor{{}, data, {shape.begin(), shape.end()}, dtype[0] == 'f'}",
         shared=True,
     ),
+    Invalidates("Grid::append", "self"),
     Array("std::vector<int>", "self.data()", ["self.size()"], make="Self(data, data + shape[0])"),
 ]
 
@@ -195,8 +197,9 @@ def test_what_could_free_exported_items_is_refused(m):
         lambda: setattr(grid, "cells", [1]),
         lambda: setattr(scene, "grid", grid),
         scene.reset,
+        grid.append,
     ):
-        with pytest.raises(BufferError, match="new memory"):
+        with pytest.raises(BufferError, match="NumPy views"):
             change()
     grid.fill(2)
     assert views[0].sum() == 12 and grid.first() == grid.pixels()[0] == 2
@@ -246,6 +249,16 @@ def test_in_containers_fields_and_callbacks(m, a):
     scene.grid = a
     assert (np.asarray(scene.grid) == a).all()
     assert m.corner(m.ramp()) == 2
+
+
+def test_dlpack_goes_both_ways(m, a):
+    class Foreign:
+        __dlpack__ = a.__dlpack__
+        __dlpack_device__ = a.__dlpack_device__
+
+    m.mark(Foreign())
+    assert a[2, 0] == -1
+    assert np.array_equal(np.from_dlpack(m.flipped(a)), a.T)
 
 
 def test_the_stub_takes_arrays(m):
