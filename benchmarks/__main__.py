@@ -9,7 +9,7 @@ from functools import partial
 
 import psutil
 
-from . import arrays, builds, calls, chart, memory, models, page, starts, threads
+from . import arrays, builds, calls, chart, memory, models, page, starts, threads, vectors
 from .operations import OPERATIONS
 from .results import Results
 from .workspace import HERE, prepare_environment
@@ -19,6 +19,7 @@ GROUPS = {
     "arrays": arrays.measure,
     "memory": memory.measure,
     "threads": threads.measure,
+    "vectors": vectors.measure,
     "builds": builds.measure,
     "starts": starts.measure,
     "models": models.measure,

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import ferrule
-from ferrule.rules import Invalidates
+from ferrule.rules import Array, Invalidates
 from support import bind, check_stub
 
 SOURCE = """
@@ -42,6 +42,11 @@ struct Grid {
     std::span<double> tail(std::span<double> given) { return given.subspan(1); }
     void grow() { cells.resize(1000); }
 };
+struct Image {
+    std::vector<short> cells{0, 1, 2, 3, 4, 5};
+    std::span<short> row(int i) { return {&cells[3 * i], 3}; }
+    void grow() { cells.resize(3000); }
+};
 struct Sheet { Grid grid; std::vector<int> other{1}; };
 inline std::span<float> pixels_of(Grid &grid) { return grid.cells; }
 inline void twice(std::span<float> values) { for (auto &each : values) each *= 2; }
@@ -62,7 +67,8 @@ VEC = np.dtype([("x", "f4"), ("y", "f8")], align=True)
 
 @pytest.fixture(scope="module")
 def m():
-    return bind(SOURCE, ".hpp", std="c++20", rules=[Invalidates("Grid::grow", "self")])
+    columns = Array("Image", "cells.data()", [3, "cells.size() / 3"], [1, 3], in_place="Image::row")
+    return bind(SOURCE, ".hpp", std="c++20", rules=[Invalidates("Grid::grow", "self"), columns])
 
 
 def test_a_writable_span_is_a_view(m):
@@ -148,6 +154,32 @@ def test_assigning_what_holds_the_elements_closes_it(m, get, whole):
         sheet.grid.cells = [0] * 1000
     with pytest.raises(ReferenceError):
         span[0]
+
+
+@pytest.mark.parametrize("view", [lambda span: span, np.asarray, np.from_dlpack])
+def test_a_class_with_an_array_rule_keeps_its_memory_while_a_span_is_in_use(m, view):
+    image = m.Image()
+    row = view(image.row(1))
+    image.row(1)[0] = 9
+    with pytest.raises(BufferError):
+        image.grow()
+    assert list(row) == [9, 4, 5]
+    del row
+    image.grow()
+    row = view(image.row(1))
+    image.close()
+    assert list(row) == [9, 4, 5]
+
+
+def test_dlpack_follows_the_strides_of_an_array_rule(m):
+    image = m.Image()
+    array = np.from_dlpack(image)
+    array[2, 0] = 9
+    assert array.tolist() == [[0, 3], [1, 4], [9, 5]] and image.cells[2] == 9
+    with pytest.raises(BufferError):
+        image.grow()
+    del array
+    image.grow()
 
 
 def test_a_span_takes_an_array_of_any_rank(m):

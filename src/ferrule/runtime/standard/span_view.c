@@ -50,14 +50,45 @@ PyObject *span_unwrap(PyObject *object) {
     return Py_TYPE(object)->tp_base == &SpanBaseType ? ((Span *)object)->pointer : object;
 }
 
-/* The elements are received as a reference to an array is, and so keep alive what that would. */
+static bool covers(const Py_buffer *view, const char *data) {
+    const char *low = view->buf, *high = low + view->itemsize;
+    for (int i = 0; i < view->ndim; i++)
+        *(view->strides[i] < 0 ? &low : &high) += (view->shape[i] - 1) * view->strides[i];
+    return view->len && low <= data && data < high;
+}
+
+/* An export of the argument with an Array rule whose items `data` is among, or NULL. Never raises. */
+static PyObject *export_around(const Origin *origin, const char *data) {
+    const Call *call = origin->call;
+    int count = call && call->prepared ? call->prepared->signature->count : 0;
+    for (int i = -1; i < count; i++) {
+        PyObject *object = i < 0 ? (PyObject *)origin->parent : call->objects[i];
+        if (!object || !is_pointer(object) || !has_items((Pointer *)object)) continue;
+        PyObject *export = PyMemoryView_FromObject(object);
+        if (export && covers(PyMemoryView_GET_BUFFER(export), data)) return export;
+        Py_XDECREF(export);
+        PyErr_Clear();
+    }
+    return NULL;
+}
+
+/* While the export lasts, nothing gives the array new memory. Steals it. */
+static PyObject *elements_in_export(Item *item, char *data, long long count, PyObject *export) {
+    Pointer *self = pointer_foreign(item, data, data + count * item->size);
+    if (self && pin_add(self, export) < 0) Py_CLEAR(self);
+    Py_DECREF(export);
+    return (PyObject *)self;
+}
+
+/* Other elements are received as a reference to an array is, and so keep alive what that would. */
 static PyObject *elements_of(const FerruleType *type, void *address, const Origin *origin) {
     void *data;
     long long count = (long long)standard_of(type)->view(address, &data);
-    if (!count || !data) {
-        Item *item = item_of(type->target);
-        return item ? (PyObject *)array_new(item, 0) : NULL;
-    }
+    Item *item = item_of(type->target);
+    if (!item) return NULL;
+    if (!count || !data) return (PyObject *)array_new(item, 0);
+    PyObject *export = export_around(origin, data);
+    if (export) return elements_in_export(item, data, count, export);
     FerruleType array = {.kind = FERRULE_ARRAY, .target = type->target, .count = count};
     FerruleType reference = {.kind = FERRULE_POINTER, .flags = FERRULE_REFERENCE, .target = &array};
     Origin inner = *origin;
