@@ -1,9 +1,11 @@
 """What the tests of every part share."""
 
+import gc
 import hashlib
 import importlib.util
 import json
 import os
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -11,6 +13,7 @@ import sys
 import tempfile
 import textwrap
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -58,6 +61,26 @@ def run_python(code, *arguments, check=True, env=None, cwd=None, timeout=300):
     if check:
         assert result.returncode == 0, f"exit {result.returncode}\n{result.stdout}{result.stderr}"
     return result
+
+
+def example(name):
+    """The globals of a program in `examples`, which is not run as the main one."""
+    return SimpleNamespace(**runpy.run_path(str(ROOT / "examples" / f"{name}.py")))
+
+
+def assert_no_leak(job):
+    """A thousand more jobs take under 4 MiB, and no file descriptor."""
+
+    def usage(count):
+        for _ in range(count):
+            job()
+        gc.collect()
+        ferrule.memory.trim_memory()
+        pages = int(Path("/proc/self/statm").read_text().split()[1])
+        return pages * os.sysconf("SC_PAGE_SIZE"), len(os.listdir("/proc/self/fd"))
+
+    (memory, descriptors), later = usage(50), usage(1000)
+    assert later[0] < memory + (4 << 20) and later[1] == descriptors
 
 
 def missing(reason):

@@ -1,16 +1,12 @@
 """The tests of examples/onnx_runtime.py, which test_onnxruntime.py runs in a new process."""
 
 import gc
-import os
-import runpy
-from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import ferrule
-from support import ROOT, check_stub
+from support import assert_no_leak, check_stub, example
 
 
 def field(number, value):
@@ -40,7 +36,7 @@ A = np.arange(6, dtype=np.float32).reshape(2, 3)
 
 @pytest.fixture(scope="module")
 def e():
-    return SimpleNamespace(**runpy.run_path(str(ROOT / "examples" / "onnx_runtime.py")))
+    return example("onnx_runtime")
 
 
 @pytest.fixture
@@ -92,13 +88,6 @@ def test_a_mistake_raises(e, session, mistake):
         eval(mistake, globals(), {"e": e, "api": e.api, "session": session, "memory": memory})
 
 
-def usage():
-    gc.collect()
-    ferrule.memory.trim_memory()
-    pages = int(Path("/proc/self/statm").read_text().split()[1])
-    return pages * os.sysconf("SC_PAGE_SIZE"), len(os.listdir("/proc/self/fd"))
-
-
 def test_a_thousand_jobs_and_failures_leak_nothing(e, session):
     def job():
         with e.open_session(sum_model()) as own:
@@ -106,12 +95,7 @@ def test_a_thousand_jobs_and_failures_leak_nothing(e, session):
             with pytest.raises(ferrule.NativeError):  # a leaked status would hold this name
                 e.run(own, {"a": A, "b": A}, ["x" * 20_000])
 
-    for _ in range(50):
-        job()
-    memory, descriptors = usage()
-    for _ in range(1000):
-        job()
-    assert usage()[0] < memory + (4 << 20) and usage()[1] == descriptors
+    assert_no_leak(job)
 
 
 def test_the_stub_knows_the_rules(e):

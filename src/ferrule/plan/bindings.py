@@ -62,6 +62,8 @@ class ParameterPlan:
     length_expression: ExpressionPlan | None = None
     bound: ExpressionPlan | None = None
     """Of a pointer that the call gives."""
+    row_length: ExpressionPlan | None = None
+    """Of each pointer in an array of pointers."""
     tie: Tie | None = None
     may_be_absent: bool = False
     """A null pointer is allowed whatever its `length_expression` says."""

@@ -107,6 +107,7 @@ def _extra(parameter: ParameterPlan) -> str:
     return initializer(
         length=expression(parameter.length_expression),
         bound=expression(parameter.bound),
+        row_length=expression(parameter.row_length),
         tie=tie(parameter.tie),
         may_be_absent=parameter.may_be_absent,
         is_read_by_rule=parameter.is_read_by_rule,

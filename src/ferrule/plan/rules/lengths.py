@@ -30,14 +30,17 @@ def apply_expression(pending: PendingSignature, match: Match[Length]) -> bool:
     is_result = length == "result" and not any(
         each.name == length for each in pending.signature.parameters
     )
-    if not is_result and not is_expression(pending.context, length, names):
+    pointer, apply = match.rule.pointer, _apply
+    if isinstance(pointer, str) and pointer.endswith("[]"):
+        pointer, apply = pointer.removesuffix("[]"), _apply_to_rows
+    elif not is_result and not is_expression(pending.context, length, names):
         return False
-    index = pending.index(match, match.rule.pointer, may_be_result=True)
+    index = pending.index(match, pointer, may_be_result=apply is _apply)
     try:
-        if index is not None and not (problem := _apply(pending, match.rule, index)):
+        if index is not None and not (problem := apply(pending, match.rule, index)):
             pending.applied.append(match)
         elif index is not None:
-            pending.refuse(match, f'"{match.rule.pointer}" {problem}')
+            pending.refuse(match, f'"{pointer}" {problem}')
     except DoesNotCompile as error:
         pending.refuse(match, str(error))
     return True
@@ -62,4 +65,13 @@ def _apply(pending: PendingSignature, rule: Length, index: int) -> str | None:
         parameter.bound = after_call(pending, rule, text, Answer.LENGTH)
     else:
         return f"needs its room before the call, and `{text}` is known only afterwards."
+    return None
+
+
+def _apply_to_rows(pending: PendingSignature, rule: Length, index: int) -> str | None:
+    parameter = pending.signature.parameters[index]
+    row = parameter.converter.target
+    if parameter.role != Role.ARGUMENT or not row or row.kind not in (Kind.POINTER, Kind.STRING):
+        return "is not an array of pointers."
+    parameter.row_length = before_call(pending, rule, str(rule.length), Answer.LENGTH)
     return None

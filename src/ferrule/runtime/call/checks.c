@@ -14,7 +14,7 @@ void checks_prepare(Prepared *self) {
         const FerruleParameter *parameter = &self->signature->parameters[i];
         const FerruleParameterExtra *extra = parameter_extra(self, i);
         FerruleTie tie = extra->tie;
-        has_others |= extra->length || counted_class(parameter);
+        has_others |= extra->length || extra->row_length || counted_class(parameter);
         has_ties |= tie.unit != FERRULE_UNTIED;
         self->quick[i].tie = tie.unit ? tie.count : FERRULE_NONE;
         self->quick[i].tie_unit =
@@ -116,16 +116,50 @@ int checks_run(const Prepared *prepared, const Argument *arguments, FerruleValue
     return 0;
 }
 
+/* The array of pointers that was passed, or that was made of a list. */
+static Pointer *rows_of(const Call *call, int index) {
+    Pointer *rows = passed_pointer(call->objects[index], call->values[1 + index]);
+    for (int i = 0; !rows && i < call->held_count; i++)
+        if (call->held[i].kind == HELD_ROOT && call->held[i].parameter == index)
+            rows = passed_pointer(call->held[i].object, call->values[1 + index]);
+    return rows;
+}
+
+static int check_rows(Call *call, int index, const FerruleExpression *length) {
+    const FerruleSignature *signature = call->prepared->signature;
+    const FerruleParameter *parameter = &signature->parameters[index];
+    Pointer *rows = rows_of(call, index);
+    /* One pointer may stand for an array that holds just it. */
+    bool is_lone = !rows && call->values[1 + index].as_pointer && is_pointer(call->objects[index]);
+    Py_ssize_t needed =
+        expression_length(call->prepared->module, length, call->values, signature->name);
+    Py_ssize_t size = element_size(parameter->type->target);
+    call->values[0].as_uint = 0;
+    for (Py_ssize_t i = 0; needed >= 0 && i < (rows ? pointer_count(rows) : is_lone); i++) {
+        Py_ssize_t bytes = rows ? row_bytes(rows, i) : pointer_reach((Pointer *)call->objects[index]);
+        if (bytes >= 0 && bytes / size < needed)
+            return fail_with(PyExc_ValueError, "%s: '%s[%zd]' has %zd %s, but `%s` is %zd",
+                             signature->name, parameter->name, i, bytes / size,
+                             size == 1 ? "bytes" : "elements", length->text, needed);
+    }
+    return needed < 0 ? -1 : 0;
+}
+
 int checks_run_general(Call *call, int passed, const Py_ssize_t *counts) {
     const FerruleParameter *parameters = call->prepared->signature->parameters;
     Argument arguments[passed + 1];
+    arguments[passed] = (Argument){0}; /* or gcc fears that none is set */
     for (int i = 0; i < passed; i++) {
         const FerruleType *type = parameters[i].type;
         bool is_known = parameters[i].role <= FERRULE_SELF && counts[i] >= 0 &&
                         (type->kind == FERRULE_POINTER || type->kind == FERRULE_STRING);
         arguments[i] = (Argument){call->objects[i], is_known ? counts[i] * element_size(type) : -1};
     }
-    return checks_run(call->prepared, arguments, call->values, passed);
+    int result = checks_run(call->prepared, arguments, call->values, passed);
+    for (int i = 0; result == 0 && i < passed; i++)
+        if (parameter_extra(call->prepared, i)->row_length)
+            result = check_rows(call, i, parameter_extra(call->prepared, i)->row_length);
+    return result;
 }
 
 /* Expressions that run after the call find the result behind the parameters. */

@@ -64,6 +64,16 @@ static Py_ssize_t room_of(Pointer *owner, const FerruleType *type, char *address
     return (end == UNBOUNDED ? pin->stored_end : end) - *first;
 }
 
+Py_ssize_t row_bytes(Pointer *rows, Py_ssize_t index) {
+    char *address = rows->at + index * sizeof(void *), *first;
+    Pin *pin = pin_first(pin_holder(rows), address);
+    memcpy(&first, address, sizeof first);
+    if (!first) return 0;
+    bool is_known =
+        pin && pin->stored_end != UNBOUNDED && first >= pin->stored && first <= pin->stored_end;
+    return is_known ? pin->stored_end - first : -1;
+}
+
 static int verify(Pointer *owner, Class *record, char *object, int depth);
 
 static int verify_each(Pointer *owner, Class *record, char *first, Py_ssize_t count, int depth) {

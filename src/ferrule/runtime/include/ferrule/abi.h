@@ -399,6 +399,7 @@ typedef struct FerruleParameterExtra {
     FerruleTie tie;
     int may_be_absent;   /* null passes, whatever `length` says */
     int is_read_by_rule; /* an expression needs its value, so its default cannot be left to C++ */
+    const FerruleExpression *row_length; /* counts the elements behind each pointer in it */
 } FerruleParameterExtra;
 
 /* Where a function lies in a table of functions. Since version 2. */
