@@ -44,7 +44,10 @@ HEADER = """
         int strength = 1;
         int put(int x) { return x * strength; }
     };
-    struct Blur : Filter { int radius() const { return 3; } int get() const { return -1; } };
+    struct Blur : Filter {
+        int radius() const { return 3; }  ///< In pixels.
+        int get() const { return -1; }
+    };
     template <class T> struct Ptr : std::shared_ptr<T> {
         Ptr() = default;
         Ptr(const std::shared_ptr<T> &other) : std::shared_ptr<T>(other) {}
@@ -108,6 +111,7 @@ def test_a_smart_pointer_has_the_members_of_its_target(m):
     blur.strength = 4
     assert (blur.radius(), blur.put(2), blur.pointee().strength) == (3, 8, 4)
     assert blur.get() == blur.pointee()
+    assert "In pixels." in type(blur).radius.__doc__
     radius = m.make_blur().radius
     gc.collect()
     assert radius() == 3

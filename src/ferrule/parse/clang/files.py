@@ -12,6 +12,8 @@ CODE = "<code>"
 """Stands for the file in the locations of a preset's `code`."""
 _MACRO_CALL = re.compile(rb"\w+\s*\(")
 _PARENTHESIS = re.compile(rb"[()]")
+_SHORT_BODY = re.compile(rb"\s*(?::[^;{}]*)?\{(?:[^{}]|\{[^{}]*\})*\}(?=[ \t;]*/[*/][*/!]<)")
+"""With a comment after it that points back. The parser skips bodies, so no extent has one."""
 
 
 class File:
@@ -89,4 +91,5 @@ class Files:
 
     def doc(self, cursor: Cursor) -> str:
         file, start, end = self.reach(cursor)
-        return file.comments.doc(start, end)
+        body = _SHORT_BODY.match(file.text, end)
+        return file.comments.doc(start, body.end() if body else end)

@@ -160,6 +160,7 @@ class Closure:
             key
             for key in keys
             if key in self._in_signatures
+            and key not in self.with_members
             and tags[key].kind != Kind.ENUM
             and not is_standard(key)
             and (self._is_instance(key) or tags[key].definition())
@@ -221,6 +222,12 @@ class Closure:
         self.enums.update((enum.key, enum) for enum in contents.constants)
         for base in contents.bases:
             base_key = context.types.register(base)
+            if key in self._outermost:
+                if base_key not in self.with_members and not self._is_own(base_key):
+                    self._outermost.add(base_key)
+            elif base_key in self._outermost:
+                self._outermost.remove(base_key)
+                self._pending[base_key] = None
             if base_key not in self._bases:
                 self._bases.add(base_key)
                 self._distance.setdefault(base_key, USED)
