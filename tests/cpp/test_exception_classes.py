@@ -31,6 +31,7 @@ HEADER = """
         bool operator==(const ParseError &other) const { return line == other.line; }
     };
     struct Missing : std::out_of_range { Missing() : std::out_of_range("no such key") {} };
+    struct Full : LibraryError, std::bad_alloc { Full() : LibraryError("full") {} };
     struct DiskError : std::system_error {
         explicit DiskError(int code) : std::system_error(code, std::generic_category(), "disk") {}
         int device = 3;
@@ -51,6 +52,7 @@ HEADER = """
         throw Hidden();
     }
     inline void find() { throw Missing(); }
+    inline void fill() { throw Full(); }
     inline void plain() { throw std::runtime_error("plain"); }
     inline void write_disk(int code) { throw DiskError(code); }
     inline void lock() { Locked error; throw error; }
@@ -94,6 +96,8 @@ def test_it_is_the_built_in_exception_of_its_standard_base(m):
     assert issubclass(m.Missing, IndexError)
     assert not issubclass(m.Missing, RuntimeError)
     assert type(caught(m.find)) is m.Missing
+    assert type(caught(m.fill)) is m.Full
+    assert issubclass(m.Full, MemoryError)
     error = caught(m.write_disk, errno.ENOENT)
     assert isinstance(error, m.DiskError)
     assert isinstance(error, FileNotFoundError)
@@ -142,6 +146,13 @@ def test_programs_still_construct_and_pass_it(m):
         assert error.address
     with pytest.raises(ReferenceError):
         m.line_of(error)
+
+
+def test_one_that_python_made_shows_the_message_that_it_has_now(m):
+    error = m.Oops(code=1)
+    error.reason = "later"
+    assert str(error) == "later"
+    assert pickle.loads(pickle.dumps(error)).args == ("later",)
 
 
 def test_python_raises_and_subclasses_it(m):

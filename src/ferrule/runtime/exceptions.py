@@ -69,10 +69,17 @@ class Thrown(metaclass=ThrownMeta):
 
     _ferrule_native: "Any"
     _ferrule_messages: "list[str]"
+    _ferrule_was_thrown = False
 
     def __init__(self, /, *args: object, **keywords: object) -> None:
         vars(self)[_NATIVE] = type(self)._ferrule_native(*args, **keywords)
-        _take_message(self)
+
+    def __str__(self) -> str:
+        """One that Python made is asked now, since its fields may have been set after."""
+        if self._ferrule_was_thrown:
+            return super().__str__()
+        is_printable = "__str__" in self._ferrule_messages and _NATIVE in vars(self)
+        return str(self._ferrule_native) if is_printable else _message(self) or super().__str__()
 
     def __getattr__(self, name: str) -> object:
         if name.startswith("_") or _NATIVE not in vars(self):
@@ -97,8 +104,9 @@ class Thrown(metaclass=ThrownMeta):
     def __reduce__(self: "Any") -> "Any":
         """The C++ object cannot leave this process, so another gets the built-in exception."""
         builtin = next(each for each in type(self).__mro__ if each.__module__ == "builtins")
-        state = {name: value for name, value in vars(self).items() if name != _NATIVE}
-        return builtin, BaseException.__reduce__(self)[1], state
+        state = {name: value for name, value in vars(self).items() if "_ferrule_" not in name}
+        args = BaseException.__reduce__(self)[1] if self._ferrule_was_thrown else (str(self),)
+        return builtin, args, state
 
 
 def define(native: "Any", builtin: str, messages: str) -> type:
@@ -129,9 +137,9 @@ def caught(exception: "Any", native: object, plain: "Any", has_message: bool) ->
     if not issubclass(exception, plain.__class__):
         exception = _combined(exception, plain.__class__)
     error = _without_init(exception, plain.args)
-    vars(error)[_NATIVE] = native
-    if not has_message:
-        _take_message(error)
+    vars(error).update(_ferrule_native=native, _ferrule_was_thrown=True)
+    if not has_message and (text := _message(error)):
+        BaseException.__init__(error, text)
     return error
 
 
@@ -149,11 +157,11 @@ def _without_init(exception: "Any", args: "Any") -> "Any":
     return exception.__new__(exception, *args)
 
 
-def _take_message(error: "Any") -> None:
-    for name in error._ferrule_messages:
+def _message(error: "Any") -> str:
+    for name in error._ferrule_messages if _NATIVE in vars(error) else ():
         text = getattr(error._ferrule_native, name)
         text = text() if callable(text) else text
         text = text.string() if hasattr(text, "string") else text  # an array of characters
         if isinstance(text, str) and text not in ("", "std::exception"):
-            BaseException.__init__(error, text)
-            return
+            return text
+    return ""
