@@ -63,6 +63,7 @@ inline Vec<double, 3> negated(Vec<double, 3> v) { return {{-v.at[0], -v.at[1], -
 inline int which(const Vec<double, 2> &) { return 1; }
 inline int which(const Vec<double, 3> &) { return 2; }
 inline int which(const Vec<short, 3> &) { return 3; }
+inline long first(Vec<long, 1> v) { return v.at[0]; }
 inline int byte(Vec<unsigned char, 1> v) { return v.at[0]; }
 inline double imaginary(Vec<std::complex<double>, 1> v) { return v.at[0].imag(); }
 inline std::vector<int> counted(std::vector<int> v) { v.push_back(v.size()); return v; }
@@ -120,6 +121,12 @@ def test_a_view_follows_any_strides_without_a_copy(m, a):
         assert np.shares_memory(back, a) and (back == each.T).all() and not back.flags.writeable
     m.mark(a.T)
     assert a[0, 3] == -1
+
+
+def test_every_common_item_is_read_in_place(m):
+    assert m.byte(np.array([200], "u1")) == 200 and m.first(np.array([-7], "i8")) == -7
+    assert m.counted(np.array([-7], "i4"))[0] == -7
+    assert m.last(np.full((1, 1), 0.5, "f4")) == m.corner(memoryview(np.full((1, 1), 0.5))) == 0.5
 
 
 def test_a_read_only_parameter_takes_a_copy(m, a):

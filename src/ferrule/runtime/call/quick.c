@@ -206,6 +206,21 @@ static bool is_quick(const Prepared *prepared) {
            (!prepared->pins || pins_simply(prepared));
 }
 
+/* Whether an array can stand in for this parameter, as an object on the stack. */
+static bool lends_array(Prepared *prepared, int index) {
+    Quick *quick = &prepared->quick[index];
+    const FerruleType *type = prepared->signature->parameters[index].type;
+    const Class *record = quick->kind == QUICK_POINTER ? quick->item->record : NULL;
+    if (!record || !record->takes_arrays || prepared->checks || prepared->pins ||
+        record->item.size > QUICK_ARRAY_SIZE || record->item.alignment > 16)
+        return false;
+    if (!record->array->always.destructs_quietly || !record->layout->destruct) return false;
+    if (type->kind == FERRULE_RECORD) quick->takes_array = ARRAY_BY_VALUE;
+    else if (type->flags == (FERRULE_CONST | FERRULE_REFERENCE))
+        quick->takes_array = ARRAY_BY_CONST_REFERENCE;
+    return quick->takes_array;
+}
+
 const Path *path_for(Prepared *prepared) {
     if (!is_quick(prepared)) return &general_path;
     bool method = prepared->self_index == 0, integers = true, doubles = true, pointers = true;
@@ -219,7 +234,7 @@ const Path *path_for(Prepared *prepared) {
             quick->kind == QUICK_INTEGER || quick->kind == QUICK_ENUM || quick->kind == QUICK_BOOL;
         doubles &= quick->kind == QUICK_DOUBLE;
         pointers &= quick->kind == QUICK_POINTER && quick->item->record;
-        must_clean |= quick->kind == QUICK_TEXT;
+        must_clean |= quick->kind == QUICK_TEXT || lends_array(prepared, i);
         may_clean |= quick->takes_buffer;
     }
     prepared->cleans_up = must_clean || may_clean;

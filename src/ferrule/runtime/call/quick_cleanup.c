@@ -3,12 +3,17 @@
 #include "quick.h"
 
 typedef struct Loan {
-    enum { LOAN_ROOT, LOAN_BUFFER, LOAN_TEXT } kind;
+    enum { LOAN_ROOT, LOAN_BUFFER, LOAN_TEXT, LOAN_ARRAY } kind;
     const FerruleStandard *standard;
     union {
         Pointer *root;
         Py_buffer view;
         _Alignas(16) char text[QUICK_TEXT_SIZE];
+        struct {
+            const Class *record;
+            Py_buffer view;
+            _Alignas(16) char object[QUICK_ARRAY_SIZE];
+        } array;
     };
 } Loan;
 
@@ -16,12 +21,20 @@ ALWAYS_INLINE void end_text(const FerruleStandard *standard, void *text) {
     standard->destruct(&(FerruleValue){.as_pointer = text}, 0);
 }
 
+static NEVER_INLINE void end_array(Loan *loan) {
+    const Class *record = loan->array.record;
+    if (record->array->always.has_destructor)
+        record->layout->destruct(&(FerruleValue){.as_pointer = loan->array.object}, 1);
+    PyBuffer_Release(&loan->array.view);
+}
+
 ALWAYS_INLINE void repay(Loan *first, Loan *end) {
     while (end > first) {
         end--;
         if (end->kind == LOAN_TEXT) end_text(end->standard, end->text);
         else if (end->kind == LOAN_BUFFER) PyBuffer_Release(&end->view);
-        else root_leave(end->root);
+        else if (end->kind == LOAN_ROOT) root_leave(end->root);
+        else end_array(end);
     }
 }
 
@@ -67,6 +80,14 @@ static NEVER_INLINE bool lend_address(const Quick *quick, PyObject *object, Ferr
             *bytes = pointer->end - pointer->at;
         loan->kind = LOAN_ROOT;
         root_enter(loan->root = pointer->root);
+    } else if (quick->takes_array) {
+        loan->kind = LOAN_ARRAY;
+        loan->array.record = quick->item->record;
+        value->as_pointer = loan->array.object;
+        if (!PyObject_CheckBuffer(object) || PyBytes_Check(object) ||
+            !array_lend(quick->item->record, object, quick->takes_array == ARRAY_BY_CONST_REFERENCE,
+                        loan->array.object, &loan->array.view))
+            return false;
     } else if (PyBytes_Check(object) || PyUnicode_Check(object) || object == Py_None) {
         if (!take_constant(quick, object, value)) return false;
         if (object != Py_None)

@@ -48,7 +48,11 @@ static bool shape_suits(const FerruleItems *always, const FerruleItems *given) {
 static bool same_extents(const Grid *first, const Grid *second, bool with_strides) {
     const FerruleItems *one = &first->items, *other = &second->items;
     if (!first->count && !second->count) return true;
-    for (int i = 0, j = 0;; i++, j++) {
+    int same = 0;
+    while (same < one->rank && same < other->rank && one->shape[same] == other->shape[same] &&
+           (!with_strides || one->strides[same] == other->strides[same]))
+        same++;
+    for (int i = same, j = same;; i++, j++) {
         while (i < one->rank && one->shape[i] == 1) i++;
         while (j < other->rank && other->shape[j] == 1) j++;
         if (i == one->rank || j == other->rank) return i == one->rank && j == other->rank;
@@ -155,12 +159,15 @@ int array_argument_rank(Class *record, PyObject *object, Access access) {
     return RANK_CONVERTED + 4 * (given->kind != own->kind) + 2 * (own->size < given->size) + varies;
 }
 
+static int make_at(Class *record, Grid *from, void *address) {
+    const FerruleArray *rule = record->array->rule;
+    if (rule->flags & FERRULE_DTYPE_VARIES) strcpy(from->items.dtype, from->dtype->name);
+    return array_run(record, rule->make, address, &from->items);
+}
+
 static Pointer *make(Class *record, Grid *from, Grid *made) {
-    if (record->array->rule->flags & FERRULE_DTYPE_VARIES)
-        strcpy(from->items.dtype, from->dtype->name);
     Pointer *object = record_allocate(record);
-    if (object && array_run(record, record->array->rule->make, object->at, &from->items) < 0)
-        Py_CLEAR(object);
+    if (object && make_at(record, from, object->at) < 0) Py_CLEAR(object);
     if (object) root_constructed(object);
     if (object && array_describe(record, object->at, made) < 0) Py_CLEAR(object);
     return object;
@@ -169,6 +176,16 @@ static Pointer *make(Class *record, Grid *from, Grid *made) {
 static bool is_view_of(const Grid *made, const Grid *from) {
     return made->items.data == from->items.data ||
            regions_overlap(grid_region(made), grid_region(from));
+}
+
+static bool is_true_to(const Grid *made, const Grid *from) {
+    if (made->dtype != from->dtype) return false;
+    if (made->items.data == from->items.data) return same_extents(made, from, true);
+    return !is_view_of(made, from) && same_extents(made, from, false);
+}
+
+static bool may_write(const ArrayClass *array, Access access) {
+    return !array->always.is_const && !(access == ACCESS_READ && array->protects);
 }
 
 /* A result or a field can only take over what the object pins. Otherwise the call holds it. */
@@ -216,10 +233,7 @@ static Pointer *make_directly(Class *record, Source *source, Grid *made, const D
     Pointer *object = make(record, given, made);
     if (!object) return NULL;
     *dtype = made->dtype;
-    bool is_true = is_view_of(made, given)
-                       ? same_place(made, given)
-                       : made->dtype == given->dtype && same_extents(made, given, false);
-    if (!is_true) Py_CLEAR(object);
+    if (!is_true_to(made, given)) Py_CLEAR(object);
     return object;
 }
 
@@ -255,7 +269,7 @@ static int convert(Call *call, Class *record, Source *source, PyObject *given, A
     const ArrayClass *array = record->array;
     if (!shape_suits(&array->always, &source->grid.items))
         return refuse_form(call, PyExc_ValueError, array->dtype, &array->always, &source->grid, "");
-    bool writes = !array->always.is_const && !(access == ACCESS_READ && array->protects);
+    bool writes = may_write(array, access);
     const Dtype *dtype = array->dtype ? array->dtype : source->grid.dtype;
     Grid made;
     Pointer *object = make_directly(record, source, &made, &dtype);
@@ -282,6 +296,26 @@ Pointer *array_argument(Call *call, Class *record, PyObject *object, Access acce
     int result = convert(call, record, &source, object, access, &made);
     source_close(&source);
     return result < 0 ? NULL : made;
+}
+
+__attribute__((flatten)) bool array_lend(Class *record, PyObject *object, bool is_const,
+                                         void *address, Py_buffer *view) {
+    const ArrayClass *array = record->array;
+    Source source;
+    Grid made, *given = &source.grid;
+    if (!numpy_view(object, view) && PyObject_GetBuffer(object, view, PyBUF_RECORDS_RO) < 0)
+        return PyErr_Clear(), false;
+    if (source_read(&source, view) && source.is_plain && given->items.rank &&
+        (!array->dtype || array->dtype == given->dtype) &&
+        !(view->readonly && may_write(array, is_const ? ACCESS_READ : ACCESS_COPY)) &&
+        shape_suits(&array->always, &given->items) && strides_suit(array, given) &&
+        make_at(record, given, address) == 0) {
+        if (array_describe(record, address, &made) == 0 && is_true_to(&made, given)) return true;
+        value_destruct(&record->type, address);
+    }
+    PyErr_Clear();
+    PyBuffer_Release(view);
+    return false;
 }
 
 unsigned long shapes_ranked;

@@ -56,22 +56,10 @@ static bool offers(PyObject *object, const char *method) {
            PyObject_HasAttrString(object, method);
 }
 
-bool source_open(Source *source, PyObject *object, bool may_be_nested) {
-    Py_buffer *view = &source->view;
+bool source_read(Source *source, const Py_buffer *view) {
     Grid *grid = &source->grid;
-    view->obj = source->owner = NULL;
-    if (is_pointer(object) && ((Pointer *)object)->item->record && !has_items((Pointer *)object))
+    if (view->ndim > FERRULE_MAX_RANK || !(grid->dtype = dtype_of_buffer(view, &source->swapped)))
         return false;
-    if (LIKELY(PyObject_CheckBuffer(object))) source->owner = Py_NewRef(object);
-    else if (offers(object, "__dlpack__"))
-        source->owner = python_call("numpy", "from_dlpack", "(O)", object);
-    else return may_be_nested && is_sequence(object) && open_nested(source, object);
-    if (!source->owner || PyObject_GetBuffer(source->owner, view, PyBUF_RECORDS_RO) < 0 ||
-        !(grid->dtype = dtype_of_buffer(view, &source->swapped))) {
-        view->obj = PyErr_Occurred() ? NULL : view->obj;
-        source_close(source);
-        return false;
-    }
     Py_ssize_t size = view->itemsize, part = grid->dtype->kind == 'c' ? size / 2 : size;
     source->is_plain = !source->swapped && !((uintptr_t)view->buf & (part - 1));
     grid->items.data = view->buf;
@@ -82,6 +70,24 @@ bool source_open(Source *source, PyObject *object, bool may_be_nested) {
         grid->items.strides[i] = source->steps[i] >> __builtin_ctzl(size);
         grid->count *= grid->items.shape[i] = view->shape[i];
         source->is_plain &= view->shape[i] < 2 || !(source->steps[i] & (size - 1));
+    }
+    return true;
+}
+
+bool source_open(Source *source, PyObject *object, bool may_be_nested) {
+    Py_buffer *view = &source->view;
+    view->obj = source->owner = NULL;
+    if (is_pointer(object) && ((Pointer *)object)->item->record && !has_items((Pointer *)object))
+        return false;
+    if (LIKELY(PyObject_CheckBuffer(object))) source->owner = Py_NewRef(object);
+    else if (offers(object, "__dlpack__"))
+        source->owner = python_call("numpy", "from_dlpack", "(O)", object);
+    else return may_be_nested && is_sequence(object) && open_nested(source, object);
+    if (!source->owner || PyObject_GetBuffer(source->owner, view, PyBUF_RECORDS_RO) < 0 ||
+        !source_read(source, view)) {
+        view->obj = PyErr_Occurred() ? NULL : view->obj;
+        source_close(source);
+        return false;
     }
     return true;
 }

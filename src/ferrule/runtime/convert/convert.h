@@ -113,6 +113,9 @@ int record_construct_default(Class *record, void *address);
 int record_construct_copy(Class *record, void *address, void *source, bool move);
 
 /* ---- array_argument.c ---- */
+/* For the quick path: constructs a `record` from a buffer that needs no copy, and leaves that in
+ * `view`. Otherwise false, with no exception. */
+bool array_lend(Class *record, PyObject *object, bool is_const, void *address, Py_buffer *view);
 int array_require_same_place(Call *call, const Held *held); /* for a HELD_PLACE, after the call */
 extern unsigned long shapes_ranked; /* grows when a Pointer's rank depends on more than its class */
 

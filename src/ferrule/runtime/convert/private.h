@@ -79,10 +79,15 @@ typedef struct Source {
 
 /* False if it is no array of numbers. An exception may then say why. */
 bool source_open(Source *source, PyObject *object, bool may_be_nested);
+bool source_read(Source *source, const Py_buffer *view); /* sets all but `owner` and `view` */
 void source_close(Source *source);
 /* Fills new memory in the layout of `grid`, and points that at it. Gives the memory's owner. */
 PyObject *source_copy(Call *call, const Source *source, PyObject *object, Grid *grid);
 bool dtype_converts(const Dtype *from, const Dtype *to); /* as from int to float, and not back */
+
+/* ---- numpy.c ---- */
+/* A view that needs no release, and no `len`. Its shape must be read before any Python code runs. */
+bool numpy_view(PyObject *object, Py_buffer *view);
 
 /* ---- array_argument.c ---- */
 /* How the callee gets an object: by const reference, by value, or by writable reference. */

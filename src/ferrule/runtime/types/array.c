@@ -1,6 +1,7 @@
 /* Classes with an Array rule: the types of their items, and where an object's items are. */
 #include "types.h"
 
+enum { COMMONEST = 5 }; /* they come first */
 static const Dtype dtypes[] = {
     {"float64", "d", 'f', 8},    {"float32", "f", 'f', 4},     {"uint8", "B", 'u', 1},
     {"int32", "i", 'i', 4},      {"int64", "l", 'i', 8},       {"bool", "?", 'b', 1},
@@ -27,8 +28,11 @@ static const Dtype *dtype_named(const char *name) {
 
 const Dtype *dtype_of_buffer(const Py_buffer *view, bool *swapped) {
     const char *format = view->format ? view->format : "B";
+    *swapped = false;
+    for (int i = 0; format[0] && !format[1] && i < COMMONEST; i++)
+        if (*format == *dtypes[i].format && view->itemsize == dtypes[i].size) return &dtypes[i];
     *swapped = *format == (PY_LITTLE_ENDIAN ? '>' : '<') || (PY_LITTLE_ENDIAN && *format == '!');
-    if (*format && *format != 'd' && strchr("@=^<>!", *format)) format++;
+    if (*format && strchr("@=^<>!", *format)) format++;
     if (*format == 'Z') return dtype_sized('c', view->itemsize);
     if (!format[0] || format[1]) return NULL;
     char kind = strchr("dfeg", *format)      ? 'f'

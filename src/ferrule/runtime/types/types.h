@@ -109,10 +109,11 @@ typedef struct Quick {
     short length; /* the QUICK_COUNT of its elements, or FERRULE_NONE */
     short tie;    /* the count that it is tied to, or FERRULE_NONE */
     int tie_unit; /* in bytes */
+    enum { ARRAY_NOT_TAKEN, ARRAY_BY_VALUE, ARRAY_BY_CONST_REFERENCE } takes_array : 8;
     bool takes_bytes, takes_none, takes_buffer, gives_text;
 } Quick;
 
-enum { QUICK_PARAMETERS = 8, QUICK_TEXT_SIZE = 48 };
+enum { QUICK_PARAMETERS = 8, QUICK_TEXT_SIZE = 48, QUICK_ARRAY_SIZE = 96 };
 
 typedef PyObject *(*Runner)(PyObject *self, PyObject *const *args, Py_ssize_t count,
                             PyObject *names, Prepared *prepared);

@@ -13,7 +13,8 @@ typedef struct FerruleItems {
     int rank;
     int stride_count; /* -1 for C order */
     int is_const;
-    int has_destructor;
+    short has_destructor;
+    short destructs_quietly; /* it is public, and cannot throw */
     char dtype[16]; /* NumPy's name for an item; empty if it has none */
     __PTRDIFF_TYPE__ shape[FERRULE_MAX_RANK];
     __PTRDIFF_TYPE__ strides[FERRULE_MAX_RANK]; /* in items */

@@ -107,6 +107,7 @@ void describe(void *address, Self *, T *data, const Name &dtype, const Shape &sh
     out.stride_count = arrays::fill(out.strides, strides);
     out.is_const = std::is_const_v<T>;
     out.has_destructor = !std::is_trivially_destructible_v<Self>;
+    out.destructs_quietly = std::is_nothrow_destructible_v<Self>;
     arrays::set_dtype(out, dtype);
 }
 
