@@ -17,7 +17,8 @@ ALLOWED = {
     "emit": {"model", "plan"},
     "draft": {"model", "rules", "plan", "emit"},
     "driver": STAGES,
-    "cli": {"driver", "preset"},
+    "check": {"emit", "driver"},
+    "cli": {"check", "driver", "preset"},
     "presets": {"rules", "memory"},
 }
 LAYERS = {*STAGES, *ALLOWED}

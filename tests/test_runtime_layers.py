@@ -12,7 +12,7 @@ from support import ROOT
 RUNTIME = ROOT / "src" / "ferrule" / "runtime"
 ORDER = [
     *("linux", "support", "native", "types", "ownership", "convert"),
-    *("call", "callback", "standard", "pointer", "module"),
+    *("call", "callback", "standard", "pointer", "check", "module"),
 ]
 # What each folder may use from later ones. Before adding to it, try moving the function down.
 UPWARD = {
@@ -32,6 +32,7 @@ UPWARD = {
     "callback": {"PointerMeta"},
     "standard": {"PointerMeta"},
     "pointer": {"PointerMeta"},
+    "check": {"PointerMeta"},
 }
 PRIVATE_TO_CPYTHON = r"\b_Py\w+|\bPyUnstable_\w+|\bob_\w+|\bPy(?!HeapType|Type)\w+Object \*\)"
 

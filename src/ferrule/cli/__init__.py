@@ -1,7 +1,7 @@
 """The `ferrule` command.
 
 Each subcommand is a module with `add_arguments(parser)` and `run(options)`, whose docstring is its
-line in the help.
+line in the help. `run` may return a status.
 """
 
 import argparse
@@ -12,9 +12,9 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..errors import Error
-from . import build, cache, init, report, stubs, wheel
+from . import build, cache, check, init, report, stubs, wheel
 
-_COMMANDS = (init, build, report, stubs, wheel, cache)
+_COMMANDS = (init, check, build, report, stubs, wheel, cache)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -22,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     level = logging.INFO if "verbose" in options else logging.WARNING
     logging.basicConfig(format="%(message)s", level=level)
     try:
-        options.run(options)
+        status = options.run(options)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough. Python would complain again on exit.
@@ -33,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    return 0
+    return status or 0
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -22,6 +22,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="a .py file, or - for standard output (default: NAME_preset.py)",
     )
+    parser.add_argument(
+        "--findings",
+        metavar="FILE",
+        action="append",
+        default=[],
+        help="a report of `ferrule check --json`, whose rules outrank guesses; may be repeated",
+    )
     parser.add_argument("--force", action="store_true", help="replace the file if it exists")
 
 
@@ -38,7 +45,7 @@ def run(options: argparse.Namespace) -> None:
     if output != "-":
         _check_output(output, options.force)
     folder = None if output == "-" else os.path.dirname(os.path.abspath(output))
-    text, active, doubtful = draft_preset(preset, _settings(preset, folder))
+    text, active, doubtful = draft_preset(preset, _settings(preset, folder), options.findings)
     if output == "-":
         sys.stdout.buffer.write(text.encode())
         return

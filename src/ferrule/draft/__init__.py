@@ -1,16 +1,19 @@
 """Drafts rules from the conventions that libraries share, for a person to review."""
 
+from collections.abc import Sequence
+
 from ..model import Api
 from ..rules import Out, Rule
 from . import errors, handles, lengths, methods, outputs, parameters
+from .evidence import with_evidence
 from .kinds import Kinds
 from .survey import Suggestion, Survey
 
 __all__ = ["Rule", "Suggestion", "draft_rules"]
 
 
-def draft_rules(api: Api) -> list[Suggestion]:
-    """Errors and ownership first, then each declaration's own rules in the headers' order.
+def draft_rules(api: Api, evidence: Sequence[Suggestion] = ()) -> list[Suggestion]:
+    """Evidence, errors and ownership, then each declaration's own rules in the headers' order.
 
     The confident suggestions build together, and so do all of them.
     """
@@ -30,4 +33,4 @@ def draft_rules(api: Api) -> list[Suggestion]:
         found += [pair.suggestion(site) for pair in pairs]
         if site.kind == "callback":
             found += parameters.callback_arguments(site, pairs)
-    return found
+    return with_evidence(survey, found, evidence)

@@ -20,6 +20,7 @@ commented out are doubtful; remove the # from those that are right.
 """
 '''
 _HEADINGS = {
+    "findings": "Findings. These come from what `ferrule check` saw the library do.",
     "errors": "Errors. Status and Raises turn the library's failures into exceptions.",
     "methods": "Methods. A type's functions are also its methods, without their prefix.",
     "ownership": "Ownership. What `create` gives is freed by `destroy`, and Keeps stops an "

@@ -24,7 +24,7 @@ _VOID = model.Void()
 class Suggestion:
     """Rules that stand or fall together."""
 
-    topic: Literal["errors", "ownership", "methods", "function", "callback", "struct"]
+    topic: Literal["findings", "errors", "ownership", "methods", "function", "callback", "struct"]
     subject: str
     """The type or the prototype that they are about."""
     rules: tuple[Rule, ...]

@@ -89,7 +89,9 @@ static PyObject *perform(Call *call, int passed, Py_ssize_t *counts, Pointer *ta
     }
 
     if (signature->check) errno = 0;
-    Outcome outcome = native_run(prepared->module, invoke, values, passed, signature->flags);
+    Outcome outcome = UNLIKELY(watcher)
+                          ? watcher->run(prepared, call, invoke, values, passed)
+                          : native_run(prepared->module, invoke, values, passed, signature->flags);
     int error_number = signature->check ? errno : 0;
     bool failed = outcome == NATIVE_THREW;
     if (*made && !failed) root_constructed(*made);
@@ -129,6 +131,7 @@ PyObject *call_with(Prepared *prepared, PyObject *self, PyObject *const *args, P
     if (scoped) table_scope_enter(&scope, &call, self);
     PyObject *result = perform(&call, passed, counts, target, &made);
     if (scoped) table_scope_leave(&scope);
+    if (UNLIKELY(watcher) && result) watcher->returned(&call, result);
     if (!result && made && made == target) root_kill(target);
     Py_XDECREF(made);
     call_end(&call);

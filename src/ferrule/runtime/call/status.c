@@ -1,21 +1,22 @@
 /* Status objects and return codes, as NativeError. */
 #include "private.h"
 
-static int invoke_prepared(Prepared *prepared, FerruleValue *values) {
+static Outcome run(Prepared *prepared, FerruleValue *values) {
     const FerruleSignature *signature = prepared->signature;
-    const FerruleType *type = signature->result;
-    if (!travels_by_address(type))
-        return native_run(prepared->module, signature->invoke, values, signature->required,
-                          signature->flags)
-                   ? -1
-                   : 0;
+    if (UNLIKELY(watcher))
+        return watcher->run(prepared, NULL, signature->invoke, values, signature->required);
+    return native_run(prepared->module, signature->invoke, values, signature->required,
+                      signature->flags);
+}
+
+static int invoke_prepared(Prepared *prepared, FerruleValue *values) {
+    const FerruleType *type = prepared->signature->result;
+    if (!travels_by_address(type)) return run(prepared, values) ? -1 : 0;
     Call scratch;
     call_begin(&scratch, NULL);
     void *result = values[0].as_pointer =
         call_allocate(&scratch, value_size(type), value_alignment(type));
-    Outcome outcome = result ? native_run(prepared->module, signature->invoke, values,
-                                          signature->required, signature->flags)
-                             : NATIVE_THREW;
+    Outcome outcome = result ? run(prepared, values) : NATIVE_THREW;
     if (outcome != NATIVE_THREW) value_destruct(type, result);
     values[0].as_pointer = NULL;
     call_end(&scratch);

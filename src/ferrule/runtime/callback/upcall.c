@@ -253,6 +253,7 @@ int call_back(FerruleValue *values) {
     }
     if (UNLIKELY(is_visitor) && --prepared->visitors == 0 && prepared->lingering)
         run_with_python(stop_lingering, prepared);
+    if (UNLIKELY(result > 0) && watcher) watcher->called_released(slot);
     if (UNLIKELY(prepared->signature->flags & FERRULE_NO_RETURN))
         never_return(prepared, values, result > 0);
     if (LIKELY(result == 0)) return 0;
@@ -284,6 +285,7 @@ int call_held(FerruleCallback *callback, FerruleValue *values, PyObject **error)
         visit_end(&visit);
     }
     if (LIKELY(result == 0)) return 0;
+    if (result > 0 && watcher) watcher->called_released(NULL);
     return result > 0 ? give_up_held(prepared, values)
                       : give_up(prepared->signature, values, *error);
 }

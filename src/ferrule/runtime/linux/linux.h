@@ -2,6 +2,8 @@
 #pragma once
 #include <stdbool.h>
 
+#include "preload.h"
+
 /* Calling a slot's address sets `entered_slot` and jumps to `thunk`, with the arguments intact. */
 typedef struct Slot {
     void (*thunk)(void);
@@ -23,6 +25,24 @@ Slot *slot_at(const void *address); /* NULL for any other function */
 bool library_has_symbol(void **library, const void *inside, const char *symbol);
 void *library_symbol(void **library, const void *inside, const char *symbol); /* or NULL */
 bool heap_trim(void); /* whether any free memory went back to the system */
+
+/* ---- watching.c ---- */
+typedef struct Addresses {
+    char *low, *high;
+} Addresses;
+
+static inline bool extent_holds(Addresses extent, const void *address) {
+    return (const char *)address >= extent.low && (const char *)address < extent.high;
+}
+
+void *pages_reserve(size_t size, bool usable); /* zeros, which cost nothing until touched; or NULL */
+bool pages_allow(void *start, size_t size, bool usable);
+void pages_discard(void *start, size_t size);
+bool preload_find(void); /* whether `ferrule check` has put its library in this process */
+/* `explain` sees every fault first. If it gives true, the access is repeated. */
+void preload_attach(const Heap *heap, bool (*explain)(char *address));
+Addresses file_extent(const void *inside); /* of the program or the library that holds this */
+void globals_visit(void (*visit)(Addresses)); /* of every other file, with this thread's own */
 
 /* ---- stacks.c ---- */
 void stack_bounds(char **low, char **high); /* of this thread; both NULL when unknown */

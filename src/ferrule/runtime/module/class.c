@@ -65,6 +65,7 @@ int class_define(FerruleClass *description, Module *module) {
     if (record->inline_units ||
         (layout && (layout->flags & FERRULE_REUSABLE) && layout->size <= LARGEST_SPARE))
         record->spare_room = CLASS_SPARES;
+    if (watcher) record->inline_units = record->spare_room = 0; /* each object needs its own block */
     if (description->flags & FERRULE_COUNTS_REFERENCES) record->counted_by = description->handle;
     for (int i = 0; !record->counted_by && i < description->base_count; i++)
         record->counted_by = base_of(record, i)->counted_by;

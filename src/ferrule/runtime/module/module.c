@@ -1,6 +1,8 @@
 /* ferrule._runtime itself, and the table through which generated modules reach it. */
 #include "module.h"
 
+#include "check/check.h"
+
 static const FerruleApi runtime_api = {
     .abi_version = FERRULE_ABI_VERSION,
     .define_module = define_module,
@@ -29,7 +31,8 @@ static int populate(PyObject *module) {
     PyTypeObject *unnamed[] = {&Allocator, &IteratorType, &CursorType, &VariableType};
     for (size_t i = 0; i < Py_ARRAY_LENGTH(unnamed); i++)
         if (PyType_Ready(unnamed[i]) < 0) return -1;
-    if (support_ready() < 0 || metaclass_ready(module) < 0 ||
+    if (support_ready() < 0 || check_ready() < 0 ||
+        metaclass_ready(module) < 0 ||
         items_ready(module, class_add_typed) < 0 || pins_ready() < 0 || scopes_ready(module) < 0 ||
         accounting_ready(module) < 0 || functions_ready() < 0 || callbacks_ready(module) < 0 ||
         PyModule_AddFunctions(module, allocator_functions) < 0 ||

@@ -44,6 +44,7 @@ typedef struct Visit {
     struct Frame *frame;
     struct Landing *landing;
     PyObject *interrupted;
+    void *watch; /* what the watcher paused */
     int error_number, *error_place; /* errno, which Python must not change */
 } Visit;
 
@@ -59,6 +60,23 @@ typedef struct Stack {
     struct Stack *next;
 } Stack;
 
+/* How `ferrule check` sees the crossings. Every call then takes the general path. */
+struct Call;
+struct Class;
+struct Prepared;
+typedef struct Watcher {
+    /* These three stand in for native_run(), or for the guard. `call` may be NULL. */
+    Outcome (*run)(struct Prepared *prepared, struct Call *call, FerruleInvoke invoke,
+                   FerruleValue *values, int count);
+    Outcome (*operate)(struct Class *record, FerruleInvoke operation, FerruleValue *values);
+    int (*allocate_object)(struct Class *record, FerruleInvoke allocate, FerruleValue *memory);
+    void (*returned)(struct Call *call, PyObject *result);
+    void *(*allocate)(size_t size, size_t alignment, bool is_terminated); /* zeros, or NULL */
+    void *(*pause)(void); /* for a visit */
+    void (*resume)(void *paused);
+    void (*called_released)(const Slot *slot); /* from any thread; NULL for a std::function */
+} Watcher;
+
 /* ---- visit.c ---- */
 bool visit_begin(Visit *visit); /* false when Python is shutting down */
 void visit_end(Visit *visit);
@@ -69,6 +87,7 @@ void release_queued_objects(void);
 int native_ready(void);
 
 /* ---- run.c ---- */
+extern const Watcher *watcher; /* NULL unless the process runs under `ferrule check` */
 extern Py_ssize_t calls_in_flight; /* without the GIL, so that Python code can run meanwhile */
 /* Runs native code: through the module's guard, and without the GIL while callbacks are live. */
 Outcome native_run(Module *module, FerruleInvoke invoke, FerruleValue *values, int count,

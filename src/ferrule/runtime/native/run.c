@@ -3,6 +3,8 @@
 
 __thread Frame *current_frame __attribute__((tls_model("initial-exec")));
 
+const Watcher *watcher;
+
 Py_ssize_t calls_in_flight;
 
 bool calls_need_exit;
@@ -38,7 +40,7 @@ static NEVER_INLINE Outcome run_unlocked(FerruleGuard guard, FerruleInvoke invok
     Stack *stack = LIKELY(own_stack) ? own_stack : stack_register();
     bool in_callback = stack->calls++ || unawaited_visits;
     JumpWatch watch;
-    Frame frame = {.unusual = in_callback || PyErr_Occurred()}, *outer = current_frame;
+    Frame frame = {.unusual = in_callback || watcher || PyErr_Occurred()}, *outer = current_frame;
     current_frame = &frame;
     calls_in_flight++;
     if (UNLIKELY(in_callback)) jump_watch(frame.watch = &watch, stop_before_jump, &frame);

@@ -22,6 +22,7 @@ static NEVER_INLINE void begin_unusually(Visit *visit) {
     if (visit->resumes) PyEval_RestoreThread(frame->thread);
     else visit->state = PyGILState_Ensure();
     visit->interrupted = error_take();
+    if (watcher) visit->watch = watcher->pause();
     if (!frame) unawaited_visits++;
     /* A greenlet may put this stack aside while Python runs, so nothing may point into it. */
     if (frame && frame->watch) jump_unwatch(frame->watch);
@@ -30,6 +31,7 @@ static NEVER_INLINE void begin_unusually(Visit *visit) {
 
 static NEVER_INLINE void end_unusually(Visit *visit) {
     Frame *frame = visit->frame;
+    if (watcher) watcher->resume(visit->watch);
     error_give(visit->interrupted);
     if (frame && frame->watch) jump_watch(frame->watch, stop_before_jump, frame);
     if (!frame && --unawaited_visits == 0) remind_of_interrupt();

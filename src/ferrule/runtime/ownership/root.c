@@ -59,16 +59,19 @@ int root_allocate(Pointer *root, Py_ssize_t count, Py_ssize_t extra_bytes, bool 
     const Item *item = root->item;
     /* A hidden zero ends every array of characters or pointers, for functions that look for one. */
     Py_ssize_t terminator = item->record ? 0 : item->size, elements, bytes, total;
+    if (UNLIKELY(watcher) && is_number(item->type) && item->size > 1)
+        terminator = 0; /* it would hide a count that is one too large */
     if (__builtin_mul_overflow(count, item->size, &elements) ||
         __builtin_add_overflow(elements, extra_bytes, &bytes) ||
         __builtin_add_overflow(bytes, terminator, &total))
         return refuse_allocation(count, item);
     if (memory_reserve(bytes) < 0 || !root_details(root)) return -1;
     total = Py_MAX(total, 1);
-    void *memory = NULL;
-    if (item->alignment <= (Py_ssize_t) _Alignof(max_align_t))
+    void *memory = UNLIKELY(watcher) ? watcher->allocate(total, item->alignment, terminator) : NULL;
+    if (!memory && item->alignment <= (Py_ssize_t) _Alignof(max_align_t))
         memory = zeroed ? calloc(total, 1) : malloc(total);
-    else if (posix_memalign(&memory, item->alignment, total) == 0) memset(memory, 0, total);
+    else if (!memory && posix_memalign(&memory, item->alignment, total) == 0)
+        memset(memory, 0, total);
     if (!memory) return refuse_allocation(count, item);
     memset((char *)memory + bytes, 0, terminator);
     pointer_aim(root, memory, (char *)memory + elements);
@@ -88,7 +91,8 @@ int root_allocate_record(Pointer *root, const FerruleLayout *layout) {
     }
     FerruleValue memory = {0};
     FerruleGuard guard = root->item->record->module->description->guard;
-    if (guard(layout->allocate, &memory, 0)) {
+    if (UNLIKELY(watcher) ? watcher->allocate_object(root->item->record, layout->allocate, &memory)
+                          : guard(layout->allocate, &memory, 0)) {
         native_raise();
         return -1;
     }

@@ -44,7 +44,9 @@ bool has_only_owner(const FerruleType *type) {
 
 int record_operate(Class *record, FerruleInvoke operation, void *address, void *source) {
     FerruleValue values[] = {{.as_pointer = address}, {.as_pointer = source}};
-    Outcome outcome = native_run(record->module, operation, values, 1, FERRULE_MAY_THROW);
+    Outcome outcome = UNLIKELY(watcher)
+                          ? watcher->operate(record, operation, values)
+                          : native_run(record->module, operation, values, 1, FERRULE_MAY_THROW);
     /* The object is made or gone all the same, so the operation has not failed. */
     if (outcome == NATIVE_CALLBACK_FAILED) report_unraisable((PyObject *)record->item.python);
     return outcome == NATIVE_THREW ? -1 : 0;
