@@ -9,7 +9,7 @@ from functools import partial
 
 import psutil
 
-from . import arrays, builds, calls, chart, memory, models, page, starts, threads, vectors
+from . import arrays, builds, calls, chart, checking, memory, models, page, starts, threads, vectors
 from .operations import OPERATIONS
 from .results import Results
 from .workspace import HERE, prepare_environment
@@ -20,6 +20,7 @@ GROUPS = {
     "memory": memory.measure,
     "threads": threads.measure,
     "vectors": vectors.measure,
+    "checking": checking.measure,
     "builds": builds.measure,
     "starts": starts.measure,
     "models": models.measure,

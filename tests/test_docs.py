@@ -28,7 +28,15 @@ def has_samples(page):
     return bool(BLOCK.search(page.read_text(encoding="utf-8")))
 
 
-@pytest.mark.parametrize("page", [*filter(has_samples, PAGES)], ids=lambda page: page.name)
+def as_case(page):
+    """`ferrule check` and the sanitizer would both replace malloc."""
+    checks = re.search(r"^ferrule check ", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return pytest.param(page, marks=[pytest.mark.unsanitized] if checks else [])
+
+
+@pytest.mark.parametrize(
+    "page", [*map(as_case, filter(has_samples, PAGES))], ids=lambda page: page.name
+)
 def test_samples_run(page, tmp_path):
     """A page's files are written and its commands run, and then its Python runs as one program."""
     blocks = BLOCK.findall(page.read_text(encoding="utf-8"))
