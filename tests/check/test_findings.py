@@ -189,6 +189,7 @@ def answer(_):
     b[1] = b[0] + 1
     return 0
 assert m.fill_and_call(b, answer) == 8
+heard = []; m.notify(heard.append); assert heard == [3]
 b.extend(b"it can be resized"); m.paint(b, 3, 7); assert set(b) == {1}
 
 threads = [threading.Thread(target=lambda: [m.discard(m.parse("a")) for _ in range(2000)]) for _ in range(3)]

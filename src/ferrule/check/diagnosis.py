@@ -107,6 +107,12 @@ def _leak(event: Event, destructions: Sequence[Event]) -> Finding:
             if deletes
             else "the library's manual will name it."
         )
+        for each in destructions:
+            if each.made and each.made.value.target == value.target:
+                advice = (
+                    f"{each.at.site.function} frees one, but a `destroy` function takes nothing "
+                    "else: wrap it in the preset's `code`."
+                )
     how = "returned" if event.at.parameter == RESULT else f"put in `{value.name}`"
     message = (
         f"{site.function} allocated the `{value.type_name} *` that it {how}, "

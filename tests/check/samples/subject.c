@@ -62,4 +62,5 @@ int sum_bytes(const unsigned char *bytes, int used) { int total = 0; while (used
 void shift(char *to, const char *from, int moved) { while (moved--) *to++ = *from++; }
 char *find(char *text, char letter) { while (*text != letter) text++; return text; }
 int fill_and_call(char *output, Step step) { return output[0] = 7, step(0), output[1]; }
+void notify(void (*listener)(int)) { listener(3); }
 void crash(void) { *(volatile int *)(1L << 20) = 1; }

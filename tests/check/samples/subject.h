@@ -38,4 +38,5 @@ int sum_bytes(const unsigned char *bytes, int used);
 void shift(char *to, const char *from, int moved);
 char *find(char *text, char letter);
 int fill_and_call(char *output, Step step);
+void notify(void (*listener)(int));
 void crash(void);

@@ -140,7 +140,6 @@ Prepared *prepare_now(FerruleSignature *signature) {
     self->live_callbacks = &self->module->live_callbacks;
     self->result =
         frees_integers(signature->result_handle) ? QUICK_NONE : result_kind(signature->result);
-    if (watcher) self->result = QUICK_NONE; /* it sees only the general path */
     if (self->result == QUICK_RECORD) self->result_class = class_of(signature->result);
     self->self_index = FERRULE_NONE;
     self->positions = (short *)(self->quick + count);

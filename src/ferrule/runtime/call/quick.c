@@ -222,7 +222,7 @@ static bool lends_array(Prepared *prepared, int index) {
 }
 
 const Path *path_for(Prepared *prepared) {
-    if (!is_quick(prepared)) return &general_path;
+    if (watcher || !is_quick(prepared)) return &general_path;
     bool method = prepared->self_index == 0, integers = true, doubles = true, pointers = true;
     bool must_clean = !prepared->plain || prepared->result == QUICK_TEXT, may_clean = false;
     must_clean |= (prepared->signature->flags & FERRULE_RELEASE_GIL) != 0;
