@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import ferrule
-from ferrule.rules import Array, Invalidates
+from ferrule.rules import Array
 from support import bind, check_stub
 
 SOURCE = """
@@ -32,6 +32,12 @@ struct Grid {
     void resize(long height) { cells.resize(height * width); }
     void fill(float value) { std::fill(cells.begin(), cells.end(), value); }
     float &append() { return cells.emplace_back(); }
+    void set(long i, float value) { cells.at(i) = value; }
+    Grid &operator*=(float by) { for (auto &cell : cells) cell *= by; return *this; }
+    void visit(std::function<float(float)> f) { cells[0] = f(cells[0]); }
+    void call(std::function<void()> f) { f(); }
+    void trade(Grid &other) { cells.swap(other.cells); }
+    std::vector<float> take() { return std::move(cells); }
     float first() const { return cells[0]; }
 };
 struct Scene { Grid grid{2, 2}; View<float> seen{}; void reset() { grid = Grid(9, 9); } };
@@ -56,7 +62,8 @@ inline void clear_second(Columns<double> c) { c.at[1] = 0; }
 inline Grid ramp() { Grid g(2, 3); for (int i = 0; i < 6; i++) g.cells[i] = i; return g; }
 inline Grid copied(View<const double> v) { return Grid(v.rows, v.cols); }
 inline float last(const Grid &g) { return g.cells.back(); }
-inline void wipe(Grid &g) { g.cells.clear(); }
+inline void halve(Grid &g) { g *= 0.5; }
+inline void wipe(Grid &g) { g.cells = std::vector<float>(); }
 inline long rows_of(std::vector<Grid> all) { return all.back().cells.size() / all.back().width; }
 inline float through(std::function<Grid(const Grid &)> f) { return f(ramp()).cells.back(); }
 inline Vec<double, 3> negated(Vec<double, 3> v) { return {{-v.at[0], -v.at[1], -v.at[2]}}; }
@@ -89,7 +96,7 @@ RULES = [
         data="self.cells.data()",
         shape=["self.cells.size() / self.width", "self.width"],
         make="Grid(data, shape[0], shape[1])",
-        in_place="Grid::fill",
+        in_place="Grid::visit",
     ),
     Array(
         "Tensor",
@@ -99,7 +106,6 @@ RULES = [
         make="Tensor{{}, data, {shape.begin(), shape.end()}, dtype[0] == 'f'}",
         shared=True,
     ),
-    Invalidates("Grid::append", "self"),
     Array("std::vector<int>", "self.data()", ["self.size()"], make="Self(data, data + shape[0])"),
 ]
 
@@ -205,6 +211,9 @@ def test_what_could_free_exported_items_is_refused(m):
         lambda: setattr(scene, "grid", grid),
         scene.reset,
         grid.append,
+        grid.take,
+        lambda: grid.trade(m.ramp()),
+        lambda: grid.call(print),
     ):
         with pytest.raises(BufferError, match="NumPy views"):
             change()
@@ -216,6 +225,17 @@ def test_what_could_free_exported_items_is_refused(m):
     views.clear()
     grid.resize(99)
     scene.reset()
+
+
+def test_what_changes_items_in_place_is_allowed(m):
+    grid = m.ramp()
+    view = np.asarray(grid)
+    grid.fill(2)
+    grid.set(5, 4)
+    grid *= 3
+    m.halve(grid)
+    grid.visit(lambda first: first + 1)
+    assert view.tolist() == [[4, 3, 3], [3, 3, 6]]
 
 
 def test_shared_items_outlast_new_memory(m):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from functools import cached_property
 from typing import Literal, TypeAlias
 
@@ -97,6 +98,13 @@ class Function(Declaration):
     deleted: bool = False
     hidden_friend: bool = False
     """Declared only inside a class, so that just argument-dependent lookup finds it."""
+
+    @property
+    def identity(self) -> object:
+        """Equal for two functions that a call could not tell apart."""
+        types = tuple(parameter.type for parameter in self.type.parameters)
+        name = self.qualified_name, self.template_arguments
+        return *name, types, self.type.variadic, self.const, self.ref_qualifier
 
     @property
     def is_macro(self) -> bool:
@@ -252,6 +260,14 @@ class Omission(Declaration):
         return cls(name=name, parent=parent, location=location, kind=kind, reason=reason)
 
 
+class Reallocation(IntEnum):
+    """Whether a function can give an object new memory, as far as its body shows."""
+
+    NEVER = 0
+    UNKNOWN = 1
+    FREES = 2
+
+
 @dataclass(frozen=True)
 class TemplateArgument:
     """What a letter in a rule's type stands for, in one instance."""
@@ -301,6 +317,8 @@ class Api:
     """The types that `Variadic` and `Cast` rules spell, by their text."""
     fits: Mapping[str, tuple[Fit, ...]] = field(default_factory=dict)
     """By the key of the record."""
+    reallocation: Mapping[object, Reallocation] = field(default_factory=dict)
+    """For functions that may change an array, by their `identity`."""
     patterns: frozenset[str] = frozenset()
     """The types of `Convert` and `Array` rules that name a type or a template."""
     shadowed: frozenset[str] = frozenset()

@@ -29,6 +29,7 @@ from .context import Context
 from .declarations.attributes import restore_gcc_attributes
 from .declarations.functions import implied_equality, import_function
 from .declarations.linkage import defines_symbols
+from .declarations.reallocation import judge_reallocation
 from .declarations.records import Contents, protected_members, signature_of
 from .declarations.thrown import thrown_names
 from .declarations.variables import import_variable
@@ -149,6 +150,7 @@ class _Reader:
             named_types=spelled,
             fits={key: each for key, each in self._patterns.fits.items() if key in records},
             patterns=self._patterns.known(),
+            reallocation=judge_reallocation(context, closure, functions, self._patterns.unshared),
             shadowed=frozenset(
                 name
                 for name in (names & context.index.macros.keys()) - field_macros

@@ -297,6 +297,9 @@ class Cursor(Structure):
         level = _int("getCXXAccessSpecifier", self)
         return "private" if level == 3 else "protected" if level == 2 else "public"
 
+    def is_assignment(self) -> bool:
+        return _int("getCursorBinaryOperatorKind", self) == 22
+
     def is_using_enum(self) -> bool:
         """libclang gives `using enum E;` the kind of an enum."""
         return self.kind == Kind.ENUM and self.type().kind != TypeKind.ENUM

@@ -268,12 +268,4 @@ class _Importer:
 
 
 def signature_of(function: Function) -> object:
-    """Equal for two functions that a call could not tell apart."""
-    return (
-        function.qualified_name,
-        function.template_arguments,
-        tuple(parameter.type for parameter in function.type.parameters),
-        function.type.variadic,
-        function.const,
-        function.ref_qualifier,
-    )
+    return function.identity

@@ -41,6 +41,8 @@ class Patterns:
         self._meanings = self._resolve({t for p in self._patterns.values() for t in p.leaves()})
         self._seen: set[str] = set()
         self.fits: dict[str, tuple[Fit, ...]] = {}
+        self.unshared: set[str] = set()
+        """The arrays whose views a change could leave without memory."""
 
     def names(self, cursor: Cursor) -> bool:
         return bool(self._matches(cursor))
@@ -78,6 +80,8 @@ class Patterns:
                 if not answer.error and answer.cursors:
                     vias.append(self._context.types.convert(answer.cursors[-1].underlying()))
                     fit = replace(fit, via=vias[-1])
+            elif not rule.shared:
+                self.unshared.add(key)
             self.fits[key] = (*self.fits.get(key, ()), fit)
         return vias
 

@@ -130,7 +130,10 @@ def is_in_place(pending: PendingSignature) -> bool:
     if not rules:
         return False
     names = matcher([name for rule in rules for name in listed(rule.in_place)])
-    return any(map(names.match, pending.names)) or _is_accessor(pending)
+    body = pending.context.api.reallocation.get(pending.function.identity)
+    if body == model.Reallocation.NEVER or any(map(names.match, pending.names)):
+        return True
+    return body != model.Reallocation.FREES and _is_accessor(pending)
 
 
 def _is_accessor(pending: PendingSignature) -> bool:
