@@ -9,6 +9,7 @@ from support import bind, require_header, run_python
 SOURCE = """
 #include <Eigen/Core>
 using namespace Eigen;
+struct S {}; struct T {}; // names that a rule must not take for its own
 using Rows = Matrix<float, Dynamic, Dynamic, RowMajor>;
 inline Vector3d flip(const Vector3d &v) { return -v; }
 inline MatrixXd same(const MatrixXd &a) { return a; }

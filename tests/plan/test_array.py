@@ -1,6 +1,7 @@
 """`Array`: a library's array types as NumPy arrays, in both directions."""
 
 import gc
+import shutil
 import weakref
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 
 import ferrule
 from ferrule.rules import Array
-from support import bind, check_stub
+from support import bind, check_stub, run_python
 
 SOURCE = """
 #include <algorithm>
@@ -40,7 +41,8 @@ struct Grid {
     std::vector<float> take() { return std::move(cells); }
     float first() const { return cells[0]; }
 };
-struct Scene { Grid grid{2, 2}; View<float> seen{}; void reset() { grid = Grid(9, 9); } };
+struct Scene { Grid grid{2, 2}; View<float> seen{}; View<float> top() { return grid.first_row(); }
+               void reset() { grid = Grid(9, 9); } };
 struct Tensor {
     std::shared_ptr<char[]> storage;
     void *at;
@@ -108,6 +110,17 @@ RULES = [
     ),
     Array("std::vector<int>", "self.data()", ["self.size()"], make="Self(data, data + shape[0])"),
 ]
+SHIPPED = """
+from ferrule import Preset
+from ferrule.rules import Array, Convert
+preset = Preset(name="pairs", language="c++", code='''
+struct Pair { int at[2]; };
+struct Factor { int n; };
+inline Pair scaled(Pair p, Factor f) { return {{p.at[0] * f.n, p.at[1] * f.n}}; }''', rules=[
+    Array("Pair", "at", [2], make="Pair{{data[0], data[1]}}"),
+    Convert("Factor", "int", get="n", make="Factor{value}"),
+])
+"""
 
 
 @pytest.fixture(scope="module")
@@ -201,6 +214,26 @@ def test_a_result_is_a_buffer_that_outlives_its_name(m):
     assert np.asarray(m.counted([7])).tolist() == [7, 1]
 
 
+def test_the_repr_shows_the_items(m):
+    assert repr(m.negated([1, 2, 3])).endswith(" shape=(3,) [-1.0, -2.0, -3.0]>")
+    assert repr(m.Grid(9, 9)).endswith(" shape=(9, 9)>")
+
+
+def test_an_array_never_answers_as_a_pointer(m):
+    for mistake in (lambda: m.ramp() + 1, lambda: m.ramp() == m.ramp()):
+        with pytest.raises(TypeError):
+            mistake()
+
+
+def test_both_rules_work_in_a_wheel(tmp_path):
+    (tmp_path / "shipped.py").write_text(SHIPPED)
+    build = "import ferrule.cli; raise SystemExit(ferrule.cli.main())"
+    wheel = run_python(build, "wheel", tmp_path / "shipped.py", "-o", tmp_path).stdout.strip()
+    shutil.unpack_archive(wheel, tmp_path / "site", "zip")
+    use = "import pairs; print(memoryview(pairs.scaled([1, 2], 3)).tolist())"
+    assert run_python(use, cwd=tmp_path / "site").stdout == "[3, 6]\n"
+
+
 def test_what_could_free_exported_items_is_refused(m):
     grid, scene = m.ramp(), m.Scene()
     views = [np.asarray(grid), np.asarray(scene.grid)]
@@ -222,6 +255,9 @@ def test_what_could_free_exported_items_is_refused(m):
     views[:] = [np.asarray(grid.first_row())]
     with pytest.raises(BufferError):
         grid.resize(99)
+    views[:] = [np.asarray(scene.top())]
+    with pytest.raises(BufferError):
+        scene.reset()
     views.clear()
     grid.resize(99)
     scene.reset()

@@ -150,3 +150,12 @@ def rows(self: "Any") -> object:
 
 def row_count(self: "Any") -> int:
     return len(memoryview(self))
+
+
+def items_in_words(self: "Any") -> str:
+    try:
+        with memoryview(self) as view:
+            is_short = view.nbytes <= 16 * view.itemsize and view.format[0] not in "Zeg"
+            return f"shape={view.shape}" + (f" {view.tolist()}" if is_short else "")
+    except (TypeError, ValueError) as error:
+        return f"({error})"

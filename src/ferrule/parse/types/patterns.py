@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 from ...model import Fit, TemplateArgument, Type
 from ...rules import Array, Convert
-from ..clang.kinds import RECORDS, Kind, TypeKind
+from ..clang.kinds import ALIASES, RECORDS, TAGS, Kind, TypeKind
 from ..clang.libclang import CType, Cursor
 from ..context import Context
 from .in_rules import typedef_probe
 from .naming import join
 from .spelling import spell, spell_argument, split_arguments, split_list, template_parameters
 
-_LETTER = re.compile(r"(?<![\w:])[A-Z]\d?(?![\w:])")
+_LETTER = re.compile(r"(?<![\w:])[A-Z][\d_]?(?![\w:])")
 _Bindings = dict[str, TemplateArgument]
 
 
@@ -103,7 +103,7 @@ class Patterns:
 
     def _read(self, text: str) -> _Pattern:
         text = text.strip()
-        if all(self._context.index.named(each) for each in _LETTER.findall(text)):
+        if all(map(self._is_type, _LETTER.findall(text))):
             return _Pattern(text)
         bare = re.sub(r"^const\s+|\s+const$", "", text)
         if _LETTER.fullmatch(bare):
@@ -111,6 +111,9 @@ class Patterns:
         name, arguments = split_arguments(bare)
         inner = tuple(map(self._read, split_list(arguments[1:-1])))
         return _Pattern(name.removeprefix("::"), bare != text, arguments=inner)
+
+    def _is_type(self, name: str) -> bool:
+        return any(each.cursor.kind in TAGS | ALIASES for each in self._context.index.named(name))
 
     def _resolve(self, texts: set[str]) -> dict[str, tuple[str | int, str]]:
         """What each text spells or equals, and its key if it is a class."""

@@ -49,10 +49,10 @@ def convert(context: Context, key: str, plain: Converter, choose: _Choose) -> Co
             return replace(plain, accepts=plain.accepts | via.accepts_any)
         converter = _through(context, instance, plain, via)
     except Unbindable as reason:
-        instance.match.refuse(f'"{rule.via}" cannot be used: {reason}.')
+        instance.refuse(context, f'"{rule.via}" cannot be used: {reason}.')
         return plain
     except DoesNotCompile as problem:
-        instance.match.refuse(str(problem))
+        instance.refuse(context, str(problem))
         return plain
     instance.match.satisfied = True
     return converter

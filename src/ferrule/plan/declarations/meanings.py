@@ -45,6 +45,8 @@ def mark_meanings(context: Context) -> None:
                 plan.flags |= found
         if api.records[key].element is not None:
             plan.flags.add(ClassFlag.OWN_ELEMENTS)
+        if plan.array and "__eq__" not in plan.attributes:
+            plan.flags.add(ClassFlag.OWN_EQUALITY)  # by address would pass for an answer
         if "__getitem__" in plan.attributes:
             plan.flags.add(ClassFlag.OWN_INDEX)
 

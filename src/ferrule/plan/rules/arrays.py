@@ -34,9 +34,9 @@ def plan_array(context: Context, record: model.Record, plan: ClassPlan) -> None:
     try:
         plan.array = _Planner(context, instance).plan()
     except DoesNotCompile as problem:
-        instance.match.refuse(str(problem))
+        instance.refuse(context, str(problem))
     else:
-        plan.flags.add(ClassFlag.OWN_ELEMENTS)
+        plan.flags |= {ClassFlag.OWN_ELEMENTS, ClassFlag.OWN_ARITHMETIC}
         instance.match.satisfied = True
 
 

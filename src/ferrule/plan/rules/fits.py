@@ -5,6 +5,7 @@ from typing import Generic, TypeVar
 
 from ... import model
 from ...rules import Array, Convert
+from ..bindings import Outcome
 from ..code.expressions import Expression, InInstance
 from ..context import Context
 from ..expressions.evaluators import Site
@@ -25,6 +26,14 @@ class Instance(Generic[R]):
     @property
     def type(self) -> model.RecordType:
         return model.RecordType(self.record.key)
+
+    def refuse(self, context: Context, problem: str) -> None:
+        """The build goes on if the rule suits another instance, so the report says it too."""
+        self.match.refuse(problem)
+        reason = f"its {self.fit.rule} rule is not applied: {problem.partition('The rule is')[0]}"
+        outcome = Outcome("type", self.record.key, self.record.location, " ".join(reason.split()))
+        if outcome not in context.outcomes:
+            context.outcomes.append(outcome)
 
     def within(self, expression: Expression) -> Expression:
         return InInstance(self.type, self.fit.arguments, expression)

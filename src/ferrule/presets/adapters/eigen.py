@@ -1,4 +1,7 @@
-"""Eigen's `Matrix` and `Array`, and a `Ref` or a `Map` of either. Vectors have one dimension."""
+"""Eigen's `Matrix` and `Array`, and a `Ref` or a `Map` of either. Vectors have one dimension.
+
+Template arguments end in `_`, since a plain `S` or `T` may be a type in the user's own headers.
+"""
 
 from collections.abc import Iterator
 
@@ -22,7 +25,7 @@ def _at_most(constant: str, extent: str) -> str:
 
 
 def _stride(outer: str, inner: str) -> str:
-    """An `S` as near to the array's strides as it can be. Eigen reads 0 as "the default"."""
+    """An `S_` as near to the array's strides as it can be. Eigen reads 0 as "the default"."""
     return f"""[&](auto *type) {{
         using Stride = std::remove_pointer_t<decltype(type)>;
         constexpr long fixed_outer = Stride::OuterStrideAtCompileTime;
@@ -31,7 +34,7 @@ def _stride(outer: str, inner: str) -> str:
         const long inner = fixed_inner == Eigen::Dynamic ? std::max({inner}, 1L) : fixed_inner;
         if constexpr (std::is_constructible_v<Stride, long, long>) return Stride(outer, inner);
         else return Stride(fixed_inner == 0 ? outer : inner);
-    }}((S *)nullptr)"""
+    }}((S_ *)nullptr)"""
 
 
 def _rules(plain: str, is_vector: bool) -> Iterator[Rule]:
@@ -50,14 +53,14 @@ def _rules(plain: str, is_vector: bool) -> Iterator[Rule]:
     copy = f"Self(Eigen::Map<const Self>(data, {sizes}))"
     yield Array(plain, "self.data()", shape, strides, make=copy)
     for viewed in (plain, f"const {plain}"):
-        view = f"Self(Eigen::Map<{viewed}, A, S>(data, {sizes}, {stride}))"
+        view = f"Self(Eigen::Map<{viewed}, A_, S_>(data, {sizes}, {stride}))"
         for template in ("Eigen::Ref", "Eigen::Map"):
-            yield Array(f"{template}<{viewed}, A, S>", "self.data()", shape, strides, make=view)
+            yield Array(f"{template}<{viewed}, A_, S_>", "self.data()", shape, strides, make=view)
 
 
 EIGEN: tuple[Rule, ...] = tuple(
     rule
     for template in ("Eigen::Matrix", "Eigen::Array")
-    for extents in ("R, 1", "1, C", "R, C")
-    for rule in _rules(f"{template}<T, {extents}, O, P, Q>", is_vector=extents != "R, C")
+    for extents in ("R_, 1", "1, C_", "R_, C_")
+    for rule in _rules(f"{template}<T_, {extents}, O_, P_, Q_>", is_vector=extents != "R_, C_")
 )

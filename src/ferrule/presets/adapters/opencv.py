@@ -42,9 +42,9 @@ _MAKE = f"""[&] {{
 
 OPENCV: tuple[Rule, ...] = (
     Array("cv::Mat", "self.ptr()", _SHAPE, _STRIDES, _DTYPE, _MAKE, shared=True),
-    Array("cv::Matx<T, M, N>", "self.val", ["M", "N"], make="Self(data)"),
-    Array("cv::Vec<T, N>", "self.val", ["N"], make="Self(data)"),
-    Array("cv::Scalar_<T>", "self.val", ["4"]),
+    Array("cv::Matx<T_, M_, N_>", "self.val", ["M_", "N_"], make="Self(data)"),
+    Array("cv::Vec<T_, N_>", "self.val", ["N_"], make="Self(data)"),
+    Array("cv::Scalar_<T_>", "self.val", ["4"]),
     Convert("cv::MatExpr", "cv::Mat", get="cv::Mat(self)"),
     # So that a colour or a bound can be a tuple.
     Convert("cv::_InputArray", "std::vector<double>", make="cv::_InputArray(value)"),

@@ -167,7 +167,9 @@ static int store(Call *call, Pointer *owner, const FerruleType *type, char *addr
         return result;
     }
     const Item *item = owner && (owner->root->flags & ROOT_RETIRING) ? item_of(type) : NULL;
-    if (item && !item->trivial && export_require_none(call, owner) < 0) return -1;
+    const ArrayClass *array_class = item && item->record ? item->record->array : NULL;
+    bool owns = array_class ? array_class->always.has_destructor : item && !item->trivial;
+    if (owns && export_require_none(call, owner) < 0) return -1;
     if (type->kind == FERRULE_RECORD)
         return store_record(call, owner, class_of(type), address, object);
     if (type->kind == FERRULE_STANDARD)

@@ -46,13 +46,14 @@ static int lock(PyObject *locked, Pointer *root) {
     return 0;
 }
 
-/* A view such as `grid.row(0)` owns nothing, but pins the array that does. */
+/* A view such as `grid.row(0)` owns nothing, but pins the object that does. */
 static int lock_pinned(PyObject *locked, Pointer *holder, int depth) {
     for (Pin *pin = NULL; depth && holder->details && (pin = pins_next_of(holder, pin));) {
         Pointer *target = pin->target && is_pointer(pin->target) ? (Pointer *)pin->target : NULL;
-        if (target && (may_reallocate(target) ? lock(locked, target)
-                                              : lock_pinned(locked, target, depth - 1)) < 0)
-            return -1;
+        if (!target) continue;
+        const Class *record = target->item->record;
+        bool owns = record && (record->array ? may_reallocate(target) : !record->item.trivial);
+        if ((owns ? lock(locked, target) : lock_pinned(locked, target, depth - 1)) < 0) return -1;
     }
     return 0;
 }

@@ -159,6 +159,8 @@ static int describe_state(Pointer *self, PyObject *parts) {
     /* Constants such as (T *)-1 point at nothing. */
     if (count == 0 || (uintptr_t)at + 4096 < 2 * 4096 || self->item == void_item) return 0;
     int depth = is_certainly_alive(self) ? CONTAINER_DEPTH : 0;
+    if (has_items(self) && root_is_known(self->root))
+        return append(parts, python_call("ferrule.runtime.protocols", "items_in_words", "(O)", self));
     if (self->item->record) return describe_fields(self, self->item->record, at, parts, depth);
     if (count < 0) return 0;
     return append(parts, describe_elements(self, self->item->type, at, count, depth));
