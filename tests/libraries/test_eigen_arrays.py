@@ -1,5 +1,7 @@
 """Functions over Eigen's types, called with NumPy arrays through the `EIGEN` rules."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -79,3 +81,8 @@ def test_a_viewed_matrix_is_not_resized(m, a):
     del view
     m.grow(matrix)
     assert len(matrix) == 50
+
+
+def test_a_matrix_is_not_pickled_without_its_items(m, a):
+    with pytest.raises(TypeError, match="cannot pickle"):
+        pickle.dumps(m.same(a))

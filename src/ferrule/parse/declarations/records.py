@@ -54,6 +54,7 @@ def import_bare(context: Context, cursor: Cursor, own: bool) -> Record:
         tag=_TAGS[cursor.kind],
         complete=bool(defined or pattern),
         declares_constructor=context.is_cpp,
+        hides_state=True,
         transparent=not context.is_cpp and defined is not None and _is_transparent(defined),
         abstract=cursor.has("CXXRecord_isAbstract"),
         holds_pointers=_holds_pointers(context, cursor.type()) if defined else bool(pattern),
