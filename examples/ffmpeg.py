@@ -33,6 +33,7 @@ POLLED = ["av_read_frame", "avcodec_receive_*"]
 # These give NULL when they fail.
 FOUND = ["avcodec_find_encoder_by_name", "avcodec_find_decoder", "sws_getContext"]
 TEXT = "av_err2str(result)"
+FITS = "frame->width == avctx->width && frame->height == avctx->height"
 MISSING = {"AVERROR(ENOENT)": FileNotFoundError}
 
 PRESET = ferrule.Preset(
@@ -75,8 +76,12 @@ PRESET = ferrule.Preset(
         # FFmpeg takes these on trust.
         Requires("av_read_frame", "s->iformat"),
         Requires("avformat_find_stream_info", "ic->iformat"),
-        Requires(["avformat_write_header", "av_*write_*"], "s->oformat && s->pb"),
-        Requires("sws_scale_frame", "src->data[0]"),
+        Requires("avformat_write_header", "s->oformat && s->pb"),
+        # An MP4 file is between its header and its trailer.
+        Requires(["av_interleaved_*", "av_write_trailer"], "s->priv_data && avio_tell(s->pb) > 0"),
+        Requires("avcodec_send_frame", f"!frame || (frame->format == avctx->pix_fmt && {FITS})"),
+        Requires("sws_scale_frame", "src->data[0] && dst->width == src->width"),
+        Requires("sws_scale_frame", "dst->height == src->height"),
     ],
 )
 av = ferrule.load(PRESET)
@@ -123,9 +128,9 @@ def convert(frame, pixel_format: int):
 def encode(
     path: str, images: Sequence[np.ndarray], options: Mapping[str, str], metadata: Mapping[str, str]
 ) -> None:
-    """Write RGB images as MPEG-4 video, 25 to the second."""
+    """Write RGB images to an MP4 file, 25 to the second."""
     height, width, _ = images[0].shape
-    output = av.avformat_alloc_output_context2(NULL, NULL, path)
+    output = av.avformat_alloc_output_context2(NULL, "mp4", path)
     output.metadata = to_dictionary(metadata)
     encoder = av.avcodec_alloc_context3(av.avcodec_find_encoder_by_name("mpeg4"))
     encoder.width, encoder.height, encoder.pix_fmt, encoder.time_base = width, height, YUV, (1, 25)

@@ -6,7 +6,17 @@ from pathlib import Path
 import numpy as np
 
 import ferrule
-from ferrule.rules import Handle, Keeps, Length, Methods, NoReturn, Out, ReadOnly, Requires
+from ferrule.rules import (
+    Handle,
+    Invalidates,
+    Keeps,
+    Length,
+    Methods,
+    NoReturn,
+    Out,
+    ReadOnly,
+    Requires,
+)
 
 DECODER = "jpeg_decompress_struct"
 STEPS = ["jpeg_mem_src", "jpeg_read_header", "jpeg_start_decompress", "jpeg_read_scanlines"]
@@ -28,8 +38,10 @@ PRESET = ferrule.Preset(
         ReadOnly(DECODER, ["image_*", "output_*", "*_components"]),
         # An error handler must not return, and libjpeg's own ends the process.
         NoReturn("jpeg_error_mgr::error_exit"),
-        Requires(STEPS, f"cinfo->err && cinfo->err->error_exit != {CALLS_EXIT}"),
+        Requires(STEPS, "cinfo->err && cinfo->err->error_exit"),
+        Requires(STEPS, f"cinfo->err->error_exit != {CALLS_EXIT}"),
         Length("jpeg_error_mgr::format_message", "buffer", "JMSG_LENGTH_MAX"),
+        Invalidates("jpeg_finish_decompress", "cinfo"),
         # The input is read later, as it is needed.
         Length("jpeg_mem_src", "inbuffer", "insize"),
         Keeps("jpeg_mem_src", "inbuffer", by="cinfo", replace=True),

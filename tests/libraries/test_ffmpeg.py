@@ -59,6 +59,19 @@ def writer(e):
     return e.av.avformat_alloc_output_context2(NULL, "mp4", NULL)
 
 
+def trailer_before_header(e, path):
+    with e.av.avio_open(path + ".part", e.av.AVIO_FLAG_WRITE) as file, writer(e) as output:
+        output.pb = file
+        e.av.av_write_trailer(output)
+
+
+def encode_frame(e, width, pixel_format):
+    encoder = e.av.avcodec_alloc_context3(e.av.avcodec_find_encoder_by_name("mpeg4"))
+    encoder.width, encoder.height, encoder.pix_fmt, encoder.time_base = 32, 32, e.YUV, (1, 25)
+    e.av.avcodec_open2(encoder, NULL, e.to_dictionary({}))
+    e.av.avcodec_send_frame(encoder, e.new_frame(width, 32, pixel_format))
+
+
 @pytest.mark.parametrize(
     ("error", "mistake"),
     [
@@ -76,6 +89,9 @@ def writer(e):
         (AttributeError, lambda e, path: setattr(writer(e), "nb_streams", 5)),
         (ValueError, lambda e, path: e.av.avformat_write_header(writer(e), NULL)),
         (ValueError, lambda e, path: e.av.av_read_frame(writer(e), e.av.av_packet_alloc())),
+        (ValueError, trailer_before_header),
+        (ValueError, lambda e, path: encode_frame(e, 32, e.RGB)),
+        (ValueError, lambda e, path: encode_frame(e, 8, e.YUV)),
         (TypeError, lambda e, path: e.av.AVFrame()),
         (TypeError, lambda e, path: e.av.av_frame_get_buffer(None, 0)),
         (IndexError, lambda e, path: e.new_frame(8, 8, e.RGB).data[0][10**9]),

@@ -60,6 +60,12 @@ def with_exiting_handler(e, data):
     decoder.mem_src(data)
 
 
+def with_no_handler(e, data):
+    decoder = e.new_decoder()
+    decoder.err = e.jpeg.jpeg_error_mgr()
+    decoder.mem_src(b"")
+
+
 def after_close(e, data):
     with started(e, data) as decoder:
         pass
@@ -78,6 +84,7 @@ def after_close(e, data):
         (TypeError, "", lambda e, data: started(e, data).read_scanlines([bytes(144)])),
         (ValueError, "requires", lambda e, data: e.new_decoder().read_header(True)),
         (ValueError, "requires", with_exiting_handler),
+        (ValueError, "requires", with_no_handler),
         (AttributeError, "", lambda e, data: setattr(started(e, data), "output_width", 1)),
         (TypeError, "", lambda e, data: e.jpeg.jpeg_decompress_struct()),
         (ReferenceError, "closed", after_close),
