@@ -8,7 +8,7 @@ import numpy as np
 import ferrule
 from ferrule.presets.adapters import OPENCV
 
-# Without `only`, all of core and imgproc is bound, which takes a few minutes the first time.
+# Without `only`, all of core and imgproc is bound, which takes longer the first time.
 FUNCTIONS = "GaussianBlur boundingRect contourArea cvtColor findContours inRange mean rectangle"
 ENUMS = "ColorConversionCodes ContourApproximationModes RetrievalModes"
 

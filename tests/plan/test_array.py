@@ -59,6 +59,7 @@ inline double corner(const View<const double> &v) { return v.at[(v.cols - 1) * v
 inline View<const double> flipped(View<const double> v) {
     return {v.at, v.cols, v.rows, v.col_step, v.row_step};
 }
+inline long height(View<double> *v) { return v ? v->rows : -1; }
 inline double second(Columns<const double> c) { return c.at[1]; }
 inline void clear_second(Columns<double> c) { c.at[1] = 0; }
 inline Grid ramp() { Grid g(2, 3); for (int i = 0; i < 6; i++) g.cells[i] = i; return g; }
@@ -146,6 +147,12 @@ def test_every_common_item_is_read_in_place(m):
     assert m.byte(np.array([200], "u1")) == 200 and m.first(np.array([-7], "i8")) == -7
     assert m.counted(np.array([-7], "i4"))[0] == -7
     assert m.last(np.full((1, 1), 0.5, "f4")) == m.corner(memoryview(np.full((1, 1), 0.5))) == 0.5
+
+
+def test_an_array_passes_for_a_pointer(m, a):
+    assert (m.height(a), m.height(a.T), m.height(None)) == (3, 4, -1)
+    with pytest.raises(ValueError, match=r"shape \(\*, \*\), not"):
+        m.height(a[0])
 
 
 def test_a_read_only_parameter_takes_a_copy(m, a):
@@ -328,6 +335,7 @@ def test_the_stub_takes_arrays(m):
     usage = """
         import numpy as np, arrayed as m
         m.mark(np.ones((2, 2)))
+        m.height(np.ones((2, 2)))
         total: float = np.asarray(m.negated([1, 2, 3])).sum() + m.ramp()[0, 1]
     """
     check_stub(m, usage)

@@ -177,7 +177,8 @@ def _pointer_accepts(
         forms = target.accepts.members if isinstance(target.accepts, Union) else ()
         tuples = [each for each in forms if isinstance(each, Name) and each.qualname == "tuple"]
         one = union(target.gives, *tuples)
-        return one | SEQUENCE[one] if takes_sequence else target.gives
+        objects = one | SEQUENCE[one] if takes_sequence else target.gives
+        return objects | BUFFER if takes_arrays(context, type.key) else objects
     if target.kind in _NUMBER_KINDS:
         return union(target.pointer_class, BUFFER, *[SEQUENCE[target.accepts]] * const)
     if target.kind == Kind.STANDARD:

@@ -161,11 +161,16 @@ static Item *unconverted(const FerruleType *type, PyObject *object) {
     return is_pointer(object) && suits(item, (Pointer *)object) ? item : NULL;
 }
 
-/* The class that a reference refers to, if `object` is an array that stands in for one. */
+/* The class behind a pointer or a reference, if `object` is an array that stands in for one. */
 static Class *array_class(const FerruleType *type, PyObject *object) {
-    if (!is_reference(type) || type->target->kind != FERRULE_RECORD) return NULL;
+    if (type->kind != FERRULE_POINTER || type->target->kind != FERRULE_RECORD) return NULL;
     Class *record = class_of(type->target);
-    return UNLIKELY(record->takes_arrays) && array_is_meant(record, object) ? record : NULL;
+    if (LIKELY(!record->takes_arrays)) return NULL;
+    if (is_reference(type)) return array_is_meant(record, object) ? record : NULL;
+    /* A pointer may be to several objects, which a list or a buffer of their bytes stands for. */
+    int limit = record->description->flags & FERRULE_HOLDS_POINTERS ? RANK_NONE : RANK_FAILS;
+    return !is_pointer(object) && array_argument_rank(record, object, ACCESS_WRITE) < limit ? record
+                                                                                            : NULL;
 }
 
 static Access access_of(const FerruleType *type) {
@@ -468,6 +473,7 @@ int address_pass(Call *call, const FerruleType *type, PyObject *object, void **a
     Class *array = array_class(type, object);
     if (array) {
         Pointer *made = array_argument(call, array, object, access_of(type));
+        call->count = 1;
         return made ? (*address = made->at, 0) : -1;
     }
     Item *own = unconverted(type, object);

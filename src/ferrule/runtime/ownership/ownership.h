@@ -299,8 +299,6 @@ typedef struct ItemsLoan {
 int export_begin(ItemsLoan *export, Pointer *self, const Grid *grid); /* end it even if this fails */
 void export_end(ItemsLoan *export);
 int export_refuse(Call *call, Pointer *self);
-/* Whether an array that a call gave has memory of its own, and none of this other array's. */
-bool array_stands_apart(Pointer *output, const Held *argument);
 
 /* ---- holders.c ---- */
 /* BufferError if the root, or anything that pins it, is busy outside `call` (which may be NULL). */

@@ -59,3 +59,7 @@ void root_collect(Pointer *root); /* for garbage: releases its holders, and then
 
 /* ---- subclass.c ---- */
 void subclass_unlink(Pointer *root);
+
+/* ---- exports.c ---- */
+/* Whether an array that a call gave has memory of its own, and none of this other array's. */
+bool array_stands_apart(Pointer *output, const Held *argument);
