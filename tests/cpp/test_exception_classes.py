@@ -4,6 +4,7 @@ import copy
 import errno
 import gc
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -199,3 +200,20 @@ def test_the_stub_lets_a_program_catch_it(m):
             line: int = m.line_of(error) + error.line
     """
     check_stub(m, usage)
+
+
+def test_a_thrown_object_that_converts_to_false_is_not_lost():
+    lib = bind(
+        """
+        #include <stdexcept>
+        struct Failed : std::runtime_error {
+            Failed() : std::runtime_error("no") {}
+            explicit operator bool() const { return false; }
+        };
+        inline void fail() { throw Failed(); }
+        """,
+        ".hpp",
+    )
+    with ThreadPoolExecutor(1) as pool, pytest.raises(lib.Failed):
+        pool.submit(lib.fail).result()
+    assert not lib.Failed()

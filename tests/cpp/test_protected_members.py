@@ -58,9 +58,9 @@ def test_a_subclass_calls_reads_and_assigns_them(m):
     assert mine.sizes == [1, 2]
     with pytest.raises(TypeError):
         mine.sizes.append(3)
-    for name, value in (("most", 1), ("last", m.Point())):
-        with pytest.raises(AttributeError, match="cannot be assigned"):
-            setattr(mine, name, value)
+    # What C++ cannot be given is the subclass's own attribute.
+    mine.most, mine.last = 1, "mine"
+    assert (mine.most, mine.last, Mine().most, Mine().last) == (1, "mine", 9, None)
     assert not hasattr(mine, "secret")
     assert not hasattr(mine, "hidden")
 

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 _NATIVE = "_ferrule_native"
-_NOT_FORWARDED = {"__module__", "__doc__", "__slots__", "__str__", "__repr__", "__init__"}
+_NOT_FORWARDED = {"__module__", "__doc__", "__slots__"}
+_NOT_FORWARDED |= {"__str__", "__repr__", "__init__", "__bool__"}
 _classes: "dict[type, Any]" = {}
 
 
@@ -80,6 +81,11 @@ class Thrown(metaclass=ThrownMeta):
             return super().__str__()
         is_printable = "__str__" in self._ferrule_messages and _NATIVE in vars(self)
         return str(self._ferrule_native) if is_printable else _message(self) or super().__str__()
+
+    def __bool__(self) -> bool:
+        """Python's own code takes a false exception for none, as `Future.result` does."""
+        is_raised = self._ferrule_was_thrown or getattr(self, "__traceback__", None) is not None
+        return is_raised or _NATIVE not in vars(self) or bool(self._ferrule_native)
 
     def __getattr__(self, name: str) -> object:
         if name.startswith("_") or _NATIVE not in vars(self):

@@ -247,10 +247,17 @@ class ProtectedField(ProtectedMethod):
         self._is_assignable = is_assignable
 
     def __get__(self, instance: object, owner: type | None = None) -> object:
-        return self if instance is None else self._bound(instance)()
+        if instance is None:
+            return self
+        access, own = self._bound(instance), getattr(instance, "__dict__", {})
+        return own[self._method.__name__] if self._method.__name__ in own else access()
 
     def __set__(self, instance: object, value: object) -> None:
         access = self._bound(instance)
-        if not self._is_assignable:
+        if self._is_assignable:
+            access(value)
+        elif hasattr(instance, "__dict__"):
+            # The subclass has an attribute of its own with this name, such as `parent`.
+            vars(instance)[self._method.__name__] = value
+        else:
             raise AttributeError(f"{self._method.__qualname__} cannot be assigned from Python")
-        access(value)
