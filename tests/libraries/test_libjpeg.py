@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import ferrule
-from ferrule.rules import Length, Out
+from ferrule.rules import Handle, Length, Out
 from support import assert_no_leak, check_stub, example, require_header
 
 require_header("jpeglib.h", "libjpeg-dev")
@@ -21,6 +21,7 @@ def e():
 def data():
     code = """
         #include <stdio.h>
+        #include <stdlib.h>
         #include <jpeglib.h>
         static inline void encode(unsigned char *rgb, int width, int height,
                                   unsigned char **data, unsigned long *size) {
@@ -38,6 +39,7 @@ def data():
         }
     """
     rules = [Out("encode", "data"), Out("encode", "size"), Length("encode", "data", "size")]
+    rules.append(Handle("unsigned char", create="encode", destroy="free"))
     lib = ferrule.load(name="encoder", code=code, libraries="jpeg", only="encode", rules=rules)
     return bytes(lib.encode(IMAGE, 48, 32))
 
