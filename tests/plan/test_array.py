@@ -93,7 +93,12 @@ RULES = [
         [1, "step"],
         make="Self{data, shape[0], shape[1], strides[1]}",
     ),
-    Array("Vec<T, N>", "at", ["N"], make="[&] { Self v; std::copy_n(data, N, v.at); return v; }()"),
+    Array(
+        "Vec<T, N>",
+        "at",
+        ["N"],
+        make="[&] { Self v; for (int i = 0; i < N; i++) v.at[i] = data[i]; return v; }()",
+    ),
     Array(
         "Grid",
         data="self.cells.data()",
@@ -206,6 +211,11 @@ def test_overloads_go_by_shape_and_item(m):
     given = [np.ones(2), np.ones(3), np.ones(3, "i2"), [1.0, 2, 3], np.ones(3, "f4")]
     assert [m.which(each) for each in given] == [1, 2, 3, 2, 2]
     assert [m.which(m.counted([0] * n)) for n in (1, 2, 1)] == [1, 3, 1]
+
+
+def test_overloads_go_by_the_widest_number_in_a_list(m):
+    given = [[1, 2, 3], [1, 2, 3.5], (True, np.float32(2), 3), [True, 2, 3]]
+    assert [m.which(each) for each in given] == [3, 2, 2, 3]
 
 
 def test_a_result_is_a_buffer_that_outlives_its_name(m):

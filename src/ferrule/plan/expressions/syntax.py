@@ -49,7 +49,7 @@ def read(text: str, variables: Container[str], is_cpp: bool) -> tuple[Node, ...]
             levels.pop()
             inner = _with_templates(nodes, variables) if is_cpp else nodes
             levels[-1][1].append(Group(opener, tuple(inner), token))
-        elif token in ")]}#\\\"'" or (token == ";" and opener != "{"):
+        elif token in ")]}#\\\"'" or (token == ";" and all(each != "{" for each, _ in levels)):
             raise Unbindable(f"it has a stray {token}")
         else:
             nodes.append(token)

@@ -145,7 +145,7 @@ int array_argument_rank(Class *record, PyObject *object, Access access) {
     Source source;
     if (!source_open(&source, object, array->dtype && access != ACCESS_WRITE))
         return PyErr_Clear(), RANK_NONE;
-    const Dtype *given = source.grid.dtype, *own = array->dtype ? array->dtype : given;
+    const Dtype *given = source_widest(&source, object), *own = array->dtype ? array->dtype : given;
     bool is_nested = !source.owner;
     source_close(&source);
     shapes_ranked += is_pointer(object);

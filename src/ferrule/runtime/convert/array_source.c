@@ -29,6 +29,10 @@ static char kind_of(PyObject *number) {
     return !dtype ? 0 : dtype->kind == 'u' ? 'i' : dtype->kind;
 }
 
+static const Dtype *dtype_of_kind(char kind) {
+    return dtype_sized(kind, kind == 'b' ? 1 : kind == 'c' ? 16 : 8);
+}
+
 /* The first element at each depth gives the shape. Copying finds out if the others agree. */
 static bool open_nested(Source *source, PyObject *object) {
     Grid *grid = &source->grid;
@@ -44,10 +48,30 @@ static bool open_nested(Source *source, PyObject *object) {
     }
     Py_XDECREF(object);
     PyErr_Clear();
-    grid->dtype = dtype_sized(kind, kind == 'b' ? 1 : kind == 'c' ? 16 : 8);
+    grid->dtype = dtype_of_kind(kind);
     grid->items.data = NULL;
     source->is_plain = false;
     return grid->dtype != NULL;
+}
+
+/* The widest kind of number in nested sequences. What is no number is left for the copy to refuse. */
+static char widest_kind(PyObject *object, int depth, char widest) {
+    if (!depth) {
+        char kind = kind_of(object);
+        return kind && order_of(kind) > order_of(widest) ? kind : widest;
+    }
+    PyObject *row = is_sequence(object) ? PySequence_Tuple(object) : NULL;
+    if (!row) return PyErr_Clear(), widest;
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(row); i++)
+        widest = widest_kind(PyTuple_GET_ITEM(row, i), depth - 1, widest);
+    Py_DECREF(row);
+    return widest;
+}
+
+const Dtype *source_widest(const Source *source, PyObject *object) {
+    const Grid *grid = &source->grid;
+    if (source->owner) return grid->dtype;
+    return dtype_of_kind(widest_kind(object, grid->items.rank, grid->dtype->kind));
 }
 
 static bool offers(PyObject *object, const char *method) {

@@ -80,6 +80,8 @@ typedef struct Source {
 /* False if it is no array of numbers. An exception may then say why. */
 bool source_open(Source *source, PyObject *object, bool may_be_nested);
 bool source_read(Source *source, const Py_buffer *view); /* sets all but `owner` and `view` */
+/* The type of its items. For nested sequences, `grid` has only that of the first. */
+const Dtype *source_widest(const Source *source, PyObject *object);
 void source_close(Source *source);
 /* Fills new memory in the layout of `grid`, and points that at it. Gives the memory's owner. */
 PyObject *source_copy(Call *call, const Source *source, PyObject *object, Grid *grid);
