@@ -51,6 +51,7 @@ inline int which(const Text &) { return 1; }
 inline int which(Meters) { return 2; }
 inline int which(const List<int> &) { return 3; }
 inline void grow(List<int> &list) { list.items.push_back(7); }
+inline List<int> gather(std::function<void(List<int> &)> f) { List<int> l{{1}}; f(l); return l; }
 inline void name(Text *out) { *out = {"out", 3}; }
 inline void clear(Text &t) { t = {}; }
 inline Fixed<int, 2> swapped(Fixed<int, 2> f) { return {{f.at[1], f.at[0]}}; }
@@ -102,6 +103,10 @@ def module():
 @pytest.fixture
 def m(module):
     return module.lib
+
+
+def test_a_callback_changes_a_list_that_it_gets_by_writable_reference(m):
+    assert m.gather(lambda items: items.append(2)) == [1, 2]
 
 
 def test_arguments_results_and_constants(m):

@@ -53,8 +53,10 @@ static NEVER_INLINE int pass_result(Prepared *prepared, PyObject *object, Ferrul
 
 static bool is_written_back(const FerruleType *type) {
     if (type->flags != FERRULE_REFERENCE) return false;
-    return has_shape(type->target, FERRULE_SEQUENCE) || has_shape(type->target, FERRULE_FIXED) ||
-           has_shape(type->target, FERRULE_SET) || has_shape(type->target, FERRULE_MAP);
+    type = type->target;
+    while (has_shape(type, FERRULE_CONVERTED) && standard_of(type)->make) type = type->arguments[0];
+    return has_shape(type, FERRULE_SEQUENCE) || has_shape(type, FERRULE_FIXED) ||
+           has_shape(type, FERRULE_SET) || has_shape(type, FERRULE_MAP);
 }
 
 static NEVER_INLINE PyObject *receive_argument(Prepared *prepared, int index,
