@@ -100,6 +100,17 @@ def test_freed_memory_that_python_passes_is_survived(folder):
     ]
 
 
+def test_a_function_that_replaces_its_argument_is_no_destructor(folder):
+    program = """
+    n = m.node_new(); grown = m.node_grow(n); m.value(n); m.node_free(grown)
+    m.node_new()
+    """
+    assert summary(check(folder, program)) == [
+        (2, "use-after-free", "value", 1, 'Consumes("node_grow", "node")'),
+        (3, "leak", "node_new", 1, 'Handle("Node", create="node_new", destroy="node_free")'),
+    ]
+
+
 def test_what_python_owns_and_the_library_frees_needs_consumes(folder):
     program = """
     d = m.parse("a"); n = m.node_new(); m.adopt(d, n); d.close(); n.close()
@@ -234,6 +245,11 @@ def test_it_runs_pytest_whose_fault_handler_comes_second(folder):
         '  Add: Length("paint", "canvas", "w * h")\n'
         "ferrule check: 1 finding\n"
     )
+
+
+@pytest.mark.parametrize("arguments", [[], ["--"], ["-m"]])
+def test_it_asks_for_a_program(folder, arguments):
+    assert "name a program to run" in ferrule(folder, "check", *arguments).stderr
 
 
 def test_arguments_go_to_the_program(folder):

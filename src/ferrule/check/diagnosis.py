@@ -81,7 +81,10 @@ def _objects(site: Site) -> list[Use]:
 
 
 def _is_destructor(use: Use) -> bool:
-    return use.parameter == 0 and len(use.site.parameters) == 1
+    """One that returns an address may have turned its argument into another object."""
+    site = use.site
+    gives_address = site.result.sort in ("object", "pointer")
+    return use.parameter == 0 and len(site.parameters) == 1 and not gives_address
 
 
 def _leak(event: Event, destructions: Sequence[Event]) -> Finding:
@@ -110,8 +113,8 @@ def _leak(event: Event, destructions: Sequence[Event]) -> Finding:
         for each in destructions:
             if each.made and each.made.value.target == value.target:
                 advice = (
-                    f"{each.at.site.function} frees one, but a `destroy` function takes nothing "
-                    "else: wrap it in the preset's `code`."
+                    f"{each.at.site.function} frees one, but it takes more or returns a pointer. "
+                    "If it makes nothing new, wrap it in the preset's `code` to use as `destroy`."
                 )
     how = "returned" if event.at.parameter == RESULT else f"put in `{value.name}`"
     message = (

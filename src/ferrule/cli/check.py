@@ -27,12 +27,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from ..check import check
 
-    if not options.module and not options.script:
+    script = options.script[options.script[:1] == ["--"] :]
+    if not options.module and not script:
         raise Error("name a program to run: ferrule check script.py, or ferrule check -m pytest")
     if options.module:
         arguments = ["-m", *options.module, *options.script]
     else:
-        arguments = options.script[options.script[0] == "--" :]
+        arguments = script
         os.stat(arguments[0])
     output = Path(options.output) if options.output else None
     if output:

@@ -28,6 +28,7 @@ int weight(Doc *doc) { return doc->weight; }
 const char *title(Doc *doc) { return strdup("title"); }
 Node *node_new(void) { return calloc(1, sizeof(Child)); }
 void node_free(Node *node) { free(node); }
+Node *node_grow(Node *node) { Node *grown = node_new(); return free(node), grown; }
 int value(Node *node) { return node->value; }
 void adopt(Doc *doc, Node *node) { clear(doc), WHOLE->child = node, ((Child *)node)->parent = doc; }
 Node *add_node(Doc *doc) { return adopt(doc, node_new()), WHOLE->child; }

@@ -14,6 +14,7 @@ void adopt(Doc *doc, Node *node);
 void clear(Doc *doc);
 Node *node_new(void);
 void node_free(Node *node);
+Node *node_grow(Node *node);
 int value(Node *node);
 
 Doc *singleton(void);
