@@ -143,6 +143,10 @@ MISTAKES = {
         *("overrun", "paint", 'Length("paint", "canvas", "w * h")'),
     ),
     "m.sum_bytes(b'abc', 5)": ("overrun", "sum_bytes", 'Length("sum_bytes", "bytes", "used")'),
+    "m.sum_sized([1, 2], 12)": (
+        *("overrun", "sum_sized", 'Length("sum_sized", "values", "in_bytes / 4")?'),
+        'Length("sum_sized", "values", "in_bytes")?',
+    ),
     "import numpy; m.sum_bytes(numpy.zeros(9, 'u1')[:3], 4)": (
         *("overrun", "sum_bytes", 'Length("sum_bytes", "bytes", "used")'),
     ),
@@ -223,6 +227,12 @@ def test_a_crash_that_no_rule_explains_is_no_finding(folder):
     report = check(folder, "m.crash()")
     assert (report["findings"], report["status"]) == ([], 139)
     assert "in crash (program.py:2)" in report["notes"][0]
+
+
+def test_a_program_that_aborts_gets_a_note(folder):
+    report = check(folder, "import os; os.abort()")
+    assert (report["findings"], report["status"]) == ([], 134)
+    assert "signal 6" in report["notes"][0]
 
 
 def test_it_runs_pytest_whose_fault_handler_comes_second(folder):

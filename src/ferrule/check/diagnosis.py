@@ -30,6 +30,11 @@ def diagnose(events: Sequence[Event], program_status: int) -> Report:
     report.findings = [finding for _, finding in found.values()]
     if not events and not program_status:
         report.notes.append("no call through Ferrule was seen in a process that ran to its end")
+    if program_status > 128 and not any(each.is_fatal for each in events):
+        report.notes.append(
+            f"the program ended with status {program_status}, as if by signal "
+            f"{program_status - 128}, so findings may be missing"
+        )
     return report
 
 
@@ -243,6 +248,8 @@ def _overrun(event: Event) -> Finding:
     lengths = _lengths(integers, event.size // at.value.item_size, at)
     if integers:
         message += f" The call had {', '.join(f'{k}={v}' for k, v in integers.items())}."
+    if at.value.item_size > 1 and len(lengths) == 1 and "byte" in lengths[0].lower():
+        lengths.insert(0, f"{lengths[0]} / {at.value.item_size}")  # A Length counts elements.
     remedies = [_length(at, each, len(lengths) == 1) for each in lengths]
     advice = "" if lengths else "No argument explains that: the manual will give the length."
     return _finding("overrun", event, message, remedies or [_length(at, "...", False)], advice)

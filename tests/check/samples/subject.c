@@ -59,6 +59,7 @@ int take_step(Doc *doc) { return WHOLE->step(1); }
 
 void paint(char *canvas, int w, int h) { for (volatile int i = 0; i < w * h; i++) canvas[i] = 1; }
 int sum(const int *values, size_t count) { int total = 0; while (count--) total += *values++; return total; }
+int sum_sized(const int *values, int in_bytes) { return sum(values, in_bytes / sizeof *values); }
 int sum_bytes(const unsigned char *bytes, int used) { int total = 0; while (used--) total += *bytes++; return total; }
 void shift(char *to, const char *from, int moved) { while (moved--) *to++ = *from++; }
 char *find(char *text, char letter) { while (*text != letter) text++; return text; }

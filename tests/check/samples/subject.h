@@ -35,6 +35,7 @@ int take_step(Doc *doc);
 
 void paint(char *canvas, int w, int h);
 int sum(const int *values, size_t count);
+int sum_sized(const int *values, int in_bytes);
 int sum_bytes(const unsigned char *bytes, int used);
 void shift(char *to, const char *from, int moved);
 char *find(char *text, char letter);
