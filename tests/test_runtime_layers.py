@@ -11,7 +11,7 @@ from support import ROOT
 
 RUNTIME = ROOT / "src" / "ferrule" / "runtime"
 ORDER = [
-    *("linux", "support", "native", "types", "ownership", "convert"),
+    *("linux", "support", "native", "types", "ownership", "arrays", "convert"),
     *("call", "callback", "standard", "pointer", "check", "module"),
 ]
 # What each folder may use from later ones. Before adding to it, try moving the function down.
@@ -20,6 +20,7 @@ UPWARD = {
         *("PointerMeta", "value_destruct"),
         *("handle_run", "handle_remember_table", "handle_finish"),
     },
+    "arrays": {"PointerMeta", "value_destruct"},
     "convert": {
         *("PointerMeta", "handle_run", "overload_converting", "overload_rank_tuple"),
         "method_run",

@@ -1,35 +1,6 @@
 /* Python objects as native pointers and references. */
 #include "private.h"
 
-bool is_sequence(PyObject *object) {
-    if (PyList_Check(object) || PyTuple_Check(object)) return true;
-    return PySequence_Check(object) && !PyUnicode_Check(object) && !PyBytes_Check(object) &&
-           !PyByteArray_Check(object) && !is_pointer(object) &&
-           !PyType_HasFeature(Py_TYPE(object), Py_TPFLAGS_MAPPING);
-}
-
-bool standard_can_write_back(const FerruleType *type, PyObject *object) {
-    switch (standard_of(type)->shape) {
-    case FERRULE_TEXT: return PyByteArray_Check(object) && type->arguments[0]->size == 1;
-    case FERRULE_SEQUENCE:
-    case FERRULE_FIXED: return PyList_Check(object);
-    case FERRULE_SET: return PySet_Check(object);
-    case FERRULE_MAP: return PyDict_Check(object);
-    /* Many libraries take these by writable reference and only read them. */
-    case FERRULE_SHARED_POINTER: return is_pointer(object);
-    case FERRULE_CONVERTED:
-        return standard_of(type)->make && type->arguments[0]->kind == FERRULE_STANDARD &&
-               standard_can_write_back(type->arguments[0], object);
-    case FERRULE_CALLABLE: return PyFunction_Check(object) || PyMethod_Check(object);
-    default: return false;
-    }
-}
-
-static bool is_constant(const FerruleType *type) {
-    return type->kind == FERRULE_STRING || (type->flags & FERRULE_CONST) ||
-           type == any_pointer_item->type;
-}
-
 static bool is_reference(const FerruleType *type) {
     return type->flags & FERRULE_REFERENCE;
 }
@@ -430,25 +401,6 @@ static int pass_buffer(Call *call, const FerruleType *type, Item *item, PyObject
     return 0;
 }
 
-static int pass_container(Call *call, const FerruleType *type, PyObject *object, void **address) {
-    /* One list for two parameters is one container, or the second write-back would undo the first. */
-    for (int i = 0; !call->lasting && i < call->held_count; i++) {
-        const Held *earlier = &call->held[i];
-        if (earlier->kind != HELD_WRITE_BACK || earlier->object != object ||
-            standard_of(earlier->type) != standard_of(type->target))
-            continue;
-        *address = earlier->data;
-        return 0;
-    }
-    if (!(*address = call_temporary(call, type->target, object))) return -1;
-    if (is_constant(type)) return 0;
-    Held *held = call_hold(call, HELD_WRITE_BACK, object);
-    if (!held) return -1;
-    held->type = type->target;
-    held->data = *address;
-    return 0;
-}
-
 PyObject *container_lend(Call *call, const FerruleType *type, PyObject *object) {
     Class *array = array_class(type, object);
     if (array) return (PyObject *)array_argument(call, array, object, access_of(type));
@@ -459,7 +411,7 @@ PyObject *container_lend(Call *call, const FerruleType *type, PyObject *object) 
     bool lasting = call->lasting;
     call->lasting = true; /* so that the container is in a Pointer */
     void *address;
-    int result = pass_container(call, type, object, &address);
+    int result = container_pass(call, type, object, &address);
     call->lasting = lasting;
     for (int i = call->held_count; result == 0 && i-- > 0;) {
         PyObject *held = call->held[i].object;
@@ -508,7 +460,7 @@ int address_pass(Call *call, const FerruleType *type, PyObject *object, void **a
     if (item->type->kind == FERRULE_STANDARD && !call->counted &&
         (is_constant(type) ? standard_rank(item->type, object, true) < RANK_NONE
                            : standard_can_write_back(item->type, object)))
-        return pass_container(call, type, object, address);
+        return container_pass(call, type, object, address);
     if (!call->counted && is_one_record(type, item, object)) {
         int result = record_pass(call, item->record, object, true, address);
         call->count = 1;

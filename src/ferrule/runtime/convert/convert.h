@@ -1,16 +1,6 @@
 /* Conversions between Python objects and native values of any FerruleType. */
 #pragma once
-#include "ownership/ownership.h"
-
-/* How well an object suits a type. An overload's ranks are summed, and the lowest sum wins. */
-enum {
-    RANK_EXACT = 0,      /* add 1 or 2 to break a tie */
-    RANK_PROMOTED = 8,   /* the same kind of value in another form: a tuple for a vector */
-    RANK_CONVERTED = 32, /* another kind: an int for a double */
-    RANK_IMPLICIT = 256, /* through a converting constructor */
-    RANK_FAILS = 4096,   /* the right kind, but converting will raise, and say why */
-    RANK_NONE = 1 << 20,
-};
+#include "arrays/arrays.h"
 
 typedef enum Loading {
     LOAD_VIEW, /* records and arrays are views into `parent` */
@@ -82,7 +72,8 @@ PyObject *c_string_receive(const FerruleType *type, const char *address, Py_ssiz
 /* ---- address.c ---- */
 int address_rank(const FerruleType *type, PyObject *object, bool implicit);
 int address_pass(Call *call, const FerruleType *type, PyObject *object, void **address);
-bool is_sequence(PyObject *object); /* of elements: not text, not a Pointer */
+
+/* ---- container.c ---- */
 /* For a writable reference or a pointer: whether `object` can take the callee's changes back. */
 bool standard_can_write_back(const FerruleType *type, PyObject *object);
 
@@ -111,13 +102,6 @@ long long use_stream(PyObject *adapter, FerruleStreamAction action, char *data, 
 int record_pass(Call *call, Class *record, PyObject *object, bool implicit, void **address);
 int record_construct_default(Class *record, void *address);
 int record_construct_copy(Class *record, void *address, void *source, bool move);
-
-/* ---- array_argument.c ---- */
-/* For the quick path: constructs a `record` from a buffer that needs no copy, and leaves that in
- * `view`. Otherwise false, with no exception. */
-bool array_lend(Class *record, PyObject *object, bool is_const, void *address, Py_buffer *view);
-int array_require_same_place(Call *call, const Held *held); /* for a HELD_PLACE, after the call */
-extern unsigned long shapes_ranked; /* grows when a Pointer's rank depends on more than its class */
 
 /* ---- result.c ---- */
 /* None for null. A polymorphic record has its most derived class. */

@@ -30,10 +30,19 @@ int c_string_rank(const FerruleType *type, PyObject *object);
 int c_string_pass(Call *call, const FerruleType *type, PyObject *object,
                   void **address); /* 1 or 0 too */
 
+/* ---- container.c ---- */
+int container_pass(Call *call, const FerruleType *type, PyObject *object, void **address);
+
 /* ---- address.c ---- */
+static inline bool is_constant(const FerruleType *type) {
+    return type->kind == FERRULE_STRING || (type->flags & FERRULE_CONST) ||
+           type == any_pointer_item->type;
+}
+
 int array_pass(Call *call, Pointer *array, void **address); /* steals `array`, and takes NULL */
 
 /* ---- record.c ---- */
+bool array_is_meant(Class *record, PyObject *object); /* for a class that `takes_arrays` */
 int record_rank(Class *record, PyObject *object, bool implicit);
 int record_assign(Class *record, void *address, void *source);
 
@@ -65,37 +74,3 @@ void atomic_write(void *address, const void *value, size_t size);
 
 /* ---- strict.c ---- */
 int strict_require_bounds(Pointer *self, PyObject *exception, const char *attempt);
-
-/* ---- array_source.c ---- */
-/* An array that Python gave. */
-typedef struct Source {
-    PyObject *owner; /* of the buffer; NULL for nested sequences */
-    Py_buffer view;
-    bool swapped;  /* its bytes are in the other order */
-    bool is_plain; /* native code can use its items where they are */
-    Py_ssize_t steps[FERRULE_MAX_RANK]; /* the strides, in bytes */
-    Grid grid;
-} Source;
-
-/* False if it is no array of numbers. An exception may then say why. */
-bool source_open(Source *source, PyObject *object, bool may_be_nested);
-bool source_read(Source *source, const Py_buffer *view); /* sets all but `owner` and `view` */
-/* The type of its items. For nested sequences, `grid` has only that of the first. */
-const Dtype *source_widest(const Source *source, PyObject *object);
-void source_close(Source *source);
-/* Fills new memory in the layout of `grid`, and points that at it. Gives the memory's owner. */
-PyObject *source_copy(Call *call, const Source *source, PyObject *object, Grid *grid);
-bool dtype_converts(const Dtype *from, const Dtype *to); /* as from int to float, and not back */
-
-/* ---- numpy.c ---- */
-/* A view that needs no release, and no `len`. Its shape must be read before any Python code runs. */
-bool numpy_view(PyObject *object, Py_buffer *view);
-
-/* ---- array_argument.c ---- */
-/* How the callee gets an object: by const reference, by value, or by writable reference. */
-typedef enum Access { ACCESS_READ, ACCESS_COPY, ACCESS_WRITE } Access;
-
-/* These are for a class that `takes_arrays`. */
-bool array_is_meant(Class *record, PyObject *object);
-int array_argument_rank(Class *record, PyObject *object, Access access);
-Pointer *array_argument(Call *call, Class *record, PyObject *object, Access access); /* `call`'s */

@@ -1,6 +1,17 @@
 /* Structs and classes as values: passing, constructing, copying and assigning them. */
 #include "private.h"
 
+/* The class's own constructors have their turn with what is plainly not such an array. */
+bool array_is_meant(Class *record, PyObject *object) {
+    if (is_pointer(object) && class_distance(((Pointer *)object)->item->record, record) >= 0)
+        return false;
+    int rank;
+    return !record->converts || (!is_pointer(object) && PyObject_CheckBuffer(object) &&
+                                 !PyBytes_Check(object) && !PyFloat_Check(object)) ||
+           array_argument_rank(record, object, ACCESS_COPY) < RANK_FAILS ||
+           !overload_converting(record, object, &rank);
+}
+
 int record_rank(Class *record, PyObject *object, bool implicit) {
     int rank =
         is_pointer(object) ? 4 * class_distance(((Pointer *)object)->item->record, record) : -1;

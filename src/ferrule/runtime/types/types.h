@@ -160,6 +160,16 @@ struct Prepared {
 
 typedef int (*AddClass)(PyObject *module, const char *name, const char *doc, Item *item);
 
+/* How well an object suits a type. An overload's ranks are summed, and the lowest sum wins. */
+enum {
+    RANK_EXACT = 0,      /* add 1 or 2 to break a tie */
+    RANK_PROMOTED = 8,   /* the same kind of value in another form: a tuple for a vector */
+    RANK_CONVERTED = 32, /* another kind: an int for a double */
+    RANK_IMPLICIT = 256, /* through a converting constructor */
+    RANK_FAILS = 4096,   /* the right kind, but converting will raise, and say why */
+    RANK_NONE = 1 << 20,
+};
+
 /* ---- item.c ---- */
 extern PyTypeObject *PointerType;
 extern Item *void_item, *byte_item, *unsigned_byte_item, *any_pointer_item;

@@ -2,6 +2,13 @@
  * reads it, and copies it to another layout or type of item. */
 #include "private.h"
 
+bool is_sequence(PyObject *object) {
+    if (PyList_Check(object) || PyTuple_Check(object)) return true;
+    return PySequence_Check(object) && !PyUnicode_Check(object) && !PyBytes_Check(object) &&
+           !PyByteArray_Check(object) && !is_pointer(object) &&
+           !PyType_HasFeature(Py_TYPE(object), Py_TPFLAGS_MAPPING);
+}
+
 /* Any item, exactly. */
 typedef struct Number {
     char kind;
