@@ -351,6 +351,19 @@ def test_the_stub_takes_arrays(m):
     check_stub(m, usage)
 
 
+def test_a_template_with_only_specializations_passes_by_reference(tmp_path):
+    (tmp_path / "rows.hpp").write_text("""
+        template <int N, class T> struct Row;
+        template <class T> struct Row<2, T> { T at[2]; };
+    """)
+    source = """
+        #include <rows.hpp>
+        inline double second(const Row<2, double> &row) { return row.at[1]; }
+    """
+    rule = Array("Row<N, T>", "self.at", ["N"], make="Self{{data[0], data[1]}}")
+    assert bind(source, ".hpp", include_dirs=[tmp_path], rules=rule).second([3, 4]) == 4
+
+
 def test_an_expression_that_does_not_compile_is_quoted():
     with pytest.raises(ferrule.BuildError, match=r"self\.nothing.*does not compile"):
         bind("struct A { int *p; };", ".hpp", rules=Array("A", "p", ["self.nothing"]))

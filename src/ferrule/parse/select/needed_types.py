@@ -122,9 +122,19 @@ class Closure:
             if cursor.kind == Kind.ENUM:
                 self.enums[key] = import_enum(self._context, cursor, self._is_own(key))
             elif key not in full and key not in self.contents:
-                self.contents[key] = Contents(import_bare(self._context, cursor, self._is_own(key)))
+                self.contents[key] = Contents(self._import_bare(key))
         self.bodies.explore(tags[key] for key in full)
         return list(filter(None, map(self._import, full)))
+
+    def _import_bare(self, key: str) -> Record:
+        """A rule needs a complete class, which a template with only specializations may not be."""
+        context, cursor = self._context, self._context.types.tags[key]
+        is_undecided = self._is_instance(key) and not (cursor.definition() or pattern_of(cursor))
+        if is_undecided and context.types.has_rule(cursor):
+            self.bodies.explore([cursor])
+            if body := self.bodies.get(key):
+                cursor = body.cursor
+        return import_bare(context, cursor, self._is_own(key))
 
     def _too_many(self, keys: Iterable[str], are_named: bool) -> list[str]:
         """The instances that exceed the budget. Those of one template stand or fall together."""
