@@ -109,7 +109,7 @@ def c():
         Length("Range", "begin", "end - begin"),
         ReadOnly("Image", ["stride", "h*", "flag"]),
         Requires("image_at", "index >= 0", raises=IndexError),
-        Requires("image_*", "index < image_size(image) // the end", raises=IndexError),
+        Requires("image_*", "index < image_size(image) /* the end */", raises=IndexError),
         Consumes("image_take", "image"),
         Requires("image_take", "why"),
         Length("image_name", "return", "image->height * 2 - cut"),
@@ -494,3 +494,8 @@ def test_only_built_in_exception_classes_can_be_raised():
         with pytest.raises(TypeError, match="built-in"):
             Raises("f", errors={1: wrong})
     assert len({Raises("f", errors={1: OSError}), Raises("f", errors={1: OSError})}) == 1
+
+
+def test_pythons_division_is_not_taken_for_a_comment():
+    with pytest.raises(ferrule.BuildError, match="// starts a comment"):
+        bind("void fill(int *a, int bytes);", rules=[Length("fill", "a", "bytes // 4")])

@@ -10,7 +10,7 @@ from ...model import keywords
 from ..failure import Unbindable
 
 _TOKEN = re.compile(
-    r"""//[^\n]*|/\*.*?\*/
+    r"""//|/\*.*?\*/
       | (?:u8|[uUL])?R"(?P<fence>\w*)\(.*?\)(?P=fence)"
       | (?:u8|[uUL])?(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])+')\w*
       | \.?\d(?:[eEpP][+-]|'\w|[\w.])* | [\w$]+
@@ -35,7 +35,7 @@ Node: TypeAlias = str | Group
 
 def tokens_of(text: str) -> list[str]:
     found = (match[0] for match in _TOKEN.finditer(text))
-    return [token for token in found if not token.startswith(("//", "/*"))]
+    return [token for token in found if not token.startswith("/*")]
 
 
 def read(text: str, variables: Container[str], is_cpp: bool) -> tuple[Node, ...]:
@@ -43,6 +43,8 @@ def read(text: str, variables: Container[str], is_cpp: bool) -> tuple[Node, ...]
     levels: list[tuple[str, list[Node]]] = [("", [])]
     for token in tokens_of(text):
         opener, nodes = levels[-1]
+        if token == "//":
+            raise Unbindable("in C, // starts a comment. Divide with /, or write /* a comment */")
         if token in _CLOSERS:
             levels.append((token, []))
         elif token == _CLOSERS.get(opener):
