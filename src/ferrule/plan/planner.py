@@ -31,7 +31,8 @@ from .failure import Failure, Unbindable
 from .naming.lookup import tag_key
 from .naming.names import python_name
 from .naming.tags import TagNamer
-from .rules import fits, methods, properties, strictness, tables
+from .rules.ownership import strictness
+from .rules.shapes import fits, methods, properties, tables
 from .selection import check_selection
 from .stubs import forms
 

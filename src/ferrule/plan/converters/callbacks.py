@@ -14,8 +14,8 @@ from ..code.fragments import Body, Invoker, Thunk
 from ..code.passing import NOTHING, Passing, Way
 from ..context import Context
 from ..naming.names import parameter_names, symbol
-from ..rules import callbacks as callback_rules
 from ..rules.parameters import find_parameter
+from ..rules.shapes import callbacks as callback_rules
 from ..stubs.annotations import POINTER_POINTER
 from ..stubs.forms import callable_annotations
 from . import pointers

@@ -15,7 +15,7 @@ from ..context import Context
 from ..expressions.evaluators import DoesNotCompile, in_slot, type_site
 from ..failure import Unbindable
 from ..naming.names import symbol
-from ..rules.fits import Instance, instance_of
+from ..rules.shapes.fits import Instance, instance_of
 from .base import Converter
 
 _Choose: TypeAlias = Callable[[Context, model.Type], Converter]

@@ -7,7 +7,7 @@ from ...model.spelling import is_char
 from ..abi import Kind, TypeFlag
 from ..code.passing import NOTHING, Passing, Way
 from ..context import Context
-from ..rules.integer_handles import is_handle_type
+from ..rules.ownership.integer_handles import is_handle_type
 from ..stubs.annotations import BOOL, COMPLEX, FLOAT, INT, INTEGER_HANDLE, NONE, from_ferrule
 from .base import Converter, Preference
 

@@ -7,7 +7,7 @@ from ...model.spelling import is_char
 from ..abi import Kind, TypeFlag
 from ..code.passing import NOTHING, Passing, Way
 from ..context import Context
-from ..rules.fits import takes_arrays
+from ..rules.shapes.fits import takes_arrays
 from ..stubs.annotations import (
     BUFFER,
     POINTER,

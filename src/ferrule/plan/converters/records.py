@@ -6,7 +6,7 @@ from ..abi import Kind
 from ..code.passing import Passing, Way
 from ..context import Context
 from ..failure import Unbindable
-from ..rules.fits import takes_arrays
+from ..rules.shapes.fits import takes_arrays
 from ..stubs.annotations import ANY, BUFFER, BYTES, SEQUENCE, STR, Name, union
 from . import shorthands
 from .base import Converter

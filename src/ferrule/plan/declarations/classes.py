@@ -12,8 +12,9 @@ from ..converters.dispatch import value_converter
 from ..converters.shorthands import tuple_types
 from ..failure import Unbindable
 from ..naming.names import symbol
-from ..rules import arrays, errors, virtuals
-from ..rules.handles import handle_for_type
+from ..rules.failures import status
+from ..rules.ownership.handles import handle_for_type
+from ..rules.shapes import arrays, virtuals
 from .fields import bind_fields
 from .functions import bind_function
 from .values import bind_variable
@@ -25,7 +26,7 @@ def plan_structure(context: Context, record: Record, plan: ClassPlan) -> None:
     plan.handle = handle_for_type(context, names)
     if plan.handle and context.handles[plan.handle].retain:
         plan.flags.add(ClassFlag.COUNTS_REFERENCES)
-    errors.plan_statuses(context, record)
+    status.plan_statuses(context, record)
     plan.mixins = [rule.mixin for rule in context.rules.take(Extend, names)]
     is_opaque = bool(context.rules.take(Opaque, names))
     if record.own:

@@ -12,7 +12,7 @@ from ..converters.dispatch import value_converter
 from ..expressions.evaluators import DoesNotCompile, in_slot
 from ..expressions.translation import translate
 from ..failure import Unbindable
-from ..rules.fits import Instance, instance_of
+from ..rules.shapes.fits import Instance, instance_of
 from .calls import Call
 from .functions import add_constructor
 

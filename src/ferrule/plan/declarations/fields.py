@@ -16,7 +16,7 @@ from ..context import Context
 from ..converters.dispatch import value_converter
 from ..failure import Unbindable
 from ..naming.names import python_name, symbol, unique
-from ..rules import field_rules
+from ..rules.counts import field_rules
 from ..rules.rulebook import did_you_mean
 
 _INTEGRAL = (model.Bool, model.Integer, model.EnumType)

@@ -10,7 +10,7 @@ from ..bindings import FunctionPlan, SignaturePlan
 from ..context import Context
 from ..failure import Unbindable
 from ..naming.names import instance_name, python_name, symbol, unique
-from ..rules.lifetimes import has_unowned_result
+from ..rules.ownership.lifetimes import has_unowned_result
 from . import operators
 from .calls import Call, call_key, with_types
 from .signatures import plan_signature

@@ -19,20 +19,13 @@ from ..converters.records import converting_parameter
 from ..converters.streams import taking_files
 from ..naming.lookup import tag_key
 from ..naming.names import parameter_names, symbol
-from ..rules import (
-    arrays,
-    errors,
-    handles,
-    lifetimes,
-    outputs,
-    raises,
-    requirements,
-    ties,
-    virtuals,
-)
+from ..rules.counts import outputs, ties
+from ..rules.failures import raises, requirements, status
+from ..rules.ownership import handles, lifetimes
 from ..rules.parameters import find_parameter
 from ..rules.pending import PendingSignature
 from ..rules.rulebook import Match
+from ..rules.shapes import arrays, virtuals
 from . import defaults
 from .calls import Call, call_key, has_object, invoker, object_type
 
@@ -43,7 +36,7 @@ def plan_signature(context: Context, call: Call) -> SignaturePlan:
     if name not in context.signatures:
         pending = _from_types(context, call, name)
         if not call.function.deleted:
-            errors.apply_status(pending)
+            status.apply_status(pending)
             outputs.apply(pending)
             handles.apply(pending)
             requirements.apply(pending)

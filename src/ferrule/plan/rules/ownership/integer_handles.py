@@ -1,9 +1,9 @@
 """`Handle` on an integer type, such as a file descriptor."""
 
-from ... import model
-from ...patterns import listed
-from ...rules import Handle
-from ..context import Context
+from .... import model
+from ....patterns import listed
+from ....rules import Handle
+from ...context import Context
 
 
 def integer_names(type: model.Type) -> tuple[str, ...]:

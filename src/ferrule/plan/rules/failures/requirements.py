@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from ...rules import Requires
-from ..bindings import RaisingPlan
-from ..expressions.evaluators import Answer, DoesNotCompile
-from .call_sites import before_call
-from .pending import PendingSignature
+from ....rules import Requires
+from ...bindings import RaisingPlan
+from ...expressions.evaluators import Answer, DoesNotCompile
+from ..call_sites import before_call
+from ..pending import PendingSignature
 
 
 def apply(pending: PendingSignature) -> None:

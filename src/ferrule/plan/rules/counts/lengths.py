@@ -3,14 +3,14 @@
 import re
 from collections.abc import Container
 
-from ...rules import Length, Nullable
-from ..abi import RESULT, Kind, Role, TypeFlag
-from ..context import Context
-from ..converters import pointers
-from ..expressions.evaluators import Answer, DoesNotCompile
-from .call_sites import after_call, before_call, needs_outcome, parameter_indices
-from .pending import PendingSignature
-from .rulebook import Match
+from ....rules import Length, Nullable
+from ...abi import RESULT, Kind, Role, TypeFlag
+from ...context import Context
+from ...converters import pointers
+from ...expressions.evaluators import Answer, DoesNotCompile
+from ..call_sites import after_call, before_call, needs_outcome, parameter_indices
+from ..pending import PendingSignature
+from ..rulebook import Match
 
 _NAME = re.compile(r"[^\W\d]\w*(\.\w+)?")
 

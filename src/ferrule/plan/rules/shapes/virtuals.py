@@ -4,20 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from ... import model
-from ...model import Function, Record
-from ...rules import Virtual
-from ..abi import ClassFlag, SignatureFlag
-from ..bindings import ClassPlan, SignaturePlan
-from ..code.expressions import Called, Expression
-from ..code.fragments import Subclass
-from ..code.passing import Passing, Way
-from ..context import Context
-from ..converters import callbacks
-from ..converters.dispatch import value_converter
-from ..declarations.calls import Call, call_key, invoker
-from ..failure import Unbindable
-from ..naming.names import symbol
+from .... import model
+from ....model import Function, Record
+from ....rules import Virtual
+from ...abi import ClassFlag, SignatureFlag
+from ...bindings import ClassPlan, SignaturePlan
+from ...code.expressions import Called, Expression
+from ...code.fragments import Subclass
+from ...code.passing import Passing, Way
+from ...context import Context
+from ...converters import callbacks
+from ...converters.dispatch import value_converter
+from ...declarations.calls import Call, call_key, invoker
+from ...failure import Unbindable
+from ...naming.names import symbol
 
 
 def plan_subclass(context: Context, record: Record, plan: ClassPlan) -> None:

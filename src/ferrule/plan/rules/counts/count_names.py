@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ... import model
-from ...model import Function, Parameter
-from ...model.words import vocabulary, words
+from .... import model
+from ....model import Function, Parameter
+from ....model.words import vocabulary, words
 
 _SIZES = vocabulary("len length size sz nbytes nbyte numbytes capacity")
 _NUMBERS = vocabulary("n num count cnt")

@@ -6,19 +6,19 @@ Such an entry is planned as a function would be, so every rule for functions sui
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ... import model
-from ...model import Function
-from ...patterns import is_glob, matcher
-from ...rules import Instantiate, Length, Rename, Rule, Skip, Use
-from ..abi import FieldFlag
-from ..bindings import ClassPlan, FieldPlan, FunctionPlan, SignaturePlan
-from ..code.fragments import Offset
-from ..context import Context
-from ..declarations.calls import Call
-from ..declarations.functions import variadic_shapes
-from ..declarations.signatures import plan_signature
-from ..failure import Unbindable
-from ..naming.names import symbol
+from .... import model
+from ....model import Function
+from ....patterns import is_glob, matcher
+from ....rules import Instantiate, Length, Rename, Rule, Skip, Use
+from ...abi import FieldFlag
+from ...bindings import ClassPlan, FieldPlan, FunctionPlan, SignaturePlan
+from ...code.fragments import Offset
+from ...context import Context
+from ...declarations.calls import Call
+from ...declarations.functions import variadic_shapes
+from ...declarations.signatures import plan_signature
+from ...failure import Unbindable
+from ...naming.names import symbol
 
 
 def bind_entries(context: Context) -> None:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from ... import model
-from ...rules import Array, Convert
-from ..bindings import Outcome
-from ..code.expressions import Expression, InInstance
-from ..context import Context
-from ..expressions.evaluators import Site
-from ..expressions.translation import Variables
-from .rulebook import Match
+from .... import model
+from ....rules import Array, Convert
+from ...bindings import Outcome
+from ...code.expressions import Expression, InInstance
+from ...context import Context
+from ...expressions.evaluators import Site
+from ...expressions.translation import Variables
+from ..rulebook import Match
 
 R = TypeVar("R", Convert, Array)
 

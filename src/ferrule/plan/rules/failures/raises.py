@@ -3,21 +3,21 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from ... import model
-from ...model.spelling import referent
-from ...patterns import is_name, matches
-from ...rules import Raises
-from ..abi import RESULT, Kind, Role, Success
-from ..bindings import CheckPlan, RaisingPlan
-from ..converters.base import Converter
-from ..expressions.evaluators import Answer, DoesNotCompile, Site
-from ..expressions.syntax import tokens_of
-from ..naming.lookup import tag_key
-from .call_sites import after_call, parameter_indices
-from .errors import check_message
-from .helpers import find_helper, operands, use_helper
-from .pending import PendingSignature
-from .rulebook import Match
+from .... import model
+from ....model.spelling import referent
+from ....patterns import is_name, matches
+from ....rules import Raises
+from ...abi import RESULT, Kind, Role, Success
+from ...bindings import CheckPlan, RaisingPlan
+from ...converters.base import Converter
+from ...expressions.evaluators import Answer, DoesNotCompile, Site
+from ...expressions.syntax import tokens_of
+from ...naming.lookup import tag_key
+from ..call_sites import after_call, parameter_indices
+from ..helpers import find_helper, operands, use_helper
+from ..pending import PendingSignature
+from ..rulebook import Match
+from .status import check_message
 
 _WORDS = {"nonnegative": Success.NONNEGATIVE, "nonzero": Success.NONZERO}
 

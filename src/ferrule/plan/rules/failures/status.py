@@ -1,15 +1,15 @@
 """The `Status` rule: an object through which a library's functions report failure."""
 
-from ... import model
-from ...patterns import matches
-from ...rules import Raises, Status
-from ..abi import Role
-from ..bindings import StatusPlan
-from ..context import Context
-from ..naming.lookup import tag_key
-from ..naming.names import symbol
-from .helpers import find_helper, operands, use_helper
-from .pending import PendingSignature
+from .... import model
+from ....patterns import matches
+from ....rules import Raises, Status
+from ...abi import Role
+from ...bindings import StatusPlan
+from ...context import Context
+from ...naming.lookup import tag_key
+from ...naming.names import symbol
+from ..helpers import find_helper, operands, use_helper
+from ..pending import PendingSignature
 
 
 def plan_statuses(context: Context, record: model.Record) -> None:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...rules import Methods
-from ..abi import Is, Kind, ParameterFlag, Role
-from ..bindings import ClassPlan, FunctionPlan, SignaturePlan
-from ..context import Context
-from ..naming.names import python_name, symbol, unique
+from ....rules import Methods
+from ...abi import Is, Kind, ParameterFlag, Role
+from ...bindings import ClassPlan, FunctionPlan, SignaturePlan
+from ...context import Context
+from ...naming.names import python_name, symbol, unique
 
 
 def bind_methods(context: Context) -> None:

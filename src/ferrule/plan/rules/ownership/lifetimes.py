@@ -1,11 +1,11 @@
 """What keeps what alive across a call: the rules that say so, and the defaults without them."""
 
-from ...rules import Borrows, Consumes, InOut, Invalidates, Keeps, NonNull, Nullable, Transient
-from ..abi import RESULT, Kind, ParameterFlag, Role, TypeFlag
-from ..bindings import ParameterPlan, SignaturePlan
-from ..converters.base import Converter
-from ..stubs.annotations import STR
-from .pending import PendingSignature
+from ....rules import Borrows, Consumes, InOut, Invalidates, Keeps, NonNull, Nullable, Transient
+from ...abi import RESULT, Kind, ParameterFlag, Role, TypeFlag
+from ...bindings import ParameterPlan, SignaturePlan
+from ...converters.base import Converter
+from ...stubs.annotations import STR
+from ..pending import PendingSignature
 from .strictness import allowing_none
 
 _NUMBERS = (Kind.BOOL, Kind.SIGNED, Kind.UNSIGNED, Kind.FLOAT, Kind.COMPLEX, Kind.ENUM)

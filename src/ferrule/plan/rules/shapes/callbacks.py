@@ -4,20 +4,20 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ... import model
-from ...model.spelling import is_c_string, unqualified
-from ...patterns import is_glob, matches
-from ...rules import Formatted, NoReturn, OnError, Transient
-from ..abi import Kind, ParameterFlag, Role, SignatureFlag, TypeFlag
-from ..bindings import SignaturePlan
-from ..code.expressions import Converted, Number
-from ..code.fragments import Body, Invoker
-from ..context import Context
-from ..converters import pointers
-from ..failure import Unbindable
-from ..naming.names import symbol
-from .parameters import find_parameter
-from .rulebook import Match
+from .... import model
+from ....model.spelling import is_c_string, unqualified
+from ....patterns import is_glob, matches
+from ....rules import Formatted, NoReturn, OnError, Transient
+from ...abi import Kind, ParameterFlag, Role, SignatureFlag, TypeFlag
+from ...bindings import SignaturePlan
+from ...code.expressions import Converted, Number
+from ...code.fragments import Body, Invoker
+from ...context import Context
+from ...converters import pointers
+from ...failure import Unbindable
+from ...naming.names import symbol
+from ..parameters import find_parameter
+from ..rulebook import Match
 
 
 @dataclass

@@ -6,15 +6,15 @@ A tie can only refuse a call, so it is made only where a correct program cannot 
 import re
 from collections.abc import Iterator
 
-from ... import model
-from ...model.spelling import referent
-from ...rules import Length, Unchecked
-from ..abi import Kind, Role, Unit
-from ..bindings import ParameterPlan, Tie
-from ..expressions.evaluators import Answer, DoesNotCompile
+from .... import model
+from ....model.spelling import referent
+from ....rules import Length, Unchecked
+from ...abi import Kind, Role, Unit
+from ...bindings import ParameterPlan, Tie
+from ...expressions.evaluators import Answer, DoesNotCompile
+from ..call_sites import before_call, parameter_indices
+from ..pending import PendingSignature
 from . import count_names
-from .call_sites import before_call, parameter_indices
-from .pending import PendingSignature
 
 _ACCESS = re.compile(r"access\(_*(?:read_only|write_only|read_write)_*, (\d+), (\d+)\)")
 _ARITHMETIC = re.compile(r"[\w\s*/+()-]+")

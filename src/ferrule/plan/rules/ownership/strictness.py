@@ -3,16 +3,16 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from ...model import Record
-from ...patterns import listed
-from ...rules import Handle, Nullable
-from ..abi import ClassFlag, Kind, Role, TypeFlag
-from ..bindings import ClassPlan, FieldPlan
-from ..context import Context
-from ..converters.base import Converter
-from ..naming.names import python_name
-from ..stubs.annotations import NONE, SEQUENCE, Annotation, Union, union
-from .rulebook import did_you_mean
+from ....model import Record
+from ....patterns import listed
+from ....rules import Handle, Nullable
+from ...abi import ClassFlag, Kind, Role, TypeFlag
+from ...bindings import ClassPlan, FieldPlan
+from ...context import Context
+from ...converters.base import Converter
+from ...naming.names import python_name
+from ...stubs.annotations import NONE, SEQUENCE, Annotation, Union, union
+from ..rulebook import did_you_mean
 
 
 def allowing_none(converter: Converter) -> Converter:

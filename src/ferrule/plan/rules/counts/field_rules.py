@@ -3,18 +3,18 @@
 from collections.abc import Mapping
 from typing import TypeAlias
 
-from ...model import Field, Record
-from ...model.spelling import is_c_string
-from ...patterns import listed, matches
-from ...rules import Consumes, Length, ReadOnly, Unchecked
-from ..abi import FieldFlag, Kind, Unit
-from ..bindings import FieldPlan, Tie
-from ..context import Context
-from ..converters import pointers
-from ..expressions.evaluators import Answer, DoesNotCompile, type_site
-from .handles import sole_handle
+from ....model import Field, Record
+from ....model.spelling import is_c_string
+from ....patterns import listed, matches
+from ....rules import Consumes, Length, ReadOnly, Unchecked
+from ...abi import FieldFlag, Kind, Unit
+from ...bindings import FieldPlan, Tie
+from ...context import Context
+from ...converters import pointers
+from ...expressions.evaluators import Answer, DoesNotCompile, type_site
+from ..ownership.handles import sole_handle
+from ..rulebook import Match, did_you_mean
 from .lengths import is_expression
-from .rulebook import Match, did_you_mean
 
 BoundFields: TypeAlias = Mapping[str, tuple[Field, FieldPlan]]
 """By the name that the header gives each."""

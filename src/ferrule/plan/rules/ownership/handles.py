@@ -2,19 +2,19 @@
 
 from collections.abc import Collection
 
-from ... import model
-from ...model import Function
-from ...patterns import is_glob, listed, matches
-from ...rules import Handle, Opaque, Status
-from ..abi import ClassFlag, ParameterFlag, Role
-from ..bindings import HandlePlan
-from ..context import Context
-from ..naming.lookup import tag_key
-from ..naming.names import symbol
-from .helpers import find_helper, operands, use_helper
+from .... import model
+from ....model import Function
+from ....patterns import is_glob, listed, matches
+from ....rules import Handle, Opaque, Status
+from ...abi import ClassFlag, ParameterFlag, Role
+from ...bindings import HandlePlan
+from ...context import Context
+from ...naming.lookup import tag_key
+from ...naming.names import symbol
+from ..helpers import find_helper, operands, use_helper
+from ..pending import PendingSignature
+from ..rulebook import Match
 from .integer_handles import frees_integers, integer_names
-from .pending import PendingSignature
-from .rulebook import Match
 
 
 def handle_for_type(context: Context, names: Collection[str]) -> str | None:

@@ -1,15 +1,15 @@
 """The `Out` and `Length` rules: parameters that leave the Python signature."""
 
-from ... import model
-from ...rules import Length, Out
-from ..abi import RESULT, Kind, Role, TypeFlag
-from ..bindings import ParameterPlan
-from ..converters import pointers
-from ..naming.lookup import tag_key
-from ..naming.names import python_name
+from .... import model
+from ....rules import Length, Out
+from ...abi import RESULT, Kind, Role, TypeFlag
+from ...bindings import ParameterPlan
+from ...converters import pointers
+from ...naming.lookup import tag_key
+from ...naming.names import python_name
+from ..pending import PendingSignature
+from ..rulebook import Match, did_you_mean
 from . import lengths
-from .pending import PendingSignature
-from .rulebook import Match, did_you_mean
 
 
 def apply(pending: PendingSignature) -> None:

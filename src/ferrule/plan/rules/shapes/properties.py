@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...rules import Property
-from ..abi import Is, Role, SignatureFlag
-from ..bindings import Attribute, ClassPlan, FunctionPlan, PropertyPlan, SignaturePlan
-from ..context import Context
-from ..failure import Unbindable
-from ..naming.names import python_name, symbol
+from ....rules import Property
+from ...abi import Is, Role, SignatureFlag
+from ...bindings import Attribute, ClassPlan, FunctionPlan, PropertyPlan, SignaturePlan
+from ...context import Context
+from ...failure import Unbindable
+from ...naming.names import python_name, symbol
+from ..rulebook import did_you_mean
 from .methods import takes_first
-from .rulebook import did_you_mean
 
 
 def bind_properties(context: Context) -> None:

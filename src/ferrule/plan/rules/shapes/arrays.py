@@ -3,23 +3,23 @@
 import re
 from collections.abc import Sequence
 
-from ... import model
-from ...model.spelling import referent
-from ...model.standard import STANDARD_TEMPLATES
-from ...patterns import listed, matcher
-from ...rules import Array
-from ..abi import ArrayFlag, ClassFlag
-from ..bindings import ArrayPlan, ClassPlan
-from ..code.expressions import ArrayPart, Expression, Number, Slot
-from ..code.fragments import Body, Invoker
-from ..code.passing import NOTHING, Passing, Way
-from ..context import Context
-from ..expressions.evaluators import DoesNotCompile, type_site
-from ..expressions.translation import Variable, Variables, translate
-from ..failure import Unbindable
-from ..naming.names import symbol
+from .... import model
+from ....model.spelling import referent
+from ....model.standard import STANDARD_TEMPLATES
+from ....patterns import listed, matcher
+from ....rules import Array
+from ...abi import ArrayFlag, ClassFlag
+from ...bindings import ArrayPlan, ClassPlan
+from ...code.expressions import ArrayPart, Expression, Number, Slot
+from ...code.fragments import Body, Invoker
+from ...code.passing import NOTHING, Passing, Way
+from ...context import Context
+from ...expressions.evaluators import DoesNotCompile, type_site
+from ...expressions.translation import Variable, Variables, translate
+from ...failure import Unbindable
+from ...naming.names import symbol
+from ..pending import PendingSignature
 from .fits import Instance, instance_of
-from .pending import PendingSignature
 
 _ITEMS = Slot(2, Passing(Way.AS_POINTER, model.Pointer(model.Void())))
 _UNSTATED = ArrayPart("unstated")

@@ -1,0 +1,1 @@
+"""Lengths and outputs, whether a rule gives them or the header does."""

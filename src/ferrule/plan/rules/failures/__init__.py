@@ -1,0 +1,1 @@
+"""What raises: a broken condition, a status object or a result."""

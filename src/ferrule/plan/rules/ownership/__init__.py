@@ -1,0 +1,1 @@
+"""Who frees what, what keeps what alive, and where null is refused."""

@@ -1,0 +1,1 @@
+"""Rules that give a type more to offer: methods, properties, arrays and overrides."""
