@@ -70,5 +70,9 @@ PyObject *conversion_apply(Call *call, const FerruleType *type, PyObject *object
     find_conversion(((Pointer *)object)->item->record, type, object, &best);
     if (!best.signature || own_rank(type, object, true) < RANK_NONE) return object;
     PyObject *converted = method_run(best.signature, object);
-    return call_hold_new(call, converted) < 0 ? NULL : converted;
+    /* Of a bare view the call would hold only the root, and the caller still needs the view. */
+    bool is_view = converted && is_pointer(converted) &&
+                   ((Pointer *)converted)->root != (Pointer *)converted;
+    PyObject *held = is_view ? Py_BuildValue("(N)", converted) : converted;
+    return call_hold_new(call, held) < 0 ? NULL : converted;
 }
