@@ -7,6 +7,8 @@ from setuptools import Extension, setup
 
 RUNTIME = Path("src/ferrule/runtime")
 FLAGS = (RUNTIME / "compile_flags.txt").read_text().split()
+# Some Pythons pass -flto on, which loses the symbols that the runtime defines in assembly.
+FLAGS.append("-fno-lto")
 if os.environ.get("CI") == "true":
     FLAGS.append("-Werror")
 

@@ -10,6 +10,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import textwrap
 from pathlib import Path
@@ -21,6 +22,7 @@ import ferrule
 
 TESTS = Path(__file__).parent
 ROOT = TESTS.parent
+FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 
 
 def scratch(name):
@@ -171,3 +173,13 @@ class StateOfText:
 
     def __setstate__(self, state):
         self.set(state["text"])
+
+
+class StateOfConstructor:
+    """A mixin, for a class with `get` and no default constructor."""
+
+    def __getstate__(self):
+        return self.get()
+
+    def __setstate__(self, state):
+        self.__init__(state)

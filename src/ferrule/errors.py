@@ -35,6 +35,10 @@ class MissingSymbolError(Error):
     __module__ = "ferrule"
 
 
+class MismatchError(Error, TypeError):
+    """Neither an overload nor a template takes these arguments."""
+
+
 class NativeError(Error):
     """The library reported a failure, through a `Status` or `Raises` rule."""
 

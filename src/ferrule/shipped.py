@@ -9,7 +9,8 @@ from importlib import import_module
 from importlib.machinery import ExtensionFileLoader, ModuleSpec
 from types import BuiltinFunctionType, ModuleType
 
-from ._runtime import Pointer
+from ._runtime import Pointer, _call_in_turn
+from .runtime.cloudpickling import teach_cloudpickle
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ def open_module(
     spec = ModuleSpec(name, loader, origin=path)
     if load_globally:
         _open_library(path, os.RTLD_GLOBAL)
-    module = loader.create_module(spec)
+    module = _call_in_turn(loader.create_module, spec)
     vars(module).update(__file__=path, __loader__=loader, __spec__=spec)
     return module, loader
 
@@ -76,13 +77,22 @@ def import_shipped(
 
 def fill_module(module: ModuleType, loader: ExtensionFileLoader, mixins: Mapping[str, str]) -> None:
     """`mixins` are the paths in `Extend` rules that must be imported under another name."""
+    fill_extension(module, loader, mixins)
+    generated.setdefault(module.__name__, []).append(module)
+    pickle_by_reference(type(Pointer), BuiltinFunctionType)
+    if sys.modules.get(module.__name__) is not module:
+        teach_cloudpickle()
+
+
+def fill_extension(
+    module: ModuleType, loader: ExtensionFileLoader, mixins: Mapping[str, str]
+) -> None:
+    """As `fill_module`, for one that no program sees."""
     outer, filling.mixins = getattr(filling, "mixins", {}), mixins
     try:
         loader.exec_module(module)
     finally:
         filling.mixins = outer
-    generated.setdefault(module.__name__, []).append(module)
-    pickle_by_reference(type(Pointer), BuiltinFunctionType)
 
 
 def pickle_by_reference(*kinds: type) -> None:
@@ -132,6 +142,6 @@ def _open_library(path: str, mode: int) -> None:
     from ctypes import CDLL
 
     try:
-        CDLL(path, mode)
+        _call_in_turn(CDLL, path, mode)
     except OSError as error:
         raise ImportError(str(error), path=path) from None

@@ -93,6 +93,8 @@ struct Word {
 };
 struct Link { bool operator==(const Bag *o) const { return !o; } };
 struct Differs { int n; bool operator!=(const Differs &o) const { return n != o.n; } };
+struct Unlike { int n; template <class T> bool operator!=(const T &o) const { return n != o.n; } };
+struct Picky { int n; template <class T> auto operator==(const T &o) const -> decltype(n == o.m) { return n == o.m; } };
 struct Generic { int n; template <class T> bool operator==(const T &) const { return true; } };
 struct Named { int tag = 1; virtual ~Named() = default; };
 inline std::unique_ptr<Named> unnamed() { struct Local : Named {}; return std::make_unique<Local>(); }

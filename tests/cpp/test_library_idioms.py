@@ -161,7 +161,7 @@ def test_an_instance_in_a_signature_has_its_members_among_too_many_others():
         ".hpp",
     )
     assert m.area(m.Size(5, 6)) == 30
-    assert not hasattr(m.Vec1, "m0")
+    assert "m0" not in vars(m.Vec1)
 
 
 def test_the_stub_knows_them(m):

@@ -49,7 +49,7 @@ def test_length_and_iteration(m):
     refused(
         *(lambda: len(m.Vec3()), lambda: len(m.Table()), lambda: list(m.Vec3())),
         *(lambda: list(m.Row()), lambda: reversed(m.Row()), lambda: 4 in m.Row()),
-        *(lambda: m.Table()[0], lambda: m.Anything()[0]),
+        lambda: m.Table()[0],
         lambda: operator.setitem(m.Row(), 0, 5),
         match="bound",
     )
@@ -96,8 +96,19 @@ def test_comparison_with_none(m):
 def test_equality_that_is_not_bound_as_such(m):
     assert m.Differs(1) == m.Differs(1) and operator.eq(m.Differs(1), m.Differs(2)) is False
     generic = m.Generic(1)
-    assert generic in {generic} and generic not in [None]
-    refused(lambda: generic == m.Generic(1), lambda: generic != 1, lambda: hash(m.Differs(1)))
+    assert generic in {generic} and generic not in [None, object()]
+    assert generic == m.Generic(2) and m.Anything()[0] == 1  # as their templates have it
+    refused(lambda: generic == [], lambda: hash(m.Differs(1)))
+
+
+def test_a_class_whose_only_comparison_is_a_template_for_inequality(m):
+    one = m.Unlike(1)
+    assert one == m.Unlike(1) != m.Unlike(2) and one in {one}
+    assert one != object() and operator.eq(one, object()) is False
+
+
+def test_two_equality_templates_do_not_ask_each_other_for_ever(m):
+    assert m.Picky(1) != m.Picky(1) and m.Picky(1) not in [m.Picky(1)]  # C++ has no such ==
 
 
 def test_an_instance_with_no_name_has_its_equality_template(m):

@@ -14,6 +14,7 @@ from support import bind, check_stub
 
 SOURCE = """
 #include <array>
+#include <complex>
 #include <cstddef>
 #include <deque>
 #include <optional>
@@ -26,6 +27,16 @@ struct Row {
     int operator[](int i) const { return cells[i]; }
     int size() const { return 2; }
 };
+struct Vertex {
+    std::array<std::array<float, 3>, 2> at;
+    std::complex<float> phase;
+    std::optional<double> weight;
+    int id;
+};
+inline float last(const Vertex *vertex) { return vertex->at[1][2]; }
+struct Padded { double wide; int narrow; };
+struct Nest { Padded one; char a; Padded two[2]; char b; };
+inline int tail(const Nest *nest) { return nest->a + nest->two[1].narrow + nest->b; }
 struct Named { std::string name; };
 struct Grid {
     std::vector<float> cells{3, 1, 2};
@@ -69,6 +80,24 @@ VEC = np.dtype([("x", "f4"), ("y", "f8")], align=True)
 def m():
     columns = Array("Image", "cells.data()", [3, "cells.size() / 3"], [1, 3], in_place="Image::row")
     return bind(SOURCE, ".hpp", std="c++20", rules=[Invalidates("Grid::grow", "self"), columns])
+
+
+def test_standard_types_in_a_structured_array(m):
+    vertices = m.Vertex.new_array(1)
+    vertices[0] = m.Vertex(at=[[1, 2, 3], [4, 5, 6]], phase=2j, id=7)
+    array = np.asarray(vertices)
+    assert array["at"].tolist() == [[[1, 2, 3], [4, 5, 6]]]
+    assert (array["phase"][0], array["id"][0], array["weight"].itemsize) == (2j, 7, 16)
+    assert m.last(array.copy()) == 6
+
+
+def test_a_nested_struct_may_end_in_padding(m):
+    padded = np.dtype([("wide", "f8"), ("narrow", "i4")], align=True)
+    fields = [("one", padded), ("a", "i1"), ("two", padded, 2), ("b", "i1")]
+    nest = np.array([((0, 0), 1, [(0, 0), (0, 20)], 100)], np.dtype(fields, align=True))
+    assert m.tail(nest) == 121
+    with pytest.raises(TypeError, match="format"):
+        m.tail(np.zeros(1, np.dtype([*fields[:3], ("b", "i2")], align=True)))
 
 
 def test_a_writable_span_is_a_view(m):

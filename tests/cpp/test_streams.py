@@ -1,8 +1,10 @@
 """Python files as C++ streams."""
 
+import codecs
 import gc
 import io
 import os
+import threading
 import weakref
 
 import pytest
@@ -26,6 +28,7 @@ def m():
         inline void from_thread(std::ostream &out) { std::thread([&] { out << "t"; }).join(); }
         inline std::ostream *log_stream;
         inline void set_log(std::ostream &out) { log_stream = &out; }
+        inline bool is_log(std::ostream &out) { return log_stream == &out; }
         inline void note(int n) { *log_stream << n; }
         class Reader {
             std::istream &in;
@@ -96,3 +99,17 @@ def test_the_files_exception_is_raised(m):
         m.save(closed, 1)
     with pytest.raises(TypeError, match=r"must be an open file, an io\.StringIO"):
         m.load("17")
+
+
+def test_two_threads_that_pass_a_new_file_share_one_stream(m, monkeypatch):
+    file, usual = io.StringIO(), codecs.getincrementaldecoder
+
+    def after_another_thread(name):
+        monkeypatch.undo()
+        other.start()
+        other.join()
+        return usual(name)
+
+    other = threading.Thread(target=m.set_log, args=[file])
+    monkeypatch.setattr(codecs, "getincrementaldecoder", after_another_thread)
+    assert m.is_log(file)

@@ -44,6 +44,20 @@ static_assert(!moving<std::string>().copy && !up_casts<Derived, Abstract>().down
 static_assert(!standard<std::set<int, bool (*)(int, int)>>().make);
 static_assert(standard<std::variant<int, int>>().shape == FERRULE_VARIANT);
 static_assert(standard<std::unique_ptr<int[]>>().flags == FERRULE_OF_ARRAY);
+// Trivial classes of one size share their operations, unless a program could tell.
+struct Pair { int first, second; };
+struct Twin { int both[2]; };
+struct Padded { Padded(); int number; char letter; };
+struct Pooled { int both[2]; static void operator delete(void *); };
+static_assert(layout<Pair>().destroy == layout<Twin>().destroy);
+static_assert(copying<Pair>().copy == copying<Twin>().move);
+static_assert(copying<Pair>().assign == copying<Twin>().assign);
+static_assert(copying<Padded>().assign == detail::assign<Padded>);
+static_assert(layout<Pooled>().destroy == detail::destroy<Pooled>);
+#if __cpp_lib_destroying_delete
+struct Ending { static void operator delete(Ending *, std::destroying_delete_t, std::size_t); };
+static_assert(layout<Ending>().destroy == detail::destroy<Ending>);
+#endif
 FerruleCasts derived = casts<Derived, Abstract>();
 FerruleStandard shared = standard<std::shared_ptr<void>>();
 FerruleStandard function = standard<std::function<const int &(std::unique_ptr<int>)>>();

@@ -1,5 +1,7 @@
 import pytest
 
+from ferrule.driver import producing
+from ferrule.plan.code import deferral
 from support import require_program
 
 
@@ -15,3 +17,10 @@ def compiler(request, monkeypatch):
     require_program(request.param, request.param)
     monkeypatch.setenv("CC", request.param)
     monkeypatch.setenv("CXX", {"gcc": "g++", "clang": "clang++"}[request.param])
+
+
+@pytest.fixture
+def deferring(monkeypatch):
+    """Even a small module defers its wrappers, and each inline function gets its own extension."""
+    monkeypatch.setattr(producing, "FEWEST_DEFERRED", 1)
+    monkeypatch.setattr(deferral, "_INLINE_TOGETHER", 1)

@@ -4,7 +4,7 @@ import pytest
 
 import ferrule
 from ferrule import BuildError
-from ferrule.driver import parser_process
+from ferrule.driver import process
 from support import make_library, require_program
 
 BOMB = "#define A0 1+1\n" + "".join(f"#define A{n + 1} A{n}+A{n}\n" for n in range(40))
@@ -87,7 +87,7 @@ def test_a_limit_that_makes_no_sense(refusal, monkeypatch, name):
 
 
 def test_a_parser_crash(refusal, monkeypatch):
-    monkeypatch.setattr(parser_process, "_CHILD", "import ctypes; ctypes.string_at(0)")
+    monkeypatch.setattr(process, "_CHILD", "import ctypes; ctypes.string_at(0)")
     assert "the parser crashed" in refusal().cause
 
 

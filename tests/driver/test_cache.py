@@ -129,8 +129,8 @@ def test_each_preset_and_toolchain_has_its_own_entry(header, monkeypatch):
 
 
 def test_a_header_that_is_saved_during_the_build_is_read_again(header, monkeypatch):
-    def generate_then_save(*arguments, generate=pipeline.generate):
-        outcome = generate(*arguments)
+    def generate_then_save(*arguments, generate=pipeline.generate, **options):
+        outcome = generate(*arguments, **options)
         header.with_name("inner.h").write_text("#define VALUE 2\n")
         return outcome
 
@@ -175,8 +175,8 @@ def test_a_child_follows_its_parent_though_the_older_build_is_still_there(tmp_pa
 
 
 def test_a_child_has_the_parent_that_it_was_built_on(header, monkeypatch):
-    def generate_then_save(*arguments, generate=pipeline.generate):
-        outcome = generate(*arguments)
+    def generate_then_save(*arguments, generate=pipeline.generate, **options):
+        outcome = generate(*arguments, **options)
         monkeypatch.setattr(pipeline, "generate", generate)
         header.write_text("struct box { long first, n; };")
         return outcome
@@ -190,11 +190,11 @@ def test_a_child_has_the_parent_that_it_was_built_on(header, monkeypatch):
 
 
 def test_a_parent_that_is_cleared_during_its_childs_build_is_made_again(header, monkeypatch):
-    def clear_then_generate(preset, built, parents, generate=pipeline.generate):
+    def clear_then_generate(preset, built, parents, generate=pipeline.generate, **options):
         if parents:
             monkeypatch.setattr(pipeline, "generate", generate)
             shutil.rmtree(Path(parents[0].folder).parent)
-        return generate(preset, built, parents)
+        return generate(preset, built, parents, **options)
 
     monkeypatch.setattr(pipeline, "generate", clear_then_generate)
     assert ferrule.load(code="enum { N = 3 };", inherit=ferrule.Preset(headers=header)).N == 3

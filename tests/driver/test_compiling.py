@@ -73,6 +73,26 @@ def test_only_the_wrappers_that_do_not_compile_are_left_out(compiler):
         m.hold(3).twice_the_size()
 
 
+def test_classes_that_cannot_be_copied_made_or_freed_cost_no_search(compiler, cache, caplog):
+    text = """
+        #include <memory>
+        #include <vector>
+        template <class T> struct Made { Made() { T::absent(); } Made(int) {} };
+        template <class T> struct Freed { ~Freed() { T::absent(); } };
+        namespace lib {
+        struct Moves { std::vector<std::unique_ptr<int>> all; int n = 1; };
+        struct Stays { std::vector<std::unique_ptr<char>> all; int n = 2; ~Stays() {} };
+        struct Unmade { Made<int> made; static Unmade make() { return {1}; } int n = 3; };
+        struct Unfreed { Freed<int> freed; static int n() { return 4; } };
+        inline Moves moves() { return {}; }
+        }
+    """
+    with caplog.at_level("INFO", "ferrule.build"):
+        lib = bind(text, ".hpp").lib
+    assert (lib.moves().n, lib.Stays().n, lib.Unmade.make().n, lib.Unfreed.n()) == (1, 2, 3, 4)
+    assert sum("generated/code" in line and " -c " in line for line in caplog.messages) <= 6
+
+
 POISONED = """
     static inline int good(void) { return 1; }
     int bad(void) __attribute__((error("do not call this")));

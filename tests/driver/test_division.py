@@ -96,3 +96,17 @@ def test_a_definition_that_the_parser_overlooks():
         + copies("static inline int answer#(void) { return answer; }")
     )
     assert results(m, "answer") == [42] * 6
+
+
+def test_an_instance_is_compiled_in_one_file():
+    header = (
+        "template <class T> struct Box {\n"
+        + copies("T get#() const { return T(#); }")
+        + "};\nusing Small = Box<short>;\ninline Small small() { return {}; }\n"
+        + copies("inline int plain#() { return #; }")
+    )
+    m = bind(header, ".hpp")
+    assert results(m.small(), "get") == results(m, "plain") == list(EACH)
+    files = list(Path(m.__file__).parent.glob("generated/code*"))
+    assert len(files) > 1
+    assert sum("get" in path.read_text().partition("wrappers.h")[2] for path in files) == 1

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -21,7 +22,8 @@ def compiled(caplog):
     caplog.set_level(logging.INFO, "ferrule.build")
 
     def compiled():
-        commands = [shlex.split(line) for line in caplog.messages if " -MD " in line]
+        # On a busy machine, a slow parse also starts a precompiled header, which has no `-c`.
+        commands = [shlex.split(each) for each in caplog.messages if re.search(" -MD .* -c ", each)]
         caplog.clear()
         return sorted(Path(words[words.index("-c") + 1]).name for words in commands)
 
@@ -70,7 +72,7 @@ def test_an_unchanged_wheel_compiles_nothing_wherever_ferrule_is(project, tmp_pa
         code = f"import sys; sys.path.insert(0, {str(tmp_path / home)!r})\n"
         code += "import ferrule.cli; raise SystemExit(ferrule.cli.main())"
         logs.append(run_python(code, "wheel", "-v", "lib.h", "-s", "one.c").stderr)
-    assert [log.count(" -MD ") for log in logs] == [3, 0]
+    assert [len(re.findall(r" -c \S+\.c ", log)) for log in logs] == [4, 0]
     assert main(["cache", "clear"]) == 0 and not list((tmp_path / "cache").iterdir())
 
 

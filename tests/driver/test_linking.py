@@ -180,3 +180,77 @@ def test_libraries_of_one_name_in_two_folders_stay_apart(tmp_path):
         make_library(folder / "libtwin.so", f"int twin(void) {{ return {number}; }}")
         modules.append(bind("int twin(void);", libraries=["twin"], library_dirs=[folder]))
     assert [module.twin() for module in modules] == [1, 2]
+
+
+def test_a_librarys_function_wins_over_its_namesake_in_the_c_library(tmp_path):
+    # glibc keeps `step` and `advance` for old programs alone. `error` and `y1` are current.
+    deep = make_library(tmp_path / "libdeeper.so", "int advance(void) { return 1; }")
+    source = """
+        int advance(void);
+        int step(void) { return advance() + 1; }
+        int error(void) { return 3; }
+        int y1(void) { return 4; }
+        int (*volatile pointer)(void) = error;
+        int inside(void) { return step() * 100 + pointer() * 10 + y1(); }
+    """
+    library = make_library(tmp_path / "libnamesakes.so", source, deep, "-fno-builtin", "-Wl,-z,now")
+    code = """
+        import sys, ferrule
+        code = "int step(void), error(void), inside(void);"
+        m = ferrule.load(code=code, libraries=sys.argv[1])
+        print(m.step(), m.error(), m.inside())
+    """
+    assert run_python(code, library).stdout == "2 3 234\n"
+
+
+def test_namesakes_that_are_variables_and_hooks_that_were_set_since(tmp_path):
+    source = """
+        int abs(int);
+        int step = 5, y1 = 6;
+        int same(int n) { return n; }
+        int advance(int n) { return n + 1; }
+        int (*hook)(int) = same, (*untouched)(int) = advance;
+        __attribute__((constructor)) static void start(void) { hook = abs; }
+        int inside(void) { return step * 1000 + y1 * 100 + hook(-2) * 10 + untouched(2); }
+    """
+    library = make_library(tmp_path / "libhooked.so", source, "-fno-builtin")
+    code = """
+        import sys, ferrule
+        m = ferrule.load(code="extern int step; int inside(void);", libraries=sys.argv[1])
+        m.step += 2
+        print(m.inside())
+    """
+    assert run_python(code, library).stdout == "7623\n"
+
+
+def test_a_library_with_an_allocator_does_not_split_the_heap(tmp_path):
+    source = "void *malloc(unsigned long n) { return 0; } void free(void *p) { __builtin_trap(); }"
+    library = make_library(tmp_path / "liballocator.so", source)
+    m = bind(
+        "#include <stdlib.h>\n#include <string.h>\n"
+        'static inline void churn(void) { char *volatile p = strdup("a"); free(p); }',
+        libraries=library,
+    )
+    assert m.churn() is None
+
+
+def test_a_huge_library_is_bound_at_its_current_version(tmp_path):
+    (tmp_path / "map").write_text("V1 {}; V2 {} V1;")
+    source = """
+        int old(void) { return 1; } int current(void) { return 2; }
+        __asm__(".symver old, revised@V1; .symver current, revised@@V2");
+    """
+    library = make_library(tmp_path / "libwide.so", source, f"-Wl,--version-script={tmp_path}/map")
+    os.truncate(library, 40 << 20)
+    assert bind("int revised(void);", libraries=library).revised() == 2
+
+
+def test_a_symbol_that_arrives_after_the_import_is_still_missing(tmp_path):
+    library = make_library(tmp_path / "liblate.so", "int comes_late(void) { return 1; }")
+    code = """
+        import ctypes, sys, ferrule
+        m = ferrule.load(code="int comes_late(void);")
+        ctypes.CDLL(sys.argv[1], ctypes.RTLD_GLOBAL)
+        m.comes_late()
+    """
+    assert "MissingSymbolError" in run_python(code, library, check=False).stderr

@@ -1,5 +1,6 @@
 """What `load` gives depends on its inputs, not on the history of the cache or the machine."""
 
+import gc
 import os
 import shutil
 import time
@@ -177,3 +178,29 @@ def test_a_link_error_names_the_symbol_and_the_files():
     with pytest.raises(BuildError, match=r"(?s)b\.cpp.*exit_code\(int\).*a\.cpp") as caught:
         ferrule.load(code="int f(void);", sources=["a.cpp", "b.cpp"])
     assert "one file" in caught.value.hint and "ld returned" not in str(caught.value)
+
+
+@pytest.mark.parametrize("threshold", [0, 123, 10**7])
+def test_a_build_leaves_the_collector_as_the_program_set_it(threshold):
+    write("broken.h", "int f(")
+    before = gc.get_threshold()
+    gc.set_threshold(threshold)
+    try:
+        ferrule.load(name="fine", code="static inline int one(void) { return 1; }")
+        with pytest.raises(BuildError):
+            ferrule.load("broken.h")
+        assert gc.get_threshold() == (threshold, *before[1:])
+    finally:
+        gc.set_threshold(*before)
+
+
+@pytest.mark.parametrize("file", ["code0.c", "tables.c"])
+def test_a_failure_that_does_not_come_again_refuses_nothing(monkeypatch, file):
+    fail = f'case "$*" in *{file}*) mkdir "{os.getcwd()}/failed" 2>/dev/null && exit 1; esac'
+    write("cc", f'#!/bin/sh\n{fail}\nexec cc "$@"\n')
+    os.chmod("cc", 0o755)
+    monkeypatch.setenv("CC", os.path.abspath("cc"))
+    code = "static inline int one(void) { return 1; }"
+    with pytest.raises(BuildError, match="did not fail again"):
+        ferrule.load(code=code)
+    assert ferrule.load(code=code).one() == 1

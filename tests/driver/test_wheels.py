@@ -110,9 +110,9 @@ def site(wheels, tmp_path_factory):
     return folder
 
 
-def test_each_preset_has_an_abi3_wheel_with_stubs_and_requirements(wheels):
+def test_each_preset_has_a_wheel_for_any_python_with_stubs_and_requirements(wheels):
     base, extra = map(zipfile.ZipFile, wheels)
-    assert wheels[0].name.startswith("tally_base-1.2-cp311-abi3-linux_")
+    assert wheels[0].name.startswith("tally_base-1.2-py3-none-linux_")
     assert {"tally_base/__init__.pyi", "tally_base/py.typed"} <= set(base.namelist())
     assert not any(name.startswith("tally_mixins") for name in extra.namelist())
     metadata = extra.read("tally_extra-1.2.dist-info/METADATA").decode().splitlines()
@@ -182,7 +182,7 @@ def test_a_project_builds_its_wheel_with_hatchling(tmp_path):
     (info / "entry_points.txt").write_text("[hatch]\nferrule = ferrule.build.hatch\n")
     code = "import hatchling.build as backend; print(backend.build_wheel('dist'))"
     name = run_python(code, cwd=project, env=with_path(info.parent)).stdout.strip()
-    assert name.startswith("geometry-1.0.0-cp311-abi3-linux_")
+    assert name.startswith("geometry-1.0.0-py3-none-linux_")
     install([project / "dist" / name], tmp_path / "site")
     result = run_installed(
         tmp_path / "site",
@@ -199,3 +199,81 @@ def test_a_wheel_whose_parent_has_a_parent(tmp_path):
         preset = ferrule.Preset(name=name, code=code, inherit=preset)
     install(build_wheels(preset, tmp_path / "dist", "1"), tmp_path / "site")
     assert run_installed(tmp_path / "site", "import child; print(child.child())").stdout == "1\n"
+
+
+def test_a_parents_template_takes_a_class_of_its_heir(tmp_path):
+    (header := tmp_path / "box.hpp").write_text("template <class T> struct Box { T item; };")
+    parent = ferrule.Preset(name="boxes", headers=header)
+    code = f'#include "{header}"\nstruct Toy {{}}; inline Box<Toy> gift() {{ return {{}}; }}'
+    preset = ferrule.Preset(name="toys", language="c++", code=code, inherit=parent)
+    install(build_wheels(preset, tmp_path / "dist", "1"), tmp_path / "site")
+    code = "import boxes, toys; print(boxes.Box[toys.Toy] is type(toys.gift()))"
+    result = run_installed(tmp_path / "site", code)
+    assert result.stdout == "True\n", result.stderr
+
+
+def test_a_wheel_refuses_only_a_comparison_that_cpp_has(tmp_path):
+    code = """
+        template <class T> struct Weak {};
+        struct Node {};
+        template <class T> bool operator==(const Weak<T> &, const Node &) { return true; }
+        struct Number { int n; operator int() const { return n; } };
+        template <class T> bool operator==(const Number &, const Weak<T> &) { return true; }
+        struct Alike {};
+        template <class T> bool operator==(const Alike &, const T &) { return true; }
+    """
+    preset = ferrule.Preset(name="equals", language="c++", code=code)
+    install(build_wheels(preset, tmp_path / "dist", "1"), tmp_path / "site")
+    code = """from equals import *
+print(Node() == Node(), Number(1) == Number(2), Number(1) == Number(1))
+Alike() == Alike()"""
+    result = run_installed(tmp_path / "site", code)
+    assert result.stdout == "False False True\n" and "add Instantiate" in result.stderr
+
+
+def test_a_wheel_keeps_the_equality_that_a_class_inherits(tmp_path):
+    code = """
+        template <class T> struct Box { T n; };
+        template <class T> bool operator==(const Box<T> &a, const Box<T> &b) { return a.n == b.n; }
+        typedef Box<int> IntBox;
+        struct Crate : IntBox { Crate(int n) : Box{n} {} };
+        struct Id { int n; bool operator==(const Id &other) const { return n == other.n; } };
+        template <class T> bool operator==(const Id &, const Box<T> &) { return true; }
+        struct Key : Id { Key(int n) : Id{n} {} };
+        struct Node {};
+        template <class T> bool operator==(const Node &, const Box<T> &) { return true; }
+        struct Leaf : Node { template <class T> bool operator==(const T &) const { return true; } };
+    """
+    preset = ferrule.Preset(name="heirs", language="c++", code=code)
+    install(build_wheels(preset, tmp_path / "dist", "1"), tmp_path / "site")
+    code = """from heirs import *
+print(Crate(1) == Crate(2), Key(1) == Key(2), Key(1) != Key(2), Key(1) == Key(1))
+Leaf() == Leaf()"""
+    result = run_installed(tmp_path / "site", code)
+    assert result.stdout == "False False True True\n" and "add Instantiate" in result.stderr
+
+
+def test_a_template_for_any_type_compares_only_the_classes_that_it_compiles_for(tmp_path):
+    code = """
+        struct Has { int n; };
+        struct Lacks { int m; };
+        template <class T> bool operator==(const T &a, const T &b) { return a.n == b.n; }
+    """
+    preset = ferrule.Preset(name="generic", language="c++", code=code)
+    install(build_wheels(preset, tmp_path / "dist", "1"), tmp_path / "site")
+    code = "from generic import *; x = Lacks(); print([Lacks(), x].index(x)); Has() == Has()"
+    result = run_installed(tmp_path / "site", code)
+    assert result.stdout == "1\n" and 'add Instantiate("Has::operator==' in result.stderr
+
+
+def test_a_run_path_that_the_compiler_adds_stays_out(tmp_path, monkeypatch):
+    """As conda's compilers do. The linker stores the name `lib` in the end of that path."""
+    monkeypatch.setenv("CC", "cc -Wl,-rpath,/secret-place/lib")
+    (tmp_path / "lib.c").write_text("int lib(void) { return 1; }")
+    for name, flags in ("bare", []), ("asked", ["-Wl,-rpath,/opt/asked"]):
+        fields = dict(code="int lib(void);", sources=tmp_path / "lib.c", flags=flags)
+        (wheel,) = build_wheels(ferrule.Preset(name=name, **fields), tmp_path, "1")
+        module = zipfile.ZipFile(wheel).read(f"{name}/native.module.abi3.so")
+        assert b"secret-place" not in module and (b"/opt/asked\0" in module) == bool(flags)
+        install([wheel], tmp_path / name)
+        assert run_installed(tmp_path / name, f"import {name}; print({name}.lib())").stdout == "1\n"

@@ -208,3 +208,16 @@ def test_an_array_literal_is_not_taken_for_a_string():
 def test_names_that_macros_hide_are_listed():
     api = parse_text("struct S { int size; }; int get(void);\n#define size 1\n#define get() 2")
     assert api.shadowed == {"size"}
+
+
+@pytest.mark.parametrize("name", ["QUALIFIED", "INSTANCE", "ADDRESS"])
+def test_a_type_is_not_taken_for_a_value(name):
+    header = """
+    namespace lib { typedef long Index; template <class T> struct Box { T held; }; }
+    #define QUALIFIED lib::Index
+    #define INSTANCE lib::Box<int>
+    #define ADDRESS lib::Index *
+    """
+    api = parse_text(header, "c++")
+    assert not api.computed
+    assert "names a type" in one(api.omissions, name).reason

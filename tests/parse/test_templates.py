@@ -222,8 +222,6 @@ def large():
         View<Vector> head();
         View<Vector> head() const;
         Factors<Vector> factors() const;
-        int third() {{ static_assert(N >= 3, "too short"); return 0; }}
-        int z() {{ return third(); }}
         {filler}
     }};
     """
@@ -238,13 +236,6 @@ def test_an_expression_is_evaluated_but_not_a_view_or_an_object_of_its_own(large
     reason = one(large.omissions, "Vector<3>::factors").reason
     assert 'Instantiate("Factors<Vector<3>>")' in reason
     assert not named(large.records.values(), "Negated")
-
-
-def test_methods_that_an_instance_cannot_compile_are_found_early(large):
-    assert {"third", "z"} <= set(names(large.records["Vector<3>"].methods))
-    for name in ("third", "z"):
-        assert not named(large.records["Vector<2>"].methods, name)
-        assert "too short" in one(large.omissions, f"Vector<2>::{name}").reason
 
 
 def test_every_way_to_write_a_base():

@@ -22,6 +22,11 @@ HEADER = """
 #define IS_UNSET(x) ((x) == 0xFFFFFFFF)
 #define BEFORE(x) ((x) - (uint32_t)1)
 #define UPPER(x) (((x) >> 32) & 0xFFFFFFFFu)
+#define ROTL(x, n) (((x) << (n)) | ((x) >> (32 - (n))))
+#define SIGMA(x) (ROTL(x, 25) ^ ROTL(x, 14) ^ ((x) >> 3))
+#define SWAP_HALVES(x) ((x) << 16 | (x) >> 16)
+#define ROTL64(x, n) (((x) << (n)) | ((x) >> (64 - (n))))
+#define SPREAD(x, n) (((uint64_t)(x) << (n)) | ((x) >> (32 - (n))))
 #define PAGES(n) ((n) * 4096u)
 #define HALF_PLUS(a, b) ((a) / 2 + (b))
 #define SECOND_BYTE(p) (((const uint8_t *)(p))[1])
@@ -53,6 +58,11 @@ static Node *head;
 #define NEXT_VALUE(n) ((n)->next->value)
 #define ROUNDED(a, b) (((a) < 0 ? (a) - (b) / 2 : (a) + (b) / 2) / (b))
 #define SAFE(a, b) ((b) ? (a) % (b) : 0)
+#define SHARE(a, b) ((a) / (unsigned)b)
+#define BYTES_EACH(a, b) (sizeof(head->value) * (a) / -b)
+struct slots { int used, at[4]; };
+static inline int slots(void) { return 4; }
+#define SLOT_OFFSET(i) ((size_t)&((struct slots *)0)->at[i])
 
 typedef struct { int version; const char *name; } lib_options;
 typedef struct { float gain; } Mixer;
@@ -143,8 +153,10 @@ def test_zero_raises_where_a_macro_is_sure_to_divide_by_it_or_to_follow_it(m):
     for read in (lambda: m.HEAD_VALUE, lambda: m.NEXT_VALUE(node)):
         with pytest.raises(ValueError, match="!= 0"):
             read()
-    with pytest.raises(ZeroDivisionError):
-        m.ROUNDED(1, 0)
+    for divide in (m.ROUNDED, m.SHARE, m.BYTES_EACH):
+        with pytest.raises(ZeroDivisionError):
+            divide(1, 0)
+    assert (m.SHARE(6, 2), m.BYTES_EACH(3, -2), m.SLOT_OFFSET(1)) == (3, 6, 8)
     m.head = node
     assert (m.HEAD_VALUE, m.NEXT_VALUE(m.Node(next=node))) == (5, 5)
     assert (m.ROUNDED(7, 2), m.SAFE(7, 0)) == (4, 0)
@@ -225,3 +237,18 @@ def test_text_in_a_macros_own_buffer_outlives_the_call():
 def test_a_module_that_has_only_syntax_and_calls_to_explain_stays_plain():
     m = bind("#define API extern\n#define LOG(...) log(__VA_ARGS__)\n#define TWICE(x) (2 * (x))")
     assert type(m) is types.ModuleType and "__getattr__" not in vars(m)
+
+
+def test_a_rotation_of_32_bits_wraps(m):
+    assert (m.ROTL(0x80000001, 1), m.SWAP_HALVES(0x12345678)) == (3, 0x56781234)
+    assert m.SIGMA(1 << 31) == (1 << 24) ^ (1 << 13) ^ (1 << 28)
+    assert (m.ROTL64(1 << 31, 1), m.SPREAD(1 << 32, 1)) == (1 << 32, 1 << 33 | 2)
+    with pytest.raises(OverflowError):
+        m.ROTL(1 << 32, 1)
+
+
+@pytest.mark.parametrize("suffix", [".h", ".hpp"])
+def test_a_cast_rule_gives_a_hash_its_width(suffix):
+    source = "#include <stdint.h>\n#define HASH(x) (((x) * 2654435761u) >> 16)"
+    m = bind(source, suffix, rules=Cast("HASH", "x", "uint32_t"))
+    assert m.HASH(123456789) == (123456789 * 2654435761 & 0xFFFFFFFF) >> 16

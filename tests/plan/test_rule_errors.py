@@ -43,6 +43,10 @@ def api():
             rules.Handle("engine", destroy="engine_free", create="engine_tune"),
             "in engine_tune, neither the result nor an output has the type engine",
         ),
+        (
+            rules.Raises("engine_s*", exclude=["engine_log", "engine_sise"]),
+            'no function "engine_sise" to exclude in the bound headers. Did you mean "engine_size"',
+        ),
         (rules.ReleaseGIL("motor_*"), 'no function "motor_*"'),
         (rules.ReleaseGIL(["engine_new", "engine_old"]), 'no function "engine_old"'),
         (rules.ReleaseGIL("engine_log"), "engine_log is not bound: it takes a va_list"),

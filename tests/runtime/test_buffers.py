@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from ferrule import BytePointer, IntPointer, Pointer, offsetof, sizeof
+from support import bind
 
 
 def test_views_share_memory_from_position_to_limit():
@@ -102,6 +103,21 @@ def test_structured_arrays_as_struct_pointers(lib):
     for wrong in ([("x", "i8"), ("y", "f8")], [("x", "f4"), ("y", "f4")], [("x", ">f8", 2)]):
         with pytest.raises(TypeError):
             lib.points_sum(np.zeros(2, wrong))
+
+
+def test_an_instance_has_its_dtype_before_any_member_is_used():
+    header = """
+    template <class T> struct Pair { T a, b; };
+    template <class T> Pair<T> pair(T a) { return {a, a + 1}; }
+    template <class T> struct Flat {
+        Pair<T> pair;
+        static T last(const Pair<T> *pairs) { return pairs[1].b; }
+    };
+    """
+    m = bind(header, ".hpp")
+    assert np.asarray(m.pair(1.5)).tolist() == [(1.5, 2.5)]
+    assert np.asarray(m.Flat["short"]()).dtype["pair"].names == ("a", "b")
+    assert m.Flat[int].last(np.array([(1, 2), (3, 4)], [("a", "i4"), ("b", "i4")])) == 4
 
 
 def test_a_class_can_decline_the_buffer_protocol_for_its_own_dtype(lib):

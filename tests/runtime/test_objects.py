@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 
 from ferrule import offsetof
+from ferrule.rules import Instantiate, Length
+from support import bind
 
 
 def test_every_object_is_destructed_once(objects):
@@ -157,3 +159,68 @@ def test_a_reference_to_an_array_needs_all_its_elements(objects):
 
 def test_a_callback_can_write_to_a_reference(objects):
     assert objects.ask(lambda answer: answer.put([answer[0] + 41])) == 42
+
+
+@pytest.fixture(scope="module")
+def fresh():
+    """Each instance is for one use only, after which its class is no longer pending."""
+    header = """
+    #include <stdexcept>
+    #include <string>
+    #include <vector>
+    struct Base { int x = 3; int operator+(const Base &other) const { return x + other.x; } };
+    template <int N> struct Derived : Base {};
+    template <int N> Derived<N> derived() { return {}; }
+    template <class T> struct Like { operator Base() const { return {9}; } };
+    template <class T> Like<T> like(T) { return {}; }
+    inline int only(const Base &base) { return base.x; }
+    inline int either(const std::vector<Base> &bases) { return bases[0].x; }
+    inline int either(const std::string &) { return 0; }
+    inline int closest(const void *) { return 0; }
+    inline int closest(const Base *base) { return base->x; }
+    template <class T> struct Box { T item; Box(T item) : item(item) {} };
+    template <class T> struct Shelf {
+        T first(std::vector<Box<T>> boxes) { return boxes[0].item; }
+        T first(const std::string &) { return 0; }
+    };
+    struct Fault : std::runtime_error { Fault() : runtime_error("fault") {} };
+    template <class T> struct Coded : Fault { T code; Coded(T code) : code(code) {} };
+    template <class T> Coded<T> coded(T code, bool is_thrown) {
+        return is_thrown ? throw Coded<T>(code) : Coded<T>(code);
+    }
+    """
+    return bind(header, ".hpp")
+
+
+def test_an_instance_has_its_bases_before_any_member_is_used(fresh):
+    assert fresh.only(fresh.derived[1]()) == 3
+    assert fresh.either([fresh.derived[2]()]) == 3
+    assert fresh.Base() + fresh.derived[3]() == 6
+    assert isinstance(fresh.derived[4](), fresh.Base)
+    assert fresh.closest(fresh.derived[5]()) == 3
+
+
+def test_an_instance_converts_before_any_member_is_used(fresh):
+    assert fresh.only(fresh.like(1)) == 9
+    assert fresh.Shelf[int]().first([7]) == 7
+
+
+def test_an_exception_that_was_first_a_result_gets_its_members(fresh):
+    assert fresh.coded(1, False).code == 1
+    with pytest.raises(fresh.Fault, match="fault") as caught:
+        fresh.coded(2, True)
+    assert type(caught.value) is fresh.Coded[int] and caught.value.code == 2
+
+
+def test_a_count_is_checked_in_a_call_that_was_first_made_before_any_member_was_used():
+    header = """
+    template <class T> struct Buffer { T *data; int n; };
+    template <class T> Buffer<T> empty(T) { return {}; }
+    template <class T> int count(const Buffer<T> &buffer) { return buffer.n; }
+    """
+    m = bind(header, ".hpp", rules=[Instantiate("Buffer<int>"), Length("Buffer", "data", "n")])
+    buffer = m.empty(0.5)
+    assert m.count(buffer) == 0
+    buffer.data, buffer.n = np.zeros(2), 100
+    with pytest.raises(ValueError, match="has 2 elements"):
+        m.count(buffer)

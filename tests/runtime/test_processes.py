@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+from support import FREE_THREADED
+
 SANITIZED = "libasan" in os.environ.get("LD_PRELOAD", "")
 
 
@@ -38,6 +40,8 @@ def test_a_million_links_dropped_or_closed_at_once(run_with_library):
         for _ in range(100_000):
             head = IntPointer(1).with_deallocator(lambda _, previous=head: None)
         del head
+        if {FREE_THREADED}:  # There only the collector frees a function made at the top level.
+            gc.collect()
         print(memory.total_count())
     """)
     assert printed.split() == ["0"] * 4

@@ -5,6 +5,7 @@ import gzip
 import io
 import os
 import tempfile
+import threading
 
 import pytest
 
@@ -19,6 +20,7 @@ static inline int put(FILE *out, const char *text) { return fputs(text, out); }
 static inline int put_once(FILE *out, const char *text) { return fputs(text, out); }
 static inline int next(FILE *in) { return fgetc(in); }
 static inline void keep(FILE *file) { kept = file; }
+static inline int is_kept(FILE *file) { return file == kept; }
 static inline int put_kept(const char *text) { return fputs(text, kept); }
 static inline void attach(logger *l, FILE *file) { kept = file; }
 static inline int put_logged(const logger *l, const char *text) { return fputs(text, l->out); }
@@ -124,3 +126,17 @@ def test_what_is_not_a_real_open_file_is_refused(m, tmp_path):
         m.put(closed, "x")
     with pytest.raises(ValueError, match="closed file"):
         m.put(closed, "x")
+
+
+def test_two_threads_that_pass_a_new_file_share_one_stream(m, tmp_path):
+    class Slow(io.FileIO):
+        def readable(self):
+            if others:
+                other = others.pop()
+                other.start()
+                other.join()
+            return False
+
+    with Slow(tmp_path / "log", "w") as file:
+        others = [threading.Thread(target=m.keep, args=[file])]
+        assert m.is_kept(file) and not others

@@ -187,3 +187,13 @@ def test_a_callback_receives_wide_numbers_and_const_pointers(m):
     assert m.visit(callback) == 11
     with pytest.raises(OverflowError):
         m.visit(lambda *arguments: -1)
+
+
+def test_a_specialised_call_still_gives_an_instance_its_members():
+    header = """
+    template <class T> struct Box { T item; explicit Box(T item) : item(item) {} };
+    template <class T> Box<T> box(T item) { return Box<T>(item); }
+    """
+    m = bind(header, ".hpp")
+    for cls in [m.Box[int]] * 100 + [type(m.box(2.5))]:
+        assert cls(1).item == 1

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 from ferrule import BytePointer, DoublePointer, IntPointer, Pointer, offsetof, sizeof
+from support import bind, make_library
 
 
 def test_numbers(lib):
@@ -244,3 +245,16 @@ def test_a_pointer_that_the_call_moves(lib):
     assert link.is_null
     with pytest.raises(TypeError, match="has an owner"):
         lib.link_advance(first)
+
+
+@pytest.mark.unsanitized  # A sanitizer has a `time` of its own.
+def test_a_library_keeps_its_namesakes_of_the_kernels_functions(tmp_path):
+    source = """
+    long time(long *steps) { return 40; }
+    long gettimeofday(void *day, void *zone) { return 2; }
+    long elapsed(void) { return time(0) + gettimeofday(0, 0); }
+    """
+    make_library(tmp_path / "libclocked.so", source, "-w")
+    header = "long time(long *steps); long elapsed(void);"
+    m = bind(header, libraries=["clocked"], library_dirs=[tmp_path])
+    assert (m.time(None), m.elapsed()) == (40, 42)

@@ -12,9 +12,9 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..errors import Error
-from . import build, cache, check, init, report, stubs, wheel
+from . import build, cache, check, init, instances, report, stubs, wheel
 
-_COMMANDS = (init, check, build, report, stubs, wheel, cache)
+_COMMANDS = (init, check, build, report, stubs, instances, wheel, cache)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

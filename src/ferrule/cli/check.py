@@ -1,11 +1,10 @@
 """Run a program, and report the rules that its native calls are missing."""
 
 import argparse
-import os
 import sys
 from pathlib import Path
 
-from ..errors import Error
+from .program import add_program_arguments, python_arguments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,25 +15,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="report as JSON, on standard output; the program's own then goes to standard error",
     )
     parser.add_argument("-o", "--output", metavar="FILE", help="write the report to this file")
-    parser.add_argument(
-        "-m", dest="module", nargs=argparse.REMAINDER, help="run a module, as in: -m pytest tests"
-    )
-    parser.add_argument(
-        "script", nargs=argparse.REMAINDER, metavar="SCRIPT", help="a program, and its arguments"
-    )
+    add_program_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     from ..check import check
 
-    script = options.script[options.script[:1] == ["--"] :]
-    if not options.module and not script:
-        raise Error("name a program to run: ferrule check script.py, or ferrule check -m pytest")
-    if options.module:
-        arguments = ["-m", *options.module, *options.script]
-    else:
-        arguments = script
-        os.stat(arguments[0])
+    arguments = python_arguments(options, "check")
     output = Path(options.output) if options.output else None
     if output:
         output.write_text("")  # A wrong path must not cost a whole run.

@@ -16,6 +16,7 @@ from ..errors import BuildError
 from ..preset import Preset, StrPath
 from ..shipped import fill_module, open_module
 from .anchoring import make_preset
+from .built_in import is_built_in
 from .cache import Build, Manifest, digest_of, entry_dir
 
 TYPE_CHECKING = False  # See preset.py.
@@ -32,6 +33,12 @@ _manifests: dict[str, Manifest] = {}
 _prebuilt: dict[Preset, ModuleType] = {}
 """Built-in presets that a wheel provides."""
 _importing = RLock()
+# A child could never finish an import that another thread has begun.
+os.register_at_fork(
+    before=_importing.acquire,
+    after_in_parent=_importing.release,
+    after_in_child=_importing.release,
+)
 
 
 def load(source: Preset | StrPath | Sequence[StrPath] = (), /, **fields: Any) -> Any:
@@ -76,32 +83,36 @@ def _is_usable(prebuilt: str, preset: Preset) -> bool:
     return False
 
 
-def build(preset: Preset) -> Build:
-    """Bring the cached module of a preset from `make_preset` up to date, without importing it."""
+def build(preset: Preset, *, complete: bool = True) -> Build:
+    """Bring the cached module of a preset from `make_preset` up to date, without importing it.
+
+    Unless it is `complete`, some of its wrappers may be left until they are used.
+    """
     while True:
         builds: dict[Preset, Build] = {}
         try:
-            return _build(preset, builds)
+            return _build(preset, builds, complete)
         except BuildError:
             # Otherwise another process has just replaced or cleared the build of a parent.
             if all(os.path.exists(each.module_file) for each in builds.values()):
                 raise
 
 
-def _build(preset: Preset, builds: dict[Preset, Build]) -> Build:
+def _build(preset: Preset, builds: dict[Preset, Build], complete: bool) -> Build:
     """`builds` gains those of its ancestors, each once."""
     for parent in preset.parents:
         if parent not in builds:
-            builds[parent] = _build(parent, builds)
+            builds[parent] = _build(parent, builds, complete)
     parents = [builds[parent] for parent in preset.parents]
     entry = entry_dir(preset)
+    complete = complete or is_built_in(preset.name or "")
     manifest = _manifests.get(entry)
-    if not (manifest and manifest.is_fresh(parents)):
+    if not (manifest and manifest.is_fresh(parents, complete=complete)):
         manifest = Manifest.read(entry)
-        if not (manifest and manifest.is_fresh(parents)):
+        if not (manifest and manifest.is_fresh(parents, complete=complete)):
             from .cache.store import rebuild
 
-            manifest = rebuild(entry, preset, parents)
+            manifest = rebuild(entry, preset, parents, complete)
         manifest.mark_used()
         _manifests[entry] = manifest
     manifest.build.parents = parents
@@ -114,7 +125,7 @@ def _load(preset: Preset, alias: str | None = None) -> ModuleType:
     parents = [_load(parent) for parent in preset.parents]
     preset = replace(preset, inherit=parents) if parents else preset
     while True:
-        built = build(preset)
+        built = build(preset, complete=False)
         try:
             with _importing:
                 module = _import(built, preset, alias)
@@ -153,6 +164,10 @@ def _import(built: Build, preset: Preset, alias: str | None = None) -> ModuleTyp
         hint = "Check libraries= and library_dirs=, and that each library suits this machine."
         raise BuildError(f"cannot load the module {built.name}: {error}", hint=hint) from error
     vars(module).update(__ferrule_preset__=preset, __ferrule_parents__=parents)
+    if os.path.exists(built.recipe_file):
+        from .extensions import Extender
+
+        Extender(module, built, _local_mixins(preset), _importing)
     # Filling the module imports its mixins, which may ask for it.
     _modules[path] = module
     if alias:

@@ -3,28 +3,18 @@
 import os
 import pickle
 import signal
-import sys
 import threading
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..errors import BuildError
 from ..model import Api
 from ..parse import ParseRequest, parse
-from .cache import PACKAGE_DIR
-from .process import Limits, run
-
-# The child lives for one parse and keeps nearly all that it makes, so collecting is waste.
-_CHILD = """\
-import gc, sys
-gc.disable()
-exchange, parent, home, *path = sys.argv[1:]
-sys.path.insert(0, home)
-import ferrule
-sys.path[:] = sys.path[1:] + path
-from ferrule.driver.parser_process import serve
-serve(exchange, int(parent))"""
+from .linux import quick_malloc
+from .process import Limits, python_command, resident_bytes, run
 
 
 def parse_in_child(request: ParseRequest) -> Api:
@@ -32,12 +22,10 @@ def parse_in_child(request: ParseRequest) -> Api:
     with TemporaryDirectory(prefix="ferrule-") as folder:
         exchange = Path(folder, "exchange.pickle")
         exchange.write_bytes(pickle.dumps(request))
-        # The child gets this very Ferrule. The rest of our path comes after its own, so that no
-        # file of the user's hides a module of the parser's.
-        command = [sys.executable, "-P", "-c", _CHILD, str(exchange), str(os.getpid())]
-        command += [os.path.dirname(PACKAGE_DIR), *map(str, sys.path)]
+        command = python_command(__name__, str(exchange), str(os.getpid()))
         # Its temporary files go with ours, even when it is killed.
-        result = run(command, limits=Limits.for_parsing(), env={"TMPDIR": folder}, subject=subject)
+        env = {"TMPDIR": folder, **quick_malloc()}
+        result = run(command, limits=Limits.for_parsing(), env=env, subject=subject)
         if result.status < 0:
             raise BuildError(
                 f"the parser crashed ({signal.strsignal(-result.status)})",
@@ -52,9 +40,9 @@ def parse_in_child(request: ParseRequest) -> Api:
     return answer
 
 
-def serve(exchange: str, parent: int) -> None:
+def serve(exchange: str, parent: str) -> None:
     """The child's side: replaces the request in the file `exchange` with the answer."""
-    threading.Thread(target=_exit_when_orphaned, args=[parent], daemon=True).start()
+    threading.Thread(target=_exit_when_orphaned, args=[int(parent)], daemon=True).start()
     answer: Api | BuildError
     try:
         answer = parse(pickle.loads(Path(exchange).read_bytes()))
@@ -73,3 +61,24 @@ def _exit_when_orphaned(parent: int) -> None:
     while os.getppid() == parent:
         time.sleep(0.5)
     os._exit(1)
+
+
+@contextmanager
+def within_limits(give_up: Callable[[BuildError], None]) -> Iterator[None]:
+    """For a child that parses on and off. Nothing can interrupt the parser, so the process ends."""
+    limits, started, finished = Limits.for_parsing(), time.monotonic(), threading.Event()
+
+    def watch() -> None:
+        usage = resident_bytes(os.getpid())
+        try:
+            while not finished.wait(0.5):
+                limits.enforce(started, usage)
+        except BuildError as error:
+            give_up(error)
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()

@@ -7,17 +7,30 @@ import os
 import re
 import shlex
 import subprocess
+import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from threading import Event
 
 from ..errors import BuildError
-from .cache import cache_dir
+from .cache import PACKAGE_DIR, cache_dir
 
 log = logging.getLogger("ferrule.build")
 
+# The child is short-lived and keeps nearly all that it makes, so collecting is waste.
+_CHILD = """\
+import gc, importlib, sys
+gc.disable()
+module, count, *rest = sys.argv[1:]
+home, *path = rest[int(count) :]
+sys.path.insert(0, home)
+import ferrule
+sys.path[:] = sys.path[1:] + path
+importlib.import_module(module).serve(*rest[: int(count)])"""
 _POLL_SECONDS = 0.2
+_POLLS_PER_SEARCH = 5
 _FULL_DISK = re.compile(r"No space left on device|Disk quota exceeded|File size limit exceeded")
 
 
@@ -45,6 +58,20 @@ class Limits:
             if 0 < (seconds := float(os.environ.get(name) or seconds)) <= math.inf:
                 return cls(stage, seconds, size_setting(f"FERRULE_{stage}_MEMORY", memory))
         raise BuildError(f"{name} cannot be {os.environ[name]!r}", hint="Give a positive number.")
+
+    def enforce(self, started: float, usage: Iterator[int], subject: str | None = None) -> None:
+        if time.monotonic() > started + self.seconds:
+            passed, setting = f"{self.seconds:g} seconds", "SECONDS"
+        elif next(usage) > self.memory:
+            passed, setting = f"{self.memory >> 20} MiB of memory", "MEMORY"
+        else:
+            return
+        raise BuildError(
+            f"the {self.stage.lower()}r was stopped at its limit of {passed}",
+            subject,
+            hint="Look for a macro or a template that expands without bound. If the input is just "
+            f"large, raise FERRULE_{self.stage}_{setting}.",
+        )
 
 
 def size_setting(name: str, default: int) -> int:
@@ -75,8 +102,12 @@ def run(
     limits: Limits | None = None,
     env: Mapping[str, str] = {},
     subject: str | None = None,
+    unwanted: Event | None = None,
 ) -> Result:
-    """Run a tool to its end, with messages in English. An error names the file `subject`."""
+    """Run a tool to its end, with messages in English. An error names the file `subject`.
+
+    It is killed once `unwanted` is set.
+    """
     limits = limits or Limits.for_compiling()
     log.info("%s", shlex.join(command))
     pipe = subprocess.PIPE
@@ -90,15 +121,25 @@ def run(
         raise BuildError(f"cannot run {command[0]}: {error.strerror}", hint=hint) from error
     with process:
         try:
-            output, errors = _watch(process, limits, subject)
+            output, errors = _watch(process, limits, subject, unwanted)
         except BaseException:
-            _kill(process)
+            stop(process)
             raise
     result = Result(process.returncode, output, os.fsdecode(errors))
     # No caller may take this for a fault of the header, and leave something out.
     if result.status and (full := _FULL_DISK.search(result.errors)):
         raise _full_disk_error(full[0])
     return result
+
+
+def python_command(module: str, *arguments: str) -> list[str]:
+    """Runs the function `serve` of one of this very Ferrule's modules.
+
+    The rest of our path comes after the child's own, so that no file of the user's hides a module
+    that it needs.
+    """
+    paths = [os.path.dirname(PACKAGE_DIR), *map(str, sys.path)]
+    return [sys.executable, "-P", "-c", _CHILD, module, str(len(arguments)), *arguments, *paths]
 
 
 @contextmanager
@@ -120,39 +161,37 @@ def _full_disk_error(cause: str) -> BuildError:
 
 
 def _watch(
-    process: "subprocess.Popen[bytes]", limits: Limits, subject: str | None
+    process: "subprocess.Popen[bytes]", limits: Limits, subject: str | None, unwanted: Event | None
 ) -> tuple[bytes, bytes]:
     # Resident memory is polled, since a limit on address space stops sanitizers and huge libraries.
-    deadline = time.monotonic() + limits.seconds
+    usage = resident_bytes(process.pid)
+    started = time.monotonic()
     while True:
         with suppress(subprocess.TimeoutExpired):
             return process.communicate(timeout=min(_POLL_SECONDS, limits.seconds))
-        if time.monotonic() > deadline:
-            passed, setting = f"{limits.seconds:g} seconds", "SECONDS"
-        elif _resident_bytes(process.pid) > limits.memory:
-            passed, setting = f"{limits.memory >> 20} MiB of memory", "MEMORY"
-        else:
-            continue
-        raise BuildError(
-            f"the {limits.stage.lower()}r was stopped at its limit of {passed}",
-            subject,
-            hint="Look for a macro or a template that expands without bound. If the input is just "
-            f"large, raise FERRULE_{limits.stage}_{setting}.",
-        )
+        limits.enforce(started, usage, subject)
+        if unwanted and unwanted.is_set():
+            stop(process)
 
 
-def _resident_bytes(pid: int) -> int:
+def resident_bytes(pid: int) -> Iterator[int]:
+    """What a process and its children hold, each time that this is asked."""
     import psutil
 
-    with suppress(psutil.Error):
-        root = psutil.Process(pid)
-        usage = [each.memory_info() for each in [root, *root.children(recursive=True)]]
-        # Mapped files, such as a precompiled header, cost the system nothing that it cannot drop.
-        return sum(each.rss - each.shared for each in usage)
-    return 0
+    while True:
+        try:
+            root = psutil.Process(pid)
+            # This reads about every process on the machine, so it is not done at each poll.
+            family = [root, *root.children(recursive=True)]
+            for _ in range(_POLLS_PER_SEARCH):
+                usage = [each.memory_info() for each in family]
+                # Mapped files, such as a precompiled header, cost nothing that cannot be dropped.
+                yield sum(each.rss - each.shared for each in usage)
+        except psutil.Error:
+            yield 0
 
 
-def _kill(process: "subprocess.Popen[bytes]") -> None:
+def stop(process: "subprocess.Popen[bytes]") -> None:
     import psutil
 
     with suppress(psutil.Error):

@@ -226,6 +226,12 @@ class Record(Tagged):
     """What `*begin()` gives, when it has `begin` and `end`."""
     unnamed_in: tuple[str, str] | None = None
     """For a type with no name: the key of the record, or "", and the field or variable it types."""
+    pending: bool = False
+    """An instance of a template whose members are left until a program uses it."""
+    hiding_types: tuple[tuple[str, str], ...] = ()
+    """Its member types that hide a base's class, each with the reason in case it is not bound."""
+    unused: bool = False
+    """A pending instance that only a typedef names, so that not even its size is needed yet."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -258,6 +264,32 @@ class Omission(Declaration):
     def of(cls, declaration: Declaration, kind: OmissionKind, reason: str) -> "Omission":
         name, parent, location = declaration.name, declaration.parent, declaration.location
         return cls(name=name, parent=parent, location=location, kind=kind, reason=reason)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Template(Declaration):
+    """A name with more meanings than are bound. Each is made when a program uses it."""
+
+    is_constructor: bool = False
+    operand: Literal["", "only", "left", "right"] = ""
+    """For an operator, where the class `parent` stands."""
+    compares_own: bool = False
+    """It is `==`, and C++ has one for two objects of that class."""
+
+
+@dataclass(frozen=True)
+class Instance:
+    """What the text of an `Instantiate` rule stands for: a class, overloads, or one call."""
+
+    key: str | None = None
+    functions: tuple[Function, ...] = ()
+    is_call: bool = False
+    object_index: int | None = None
+    """In a call of an operator, the operand that is `self` in Python."""
+    bounded_by: Literal["", "iterators", "size"] = ""
+    """For `operator[]` with an integer: the class has `begin` and `end`, or `data` and `size`."""
+    assigns: bool = False
+    """The call's last argument is assigned to its result, as in `x[i] = value`."""
 
 
 class Reallocation(IntEnum):
@@ -313,6 +345,9 @@ class Api:
     aliases: tuple[Alias, ...] = ()
     synonyms: tuple[Synonym, ...] = ()
     omissions: tuple[Omission, ...] = ()
+    templates: tuple[Template, ...] = ()
+    instances: Mapping[str, Instance] = field(default_factory=dict)
+    """By the text of the rule."""
     named_types: Mapping[str, Type] = field(default_factory=dict)
     """The types that `Variadic` and `Cast` rules spell, by their text."""
     fits: Mapping[str, tuple[Fit, ...]] = field(default_factory=dict)
@@ -327,6 +362,8 @@ class Api:
     """The unqualified names of the classes that the headers throw, or document as thrown."""
     defines_symbols: bool = False
     """Some included file has an `external` definition, so only one object file may include it."""
+    declared: frozenset[str] = frozenset()
+    """In C++, the qualified name of all that any included file declares in a namespace."""
 
     @cached_property
     def includes_assert(self) -> bool:

@@ -54,10 +54,16 @@ class Speller:
     def __init__(self, api: Api) -> None:
         self.api = api
         self.is_cpp = api.language == "c++"
+        self._codes: dict[int, tuple[Type, str]] = {}
+        """By `id`, which is quicker than a type's hash. Holding the type keeps that unique."""
 
     def code(self, type: Type, declarator: str = "") -> str:
         """As generated code must write it."""
-        return self._spell(type, declarator, lambda tagged: tagged.spelling, aliases=False)
+        if declarator:
+            return self._spell(type, declarator, _full_name, aliases=False)
+        if (known := self._codes.get(id(type))) is None:
+            known = self._codes[id(type)] = type, self._spell(type, "", _full_name, aliases=False)
+        return known[1]
 
     def prose(self, type: Type, declarator: str = "") -> str:
         """As the header writes it, for people."""
@@ -108,6 +114,10 @@ class Speller:
             case model.Integer() | model.Floating() | model.Standard() | model.Unsupported():
                 return type.spelling
         return "void"
+
+
+def _full_name(tagged: Tagged) -> str:
+    return tagged.spelling
 
 
 def _short_name(tagged: Tagged) -> str:

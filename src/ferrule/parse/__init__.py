@@ -1,9 +1,9 @@
 """Headers to model. The only code that knows libclang."""
 
 from ..model import Api
-from .request import ParseRequest
+from .request import Host, ParseRequest
 
-__all__ = ["ParseRequest", "parse"]
+__all__ = ["Host", "ParseRequest", "parse"]
 
 
 def parse(request: ParseRequest) -> Api:

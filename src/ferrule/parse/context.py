@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from ..model import Declaration, Location, Omission
+from ..model import Declaration, Location, Omission, Template
 from ..model.declarations import OmissionKind
 from .clang.frontend import Frontend
 from .clang.libclang import Cursor
@@ -31,7 +31,10 @@ class Context:
         self.types = Types(self.names, "__WCHAR_UNSIGNED__" not in request.predefined)
         self.index = Index(request, frontend.unit.declarations(), self.files, self.names)
         self.holds_pointers: dict[int, bool] = {}
+        self.operands: dict[int, tuple[str, list[list[str]]]] = {}
+        """What `offer_operators` has read of each template, which it holds against every class."""
         self.omissions: dict[tuple[str, str, Location], Omission] = {}
+        self.templates: dict[tuple[str, str, str], Template] = {}
 
     def describe(self, cursor: Cursor, name: str, parent: str) -> Described:
         location, doc = self.files.locate(cursor), self.files.doc(cursor)

@@ -1,7 +1,7 @@
 """Drives the importers, and assembles the `Api`."""
 
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from tempfile import TemporaryDirectory
 
@@ -38,12 +38,14 @@ from .macros.importer import import_macros
 from .macros.table import MacroTable
 from .request import ParseRequest
 from .select.index import Entry, is_standard
+from .select.member_types import member_typedefs
 from .select.needed_types import ASKED, BARE, NAMED, USED, Closure
 from .select.selection import Selection, is_reserved
+from .templates.equality import mark_own_comparisons
 from .templates.expression_results import evaluate_expressions
-from .templates.failing_methods import screen_large_instances
-from .templates.instances import Templates, omit_template
-from .templates.members import is_implicit
+from .templates.instances import Templates
+from .templates.members import Bodies, is_implicit
+from .templates.offers import offer_template, omit_template
 from .types.conversion import tag_keys
 from .types.in_rules import named_types
 from .types.naming import innermost, join
@@ -53,23 +55,51 @@ from .types.patterns import Patterns
 def read(request: ParseRequest) -> Api:
     with ExitStack() as stack:
         folder = stack.enter_context(TemporaryDirectory(prefix="ferrule-parse-"))
-        try:
-            return _Reader(Context(request, Frontend(request, folder, stack))).read()
-        except RecursionError:
-            raise BuildError(
-                "types or scopes are nested hundreds of levels deep",
-                next(iter(request.headers), None),
-                hint="Name what you need in `only`.",
-            ) from None
+        return Headers(request, folder, stack).read(request)
+
+
+class Headers:
+    """Parsed once, and then read for any number of requests that differ in their rules."""
+
+    def __init__(self, request: ParseRequest, folder: str, stack: ExitStack) -> None:
+        """Files go in `folder`, and `stack` frees the rest."""
+        with _explaining_depth(request):
+            self._context = Context(request, Frontend(request, folder, stack))
+            self._thrown_names = thrown_names(self._context)
+            self._defines_symbols = defines_symbols(self._context)
+        self._bodies = Bodies(self._context)
+
+    def read(self, request: ParseRequest) -> Api:
+        context = self._context
+        context.request, context.omissions, context.templates = request, {}, {}
+        with _explaining_depth(request):
+            api = _Reader(context, self._bodies).read()
+        api = replace(api, thrown_names=self._thrown_names, defines_symbols=self._defines_symbols)
+        if request.host or not context.is_cpp:
+            return api
+        entries = (each for each in context.index.entries if each.cursor.kind != Kind.NAMESPACE)
+        return replace(api, declared=frozenset(each.qualified_name for each in entries))
+
+
+@contextmanager
+def _explaining_depth(request: ParseRequest) -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise BuildError(
+            "types or scopes are nested hundreds of levels deep",
+            next(iter(request.headers), None),
+            hint="Name what you need in `only`.",
+        ) from None
 
 
 class _Reader:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, bodies: Bodies) -> None:
         self._context = context
         self._patterns = Patterns(context)
         context.types.has_rule = self._patterns.names
         self._selection = Selection(context)
-        self._closure = Closure(context)
+        self._closure = Closure(context, bodies, self._patterns.may_read_fields)
         self._templates = Templates(context, self._closure, self._add_function)
         self._functions: dict[object, Function] = {}
         self._variables: dict[str, Variable] = {}
@@ -106,14 +136,19 @@ class _Reader:
         self._close()
         loose_types += self._add_protected_members()
         self._close()
+        mark_own_comparisons(context)
         evaluate_expressions(context, closure, self._functions)
-        screen_large_instances(context, closure)
-        for group in (self._functions, self._variables, self._aliases):
+        for group in (self._functions, self._variables):
             loose_types += [declaration.type for declaration in group.values()]
         loose_types += self._vias
-        closure.sweep(loose_types)
+        instances = self._templates.instances
+        for function in (each for instance in instances.values() for each in instance.functions):
+            loose_types += [function.type, RecordType(function.parent)]
+        closure.sweep(loose_types, [alias.type for alias in self._aliases.values()])
         self._add_needed_aliases()
         records = closure.records()
+        for alias in member_typedefs(context, closure, records):
+            self._aliases.setdefault(alias.qualified_name, alias)
         functions = list(self._functions.values())
         restore_gcc_attributes(context, functions)
         members = [m for r in records.values() for m in (*r.fields, *r.methods, *r.variables)]
@@ -147,6 +182,8 @@ class _Reader:
                 for omission in context.omissions.values()
                 if omission.kind != "template" or omission.qualified_name not in instantiated
             ),
+            templates=tuple(context.templates.values()),
+            instances=instances,
             named_types=spelled,
             fits={key: each for key, each in self._patterns.fits.items() if key in records},
             patterns=self._patterns.known(),
@@ -156,14 +193,13 @@ class _Reader:
                 for name in (names & context.index.macros.keys()) - field_macros
                 if table[name].parameters is None
             ),
-            thrown_names=thrown_names(context),
-            defines_symbols=defines_symbols(context),
         )
 
     def _add_protected_members(self) -> list[Type]:
         """For each class that Python may subclass, and its bases."""
         context, closure = self._context, self._closure
-        if not any(isinstance(rule, Virtual) for rule in context.request.rules):
+        rules, host = context.request.rules, context.request.host
+        if not (host.has_subclasses if host else any(isinstance(each, Virtual) for each in rules)):
             return []
         virtual = {
             k for k, c in closure.contents.items() if any(m.virtual for m in c.record.methods)
@@ -333,6 +369,7 @@ class _Reader:
                 self._closure.use(type)
             elif target.kind in TEMPLATES:
                 omit_template(context, target, entry.name, entry.parent)
+                offer_template(context, target, entry.name, entry.parent)
 
     def _is_own(self, cursor: Cursor) -> bool:
         return self._context.files.of(cursor).own
@@ -385,10 +422,6 @@ class _Reader:
             is_private = is_reserved(cursor.name()) or is_standard(name)
             if is_useful and not is_private and all(map(closure.has, tag_keys(type))):
                 self._add_alias(cursor, cursor.name(), context.names.parent(cursor), type)
-        for contents in closure.contents.values():
-            for alias in contents.aliases:
-                if all(map(closure.has, tag_keys(alias.type))):
-                    self._aliases.setdefault(alias.qualified_name, alias)
 
     def _add_namespaces_of(self, declarations: Iterable[Declaration]) -> None:
         for parent in dict.fromkeys(declaration.parent for declaration in declarations):

@@ -1,6 +1,7 @@
 """The kinds, roles and flags of `abi.h`, which explains each. A test holds the two together."""
 
 from enum import Enum, auto
+from functools import cached_property
 
 RESULT = -2
 """In place of a parameter's index."""
@@ -9,7 +10,9 @@ RESULT = -2
 class Constant(Enum):
     """Generated code uses its name, so the compiler supplies the value."""
 
-    @property
+    __hash__ = object.__hash__  # An enum's own is written in Python.
+
+    @cached_property
     def c_name(self) -> str:
         return f"FERRULE_{'IS_' * isinstance(self, Is)}{self.name}"
 
@@ -51,6 +54,7 @@ class FieldFlag(Constant):
     OVERLAPS = auto()
     THREAD_LOCAL = auto()
     OWNING = auto()
+    PICKLED_RAW = auto()
 
 
 class ClassFlag(Constant):
@@ -74,6 +78,7 @@ class ClassFlag(Constant):
     PLAIN_BYTES = auto()
     PLAIN_FIELDS = auto()
     COUNTS_REFERENCES = auto()
+    PENDING = auto()
 
 
 class ArrayFlag(Constant):
@@ -132,10 +137,14 @@ class SignatureFlag(Constant):
     NO_RETURN = auto()
     HAS_ON_ERROR = auto()
     IN_PLACE = auto()
+    DEFERRED = auto()
 
 
 class FunctionFlag(Constant):
     OPERATOR = auto()
+    OPEN = auto()
+    HAS_CALLS = auto()
+    COMPARES_OWN = auto()
 
 
 class Is(Constant):

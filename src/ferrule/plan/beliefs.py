@@ -56,6 +56,8 @@ class Beliefs:
         self._spell = Speller(api)
         self._is_cpp = api.language == "c++"
         self.checks: dict[str, Check] = {}
+        self.relied_on: list[Check] = []
+        """Each time that one is."""
 
     def without_refuted_enumerators(self) -> Api:
         enums, omissions = dict(self._api.enums), list(self._api.omissions)
@@ -231,6 +233,7 @@ class Beliefs:
         if check.name in self._failures:
             return False
         self.checks[check.name] = check
+        self.relied_on.append(check)
         return True
 
 

@@ -189,6 +189,14 @@ class FunctionPlan:
     overloads: list[SignaturePlan] = field(default_factory=list)
     is_operator: bool = False
     forms: list[Form] = field(default_factory=list)
+    template: str | None = None
+    """The native name under which further overloads are made on demand."""
+    doc: str = ""
+    """Of that template."""
+    has_calls: bool = False
+    """A rule spells a call of it, which then wins over the overloads."""
+    compares_own: bool = False
+    """As in `Template`."""
 
     @property
     def is_method(self) -> bool:
@@ -342,6 +350,21 @@ class Outcome:
     unowned: bool = False
 
 
+@dataclass(frozen=True)
+class Wrapper:
+    """The code for one declaration, which nothing else in the module needs."""
+
+    function: Function
+    signatures: tuple[SignaturePlan, ...]
+    checks: tuple[str, ...]
+    position: int
+    """Among all the module's functions, whether or not a rule names them."""
+
+    @property
+    def fragments(self) -> list[str]:
+        return [*(each.invoke for each in self.signatures if each.invoke), *self.checks]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Heritage:
     """What a module leaves to the modules that inherit it."""
@@ -360,6 +383,8 @@ class Heritage:
     """Of every class and enum that it or a parent has bound, by key."""
     exceptions: frozenset[str] = frozenset()
     """The keys of the exception classes among those."""
+    pending: frozenset[str] = frozenset()
+    """The keys of the instances whose members are still to come."""
 
 
 @dataclass(kw_only=True)
@@ -380,6 +405,25 @@ class Plan:
     statuses: list[StatusPlan]
     fragments: list[Fragment]
     outcomes: list[Outcome]
+    instances: dict[str, Attribute]
+    """By the text of the `Instantiate` rule."""
+    wrappers: list[Wrapper]
+    """Those that could wait for their first use."""
+    is_extension: bool = False
+    """It adds to its one parent, which is loaded already."""
+    supplies: Mapping[int, str] = field(default_factory=dict)
+    """In an extension: the fragment for each of these positions in the parent's `signatures`."""
+    whole: "Plan | None" = None
+    """If some wrappers are deferred, the plan that has them all."""
+
+    @property
+    def is_complete(self) -> bool:
+        return self.whole is None
+
+    @property
+    def has_templates(self) -> bool:
+        is_pending = any(ClassFlag.PENDING in each.flags for each in self.classes)
+        return is_pending or any(each.template for each in self.functions)
 
     @property
     def doc(self) -> str:
@@ -392,6 +436,7 @@ class Plan:
     @property
     def functions(self) -> list[FunctionPlan]:
         entries = [each.entry for scope in self.scopes for each in scope.attributes.values()]
+        entries += [each.entry for each in self.instances.values()]
         named = [entry for entry in entries if isinstance(entry, FunctionPlan)]
         for entry in (each for each in entries if isinstance(each, PropertyPlan)):
             named += filter(None, [entry.getter, entry.setter])

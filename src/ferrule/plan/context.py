@@ -17,6 +17,7 @@ from .bindings import (
     Outcome,
     SignaturePlan,
     StatusPlan,
+    Wrapper,
 )
 from .code.fragments import Fragment
 from .converters.base import Converter
@@ -57,6 +58,7 @@ class Context:
         self.signatures_by_name: dict[str, list[SignaturePlan]] = defaultdict(list)
         self.variables_by_name: dict[str, Attribute] = {}
         self.bound_instances: set[str | None] = set()
+        self.unbound_instances: dict[str | None, str] = {}
         self.refusals: list[tuple[Declaration, str]] = []
         """The functions that were skipped, and why."""
         self.left_out: list[tuple[Declaration, str]] = []
@@ -75,6 +77,8 @@ class Context:
         """The names and globs in rules that reach into tables of functions."""
         self.fragments: dict[str, Fragment] = {}
         self.outcomes: list[Outcome] = []
+        self.wrappers: list[Wrapper] = []
+        self.instances: dict[str, Attribute] = {}
 
     def require(self, fragment: Fragment) -> str:
         """Adds a fragment to the module, unless an earlier compilation has ruled it out."""

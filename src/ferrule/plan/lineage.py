@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from .. import model
 from ..model import Api, Enum, Record, Tagged, Type
-from ..model.spelling import parts
+from ..model.spelling import parts, referent
+from .abi import ClassFlag
 from .bindings import Heritage
 from .context import Context
 from .rules.helpers import operands
@@ -49,9 +50,14 @@ def heritage(context: Context, name: str) -> Heritage:
         types += [type for each in overloads for type in (each.type.result, *operands(each))]
         types += [model.RecordType(each.parent) for each in overloads if each.kind == "entry"]
     annotations = {key: each for parent in parents for key, each in parent.annotations.items()}
+    pending = {
+        key: each for key, each in context.classes.items() if ClassFlag.PENDING in each.flags
+    }
     for key, plan in (context.classes | context.enums).items():
         exported = Name(name, plan.qualname, Home.ELSEWHERE)
-        annotations[key] = plan.annotation if plan.imported else exported
+        # An heir that uses a class with no layout has to bring one.
+        if key not in pending or pending[key].layout:
+            annotations[key] = plan.annotation if plan.imported else exported
     return Heritage(
         name=name,
         strict=context.strict,
@@ -63,7 +69,24 @@ def heritage(context: Context, name: str) -> Heritage:
             context.inherited_exceptions.union(k for k, c in context.classes.items() if c.exception)
         ),
         annotations=annotations,
+        pending=frozenset(pending).union(*(parent.pending for parent in parents)),
     )
+
+
+def as_host(host: Heritage, api: Api) -> Heritage:
+    """What an extension inherits. It completes one pending class, or it is given some objects."""
+    annotations = dict(host.annotations)
+    for instance in api.instances.values():
+        if instance.key in host.pending:
+            annotations.pop(instance.key, None)
+        for function in instance.functions if instance.is_call else ():
+            given = [referent(each.type) for each in function.type.parameters]
+            keys = [each.key for each in given if isinstance(each, model.RecordType)]
+            keys += [function.parent] * (function.kind in ("method", "static"))
+            # The stream of an `operator<<` is no object of the program's.
+            for key in (each for each in keys if not each.startswith("std::")):
+                annotations.setdefault(key, Name(host.name, api.records[key].name, Home.ELSEWHERE))
+    return replace(host, annotations=annotations)
 
 
 def _bare_tags(api: Api, types: Iterable[Type]) -> Iterator[Tagged]:

@@ -20,7 +20,9 @@ from .declarations import (
     hierarchy,
     meanings,
     pickling,
+    templates,
     values,
+    wrappers,
 )
 from .declarations.calls import Call
 from .declarations.exceptions import plan_exceptions
@@ -89,6 +91,8 @@ def make_plan(
     bind_protected(context)
     plan_stand_ins(context)
     plan_exceptions(context)
+    templates.bind_instances(context)
+    templates.open_names(context)
     _report_omissions(context)
     values.make_room_for_variables(context)
     _bind_helpers(context)
@@ -179,6 +183,7 @@ def _verify_rules(context: Context) -> None:
     api = context.api
     types = [*api.records.values(), *api.enums.values()]
     skipped = {getattr(each, "requested_as", None): reason for each, reason in context.refusals}
+    skipped |= context.unbound_instances
     for text in context.instance_names:
         for match in context.rules.find(Instantiate, [text]):
             match.satisfied = text in context.bound_instances or text not in skipped
@@ -212,7 +217,10 @@ def _assemble(context: Context, name: str) -> Plan:
         statuses=list(context.statuses.values()),
         fragments=[*guards, *context.beliefs.checks.values(), *context.fragments.values()],
         outcomes=context.outcomes,
+        instances=context.instances,
+        wrappers=[],
     )
+    plan.wrappers = wrappers.independent(context, plan)
     for function in plan.functions:
         forms.finish(function)
     for each in plan.classes:

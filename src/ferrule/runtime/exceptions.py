@@ -9,6 +9,8 @@ import builtins
 from functools import cache
 from types import MethodDescriptorType
 
+from ..shipped import pickle_by_reference
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -65,6 +67,9 @@ class ThrownMeta(type):
             super().__setattr__(name, value)
 
 
+pickle_by_reference(ThrownMeta)
+
+
 class Thrown(metaclass=ThrownMeta):
     """What every such exception class has."""
 
@@ -115,9 +120,14 @@ class Thrown(metaclass=ThrownMeta):
         return builtin, args, state
 
 
-def define(native: "Any", builtin: str, messages: str) -> type:
-    """The exception class for a bound class. Those of its bases are made already."""
-    ancestors = [_classes[each] for each in native.__mro__ if each in _classes]
+def define(native: "Any", builtin: str, messages: str, coming: tuple[type, ...] | None) -> type:
+    """The exception class for a bound class. Those of its bases are made already.
+
+    A pending class gets a second one, which derives from its first, once its `coming` bases are
+    known. Python cannot change the bases of an exception class.
+    """
+    lineage = dict.fromkeys(each for cls in (*(coming or ()), native) for each in cls.__mro__)
+    ancestors = [_classes[each] for each in lineage if each in _classes]
     bases = [a for a in ancestors if not any(a in other.__mro__[1:] for other in ancestors)]
     kind = getattr(builtins, builtin)
     if not any(issubclass(each, kind) for each in bases):

@@ -30,13 +30,15 @@ def stream_for(
 ) -> "Pointer":
     descriptor = file.fileno()
     stream = _streams.get(file) if lasting else None
-    if stream is None or stream.closed:
+    if stream is not None and stream.closed:
+        stream = None
+        _streams.pop(file, None)
+    if stream is None:
         mode = "w" if not file.readable() else "r+" if file.writable() else "r"
         # Only reading ahead in a real file can be undone, so nothing else is buffered.
         stream = open_stream(descriptor, mode, mode == "r" and file.seekable())
-    if lasting:
-        _streams[file] = stream
-    return stream
+    # Another thread may have opened one meanwhile, and the library may have kept that.
+    return _streams.setdefault(file, stream) if lasting else stream
 
 
 def hand_over(file: "Any") -> None:

@@ -3,6 +3,7 @@
 import re
 import struct
 from math import prod
+from typing import NamedTuple
 
 _TOKEN = re.compile(
     r"\s*(?:([@=<>!^])|:[^:]*:|(\})|(?:\(([\d, ]+)\))?([@=<>!^])?(\d*)(T\{|Z?[a-zA-Z?]))"
@@ -36,9 +37,18 @@ def _padding(count: int) -> str:
 def same_layout(first: str, second: str) -> bool:
     """Whether both have the same numbers at the same offsets, whatever they call them."""
     try:
-        return _Reader(first).read()[0] == _Reader(second).read()[0]
+        return _Reader(first).read().numbers == _Reader(second).read().numbers
     except ValueError:
         return False
+
+
+class _Layout(NamedTuple):
+    numbers: list[tuple[int, str, int]]
+    """The offset, kind and size of each."""
+    size: int
+    written: int
+    """Without the padding at its end, which NumPy writes after the closing brace."""
+    alignment: int
 
 
 class _Reader:
@@ -47,10 +57,10 @@ class _Reader:
         self._position = 0
         self._mode = "@"
 
-    def read(self) -> tuple[list[tuple[int, str, int]], int, int]:
-        """Up to the closing brace: each number's (offset, kind, size), the size, the alignment."""
+    def read(self) -> _Layout:
+        """Up to the closing brace."""
         numbers: list[tuple[int, str, int]] = []
-        offset, widest = 0, 1
+        offset, written, widest = 0, 0, 1
         while self._position < len(self._text):
             token = _TOKEN.match(self._text, self._position)
             if not token:
@@ -61,19 +71,22 @@ class _Reader:
             if closing:
                 break
             if code:
-                inner, size, alignment = self.read() if code == "T{" else self._scalar(code)
+                count = int(repeat or 1) * prod(map(int, shape.split(",") if shape else ()))
+                if code == "x":
+                    written += count
+                    offset = max(offset, written)
+                    continue
+                inner, size, own, alignment = self.read() if code == "T{" else self._scalar(code)
                 if self._mode == "@":
                     offset += -offset % alignment
                     widest = max(widest, alignment)
-                count = int(repeat or 1) * prod(map(int, shape.split(",") if shape else ()))
                 for start in range(offset, offset + count * size, size) if inner else ():
                     numbers += [(start + at, kind, width) for at, kind, width in inner]
-                offset += count * size
-        return numbers, offset + (-offset % widest if self._mode == "@" else 0), widest
+                offset, written = offset + count * size, offset + count * own
+        size = offset + (-offset % widest if self._mode == "@" else 0)
+        return _Layout(numbers, size, written, widest)
 
-    def _scalar(self, code: str) -> tuple[list[tuple[int, str, int]], int, int]:
-        if code == "x":
-            return [], 1, 1
+    def _scalar(self, code: str) -> _Layout:
         letter = code[-1]
         kind = next((kind for letters, kind in _KINDS.items() if letter in letters), None)
         if kind is None or self._mode in ">!":
@@ -82,4 +95,5 @@ class _Reader:
         size = _LONG_DOUBLE if letter == "g" else struct.calcsize(("@" if native else "=") + letter)
         if size == 1 and kind != "bool":
             kind = "byte"
-        return [(part * size, kind, size) for part in range(len(code))], size * len(code), size
+        parts = [(part * size, kind, size) for part in range(len(code))]
+        return _Layout(parts, size * len(code), size * len(code), size)

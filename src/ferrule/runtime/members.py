@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, NoReturn
 
-_IMMUTABLE_TYPE = 1 << 8
+IMMUTABLE_TYPE = 1 << 8
 """In `__flags__`. A bound class has it, and one from a class statement does not."""
 _NOT_MIXED_IN = {
     "__module__",
@@ -233,7 +233,7 @@ class ProtectedMethod:
         self.__doc__ = method.__doc__
 
     def _bound(self, instance: object) -> "Any":
-        if type(instance).__flags__ & _IMMUTABLE_TYPE:
+        if type(instance).__flags__ & IMMUTABLE_TYPE:
             raise AttributeError(f"{self._method.__qualname__} is protected: use it in a subclass")
         return self._method.__get__(instance)
 

@@ -1,11 +1,17 @@
 """A class's own answer to a Python operation that it has no method for. See pointer/meaning.c."""
 
-from ferrule._runtime import Pointer
+from enum import Enum
+
+from ferrule._runtime import Pointer, Template
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
+
+
+class UnboundEqualityError(TypeError):
+    """C++ may have an `==` for these operands, so "unequal" would be a guess."""
 
 
 def _defines(self: object, method: str) -> bool:
@@ -80,9 +86,9 @@ def number(self: object) -> float:
     return value
 
 
-def equal(self: "Any", other: "Any", has_operator: bool) -> object:
+def equal(self: "Any", other: "Any", has_operator: bool, is_array: bool) -> object:
     """For two things that are not the same object."""
-    if _defines(self, "__ne__"):
+    if _defines(self, "__ne__") and not _defines(self, "__eq__"):
         differs = self.__ne__(other)
         return differs if differs is NotImplemented else not differs
     is_native = isinstance(other, Pointer)
@@ -91,11 +97,25 @@ def equal(self: "Any", other: "Any", has_operator: bool) -> object:
         return answer
     if not has_operator and (value := _number(self)) is not None:
         return value == (_number(other) if is_native else other)
-    raise TypeError(
-        f"{type(self).__name__} is compared through a template, a conversion or <=>, which =="
-        " cannot use: compare a field or a converted value, or .address for whether two are the"
-        " same object"
+    if _is_foreign(other):
+        # One that has a value, as a `Path` does, may stand for something that C++ would compare.
+        compare: Any = type(other).__eq__
+        answer = compare(other, self)
+        has_value = any("__eq__" in vars(each) for each in type(other).__mro__[:-1])
+        if answer is not NotImplemented or not has_value:
+            return answer
+    if is_array:
+        raise TypeError(f"{type(self).__name__} has no == for this: compare numpy.asarray(x)")
+    raise UnboundEqualityError(
+        f"{type(self).__name__} has no bound == for this {type(other).__name__}: compare a field or"
+        " a converted value, or .address for whether two are the same object"
     )
+
+
+def _is_foreign(value: object) -> bool:
+    """Whether no template can be deduced from it, as from a sentinel or `mock.ANY`."""
+    is_number_or_container = hasattr(type(value), "__float__") or hasattr(type(value), "__len__")
+    return not (is_number_or_container or isinstance(value, Pointer | Enum | complex))
 
 
 def equal_text(self: object) -> object:
@@ -106,7 +126,7 @@ def equal_text(self: object) -> object:
 
 def hash_key(self: "Any", has_operator: bool) -> object:
     """What it hashes as, or None for its address."""
-    if _defines(self, "__ne__"):
+    if _defines(self, "__ne__") and not isinstance(type(self).__ne__, Template):
         raise TypeError(f"unhashable: {type(self).__name__} has operator!= and no operator==")
     return None if has_operator else _number(self)
 

@@ -31,7 +31,8 @@ def stream_for(
     if known is None:
         return make(adapter(lambda: file))
     if kind not in known:
-        known[kind] = make(adapter(weakref.ref(file)))
+        # Another thread may make one meanwhile, and the library may have kept that.
+        known.setdefault(kind, make(adapter(weakref.ref(file))))
     return known[kind]
 
 

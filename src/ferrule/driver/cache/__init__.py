@@ -82,15 +82,29 @@ class Build:
         self.stub_file = f"{stem}.pyi"
         self.report_file = f"{stem}.report.json"
         self.plan_file = f"{stem}.plan.pickle"
+        self.recipe_file = f"{stem}.recipe.pickle"
+        """Only a module that can be extended has one."""
+        self.deferred_file = f"{stem}.deferred.pickle"
+        """Only one that lacks some wrappers does."""
+
+    @property
+    def is_complete(self) -> bool:
+        return not os.path.exists(self.deferred_file)
+
+    @property
+    def ancestors(self) -> list["Build"]:
+        """All the modules that it inherits."""
+        return [each for parent in self.parents for each in (parent, *parent.ancestors)]
 
     @property
     def ancestor_folders(self) -> list[str]:
-        """Its own, and those of all the modules that it inherits."""
-        return [self.folder, *(each for parent in self.parents for each in parent.ancestor_folders)]
+        """Its own, and those of its ancestors."""
+        return [each.folder for each in (self, *self.ancestors)]
 
     @property
     def files(self) -> list[str]:
-        return [self.module_file, self.stub_file, self.report_file, self.plan_file]
+        for_later = [self.plan_file, self.recipe_file, self.deferred_file]
+        return [self.module_file, self.stub_file, self.report_file, *for_later]
 
 
 class Manifest:
@@ -129,7 +143,9 @@ class Manifest:
         with suppress(OSError):
             os.utime(os.path.join(self.entry, MANIFEST))
 
-    def is_fresh(self, parents: Iterable[Build] = ()) -> bool:
+    def is_fresh(self, parents: Iterable[Build] = (), *, complete: bool = False) -> bool:
+        if complete and not self.build.is_complete:
+            return False
         # An older build of a parent may still be there, or have gone while this one was made.
         if any(in_entry(each.module_file, self.entry) not in self.files for each in parents):
             return False

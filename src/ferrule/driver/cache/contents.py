@@ -11,7 +11,6 @@ from contextlib import suppress
 from ..linux import elf
 from . import Manifest
 
-_HUGE_BYTES = 32 << 20
 _CLOCK_STEP_NS = 2 * 10**9
 """On the coarsest file systems, two writes this close may leave the same times."""
 
@@ -22,7 +21,7 @@ def content_of(path: str, *, whole: bool = False) -> str | None:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             return "no file"
-        if status.st_size > _HUGE_BYTES and not whole and elf.is_shared_object(path):
+        if status.st_size > elf.HUGE_BYTES and not whole and elf.is_shared_object(path):
             with elf.ElfFile(path) as library:
                 return f"{status.st_size} {hashlib.sha256(library.interface()).hexdigest()}"
         with open(path, "rb") as file:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from ..linux.holding import is_held
 from ..process import size_setting
 from . import MANIFEST, cache_dir
 from .objects import SUFFIX
@@ -49,6 +50,12 @@ def locked(entry: Path, *, wait: bool = True) -> Iterator[None]:
 
 
 def remove(path: Path) -> None:
+    """All but the builds that a running program may still extend."""
+    modules = [*path.glob("*.so"), *path.glob("*/*.so")] if path.is_dir() else []
+    if held := {each.parent for each in modules if is_held(each)}:
+        for each in set(path.iterdir()) - held if path not in held else ():
+            remove(each)
+        return
     shutil.rmtree(path, ignore_errors=True)
     with suppress(OSError):
         path.unlink()

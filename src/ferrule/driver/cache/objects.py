@@ -22,6 +22,10 @@ _FERRULE = "$FERRULE"
 """pip installs Ferrule in a new folder for each build of a project."""
 
 
+def objects_folder(name: str) -> Path:
+    return Path(cache_dir(), name[:100] + SUFFIX)
+
+
 @dataclass(frozen=True)
 class Compiled:
     inputs: list[str]
@@ -34,10 +38,10 @@ class ObjectCache:
     """Serves one build, in the folder `scratch`, of the module `name`."""
 
     def __init__(self, name: str, scratch: str) -> None:
-        self.folder = Path(cache_dir(), name[:100] + SUFFIX)
+        self.folder = objects_folder(name)
         self._scratch = scratch
         self._started = time.time_ns()
-        self._content_of = cache(content_of)
+        self.content_of = cache(content_of)
 
     def key(self, words: Iterable[str]) -> str:
         words = [each.replace(self._scratch, "").replace(PACKAGE_DIR, _FERRULE) for each in words]
@@ -76,4 +80,4 @@ class ObjectCache:
     def _check(self, result: Compiled, output: Path) -> str:
         """It covers the result too, so that a damaged or half-written one is only a miss."""
         made = result.refused or content_of(str(output))
-        return digest_of((made, list(map(self._content_of, result.inputs))))
+        return digest_of((made, list(map(self.content_of, result.inputs))))

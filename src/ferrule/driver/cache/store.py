@@ -15,7 +15,7 @@ from .contents import changed_since, measure_contents
 from .eviction import locked, remove, remove_unused_objects, size_limit, trim
 
 
-def rebuild(entry: str, preset: Preset, parents: Sequence[Build]) -> Manifest:
+def rebuild(entry: str, preset: Preset, parents: Sequence[Build], complete: bool) -> Manifest:
     """Build into `entry`, unless another process does so first.
 
     A failure leaves the last build, which is good again once the mistake is undone.
@@ -24,11 +24,11 @@ def rebuild(entry: str, preset: Preset, parents: Sequence[Build]) -> Manifest:
     try:
         with explaining_full_disk(), locked(Path(entry)):
             manifest = Manifest.read(entry)
-            if manifest and manifest.is_fresh(parents):
+            if manifest and manifest.is_fresh(parents, complete=complete):
                 return manifest
             _keep_only(Path(entry), manifest)
             try:
-                manifest = _build_into(entry, preset, parents)
+                manifest = _build_into(entry, preset, parents, complete)
             finally:
                 _keep_only(Path(entry), Manifest.read(entry))
     except OSError as error:
@@ -41,14 +41,14 @@ def rebuild(entry: str, preset: Preset, parents: Sequence[Build]) -> Manifest:
     return manifest
 
 
-def _build_into(entry: str, preset: Preset, parents: Sequence[Build]) -> Manifest:
+def _build_into(entry: str, preset: Preset, parents: Sequence[Build], complete: bool) -> Manifest:
     from ..pipeline import generate
 
     started = time.time_ns()
     folder = secrets.token_hex(4)
     built = Build(os.path.join(entry, folder), module_name(preset))
     os.makedirs(built.folder)
-    outcome = generate(preset, built, parents)
+    outcome = generate(preset, built, parents, complete=complete)
     made = [*(parent.module_file for parent in parents), *built.files]
     files = sorted({*outcome.inputs, *_own_files()})
     files += [in_entry(path, entry) for path in made]

@@ -7,11 +7,9 @@ from pathlib import Path
 
 from ...errors import BuildError
 from ..process import Result, run
+from . import elf
 from .libraries import Library
 from .symbols import demangle_all
-
-_HUGE_BYTES = 32 << 20
-"""The linker reads every symbol of a library, which takes seconds for one of this size."""
 
 _MANGLED = re.compile(r"\b_Z\w+")
 _FAREWELL = re.compile(r"ld returned \d+ exit status$|linker command failed with exit code")
@@ -61,7 +59,7 @@ def run_linker(
 def _link_arguments(
     driver: Sequence[str], library: Library, scratch: Path, portable: bool
 ) -> list[str]:
-    if library.is_shared and os.path.getsize(library.path) > _HUGE_BYTES:
+    if _can_stand_in(library):
         stand_in = scratch / f"{os.path.basename(library.needed_name)}.empty"
         if not stand_in.exists():
             soname = ["-Xlinker", f"-soname={library.needed_name}"]
@@ -72,6 +70,14 @@ def _link_arguments(
     if library.is_shared and not library.soname and portable:
         return [f"-L{os.path.dirname(library.path)}", f"-l:{os.path.basename(library.path)}"]
     return [library.path]
+
+
+def _can_stand_in(library: Library) -> bool:
+    """A reference that was linked to a stand-in has no version, and so gets the oldest."""
+    if not library.is_shared or os.path.getsize(library.path) <= elf.HUGE_BYTES:
+        return False
+    with elf.ElfFile(library.path) as file:
+        return file.version_count() <= 1 and not file.superseded()
 
 
 def refused_symbols(result: Result) -> set[str]:

@@ -39,6 +39,16 @@ class ReferenceGraph:
                 for used in symbols:
                     self._users[nodes[used]].append((number, index))
 
+    def add_users(self, symbol: str, users: Iterable[str]) -> None:
+        """Of code that is not in these object files."""
+        self._users[symbol] += users
+
+    def ways_to(self, symbol: str) -> tuple[set[str], bool]:
+        """The global symbols that lead to this one, and whether a static object's code does."""
+        reached = self._spread({symbol: symbol})
+        names = {node for node in reached if isinstance(node, str)}
+        return names, not self._run_unasked.isdisjoint(reached)
+
     def is_used(self, symbol: str) -> bool:
         return bool(self._users.get(symbol))
 

@@ -13,12 +13,13 @@ from . import elf
 from .reach import ReferenceGraph
 
 # What the compiler or Ferrule makes up.
-_NO_STATE = re.compile(
+NO_STATE = re.compile(
     r"ferrule_|\.L|__func__|__FUNCTION__|__PRETTY_FUNCTION__|__const\.|CSWTCH\.|C\.\d+\.\d|\._"
+    r"|\$[dx](\.|$)"  # On Arm these mark where data and code begin.
     r"|switch\.table|GCC_except_table|_ZZ.*E\d+(__func__|__FUNCTION__|__PRETTY_FUNCTION__)$"
 )
 # What belongs to the C++ library, or to Ferrule's headers.
-_STANDARD = re.compile(r"_ZZ?N?K?(S[tabsiod]|9__gnu_cxx|6__pstl|7ferrule)")
+STANDARD = re.compile(r"_ZZ?N?K?(S[tabsiod]|9__gnu_cxx|6__pstl|7ferrule)")
 # What any initialiser may use: new, delete, type data, guards, and the C library's helpers.
 _PLUMBING = re.compile(r"_Z(n|d|T|GV(?!Z))|_[^Z]|DW\.ref\.|(mem|str|wcs)[a-z]+$")
 
@@ -42,7 +43,7 @@ def find_duplicates(objects: Mapping[Path, Collection[str]]) -> Duplicates:
         for symbol, section in _symbols(path):
             is_variable = symbol.kind in (elf.OBJECT, elf.THREAD_LOCAL)
             if symbol.binding == elf.LOCAL:
-                if is_variable and section and not _NO_STATE.match(symbol.name):
+                if is_variable and section and not NO_STATE.match(symbol.name):
                     # In C, gcc numbers a function's statics anew in each file.
                     copies[re.sub(r"\.\d+$", "", symbol.name)].append((number, symbol.section))
             elif section and symbol.binding == elf.GLOBAL:
@@ -66,7 +67,7 @@ def find_duplicates(objects: Mapping[Path, Collection[str]]) -> Duplicates:
 def _symbols(path: Path) -> Iterator[tuple[elf.Symbol, elf.Section | None]]:
     with elf.ElfFile(path) as file:
         for symbol in file.symbols(elf.SYMBOLS):
-            if symbol.name and not _STANDARD.match(symbol.name):
+            if symbol.name and not STANDARD.match(symbol.name):
                 yield symbol, file.sections[symbol.section] if symbol.section > 0 else None
 
 

@@ -42,7 +42,8 @@ import_shipped(
 
 
 def wheel_tag() -> str:
-    return f"cp311-abi3-{wheel_platform_tag()}"
+    """Free-threaded Pythons refuse `abi3`. A module uses no layout of Python's."""
+    return f"py3-none-{wheel_platform_tag()}"
 
 
 @dataclass

@@ -15,6 +15,17 @@ GRAPH_FLAG = "-fdump-ipa-cgraph="
 _SYMBOL = re.compile(r"(?P<symbol>\S.*?)/(?P<number>\d+) \((?P<name>.*)\)(?: @\S+)?$")
 _NEW = re.compile(r"_Zn[wa]|_ZN.*n[wa][EI]|.*operator new")
 _VARIANT = re.compile(r"[CD][0-5](?=[EIB])")
+_OPERATION = re.compile(r"ferrule::detail::(\w+)(<.*>)$")
+_DESCRIPTION = re.compile(r"::ferrule::(\w+)(<.*>)\(\);$", re.MULTILINE)
+_TAKEN_BY = {
+    "construct": ("layout",),
+    "destruct": ("layout", "destructible_layout"),
+    "destroy": ("layout", "destructible_layout"),
+    "copy": ("copying",),
+    "assign": ("copying",),
+    "move": ("copying", "moving"),
+}
+"""For each operation in `classes.hpp`, the descriptions of a class that hold its address."""
 
 
 def blame(
@@ -29,6 +40,26 @@ def blame(
                 refused.setdefault(fragments[index].name, diagnostic.text)
                 break
     return refused
+
+
+def blame_descriptions(
+    diagnostics: Sequence[Diagnostic], texts: Mapping[str, str]
+) -> dict[str, str]:
+    """The fragments, among these `texts`, that describe a class with an operation that failed.
+
+    clang's trail ends at the operation, since a constexpr function asked for it.
+    """
+    failed: dict[tuple[str, str], str] = {}
+    for diagnostic in (each for each in diagnostics if each.is_error):
+        for found in filter(None, map(_OPERATION.match, diagnostic.instances)):
+            for description in _TAKEN_BY.get(found[1], ()):
+                failed.setdefault((description, found[2].replace(" ", "")), diagnostic.text)
+    return {
+        name: reason
+        for name, text in (texts.items() if failed else ())
+        for description, arguments in _DESCRIPTION.findall(text)
+        if (reason := failed.get((description, arguments.replace(" ", ""))))
+    }
 
 
 def blame_users(

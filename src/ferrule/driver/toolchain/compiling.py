@@ -3,38 +3,35 @@
 import os
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from ...emit import Source
 from ...errors import BuildError
-from ...flags import Role, words_of
 from ...plan import Failure
-from ..cache import PACKAGE_DIR, Build
+from ..cache import Build
 from ..cache.objects import Compiled, ObjectCache
 from ..linux.statics import retire
 from ..process import Result, job_count, run
 from ..progress import Progress
-from .blame import GRAPH_FLAG, blame, blame_users
+from .blame import GRAPH_FLAG, blame, blame_descriptions, blame_users
+from .commands import (
+    SECTIONS,
+    code_flags,
+    compile_error,
+    compiler_command,
+    read_dependencies,
+    table_flags,
+)
 from .compilers import Compiler, Language, find_compiler
 from .diagnostics import read_diagnostics
+from .precompiled import precompile
 from .rivals import Rivals
 from .settings import Settings
 
-INCLUDE_DIR = os.path.join(PACKAGE_DIR, "runtime", "include")
-
-_COMMON = ["-fPIC", "-pipe", "-fno-plt"]
-_SECTIONS = ["-ffunction-sections", "-fdata-sections"]
-_READABLE = ["-fdiagnostics-color=never", "-fmessage-length=0"]
-_GCC = ["-fno-diagnostics-show-caret"]
-_CLANG = ["-fno-caret-diagnostics", "-ferror-limit=0", "-fmacro-backtrace-limit=0"]
-_CLANG += ["-Qunused-arguments"]
-# The cheapest level at which the stub of a method is a jump.
-_TABLES = ["-x", "c", "-std=gnu11", "-O1", "-foptimize-sibling-calls"]
-# Absent symbols are found, and checked before a call, in real object code and its exports.
-_REQUIRED = ["-fno-lto", "-fvisibility=default"]
 # The machine's doing, which says nothing about a fragment.
 _KILLED = re.compile(
     r"error: (unable to execute command: )?(Killed|Terminated)"
@@ -57,6 +54,7 @@ class Compilation:
         extra_flags: Sequence[str] = (),
     ) -> None:
         self.settings = settings
+        self._built = built
         self.folder = Path(built.folder, "generated")
         self.folder.mkdir()
         self.progress = progress
@@ -73,7 +71,7 @@ class Compilation:
         self.code_files: dict[Path, list[str]] = {}
         """Those that are made of fragments, with their names."""
         self.tables: set[Path] = set()
-        self._objects = ObjectCache(built.name, built.folder)
+        self.objects = ObjectCache(built.name, built.folder)
         self._holds: dict[str, dict[str, str]] = {}
         """For each file that has compiled, the text of each of its fragments."""
         self._was_traced: dict[str, bool] = {}
@@ -83,8 +81,13 @@ class Compilation:
     def linker(self) -> Compiler:
         return self.compilers.get("c++", self.settings.compiler)
 
-    def compile(self, sources: Sequence[Source]) -> dict[str, Failure]:
-        """Gives the fragments that failed. With none, the objects can be linked."""
+    def compile(
+        self, sources: Sequence[Source], meanwhile: Callable[[], None]
+    ) -> dict[str, Failure]:
+        """Gives the fragments that failed. With none, the objects can be linked.
+
+        Unless one has failed by then, calls `meanwhile` when only the last file is left.
+        """
         self._failures, self.origins, self.code_files = {}, {}, {}
         jobs: list[Callable[[], None]] = []
         for index, path in enumerate(self.settings.sources):
@@ -108,47 +111,82 @@ class Compilation:
         self.progress.stage("compiling", len(jobs))
         pool = ThreadPoolExecutor(job_count())
         try:
-            for future in [pool.submit(job) for job in jobs]:
-                future.result()
-                self.progress.advance()
+            futures = [pool.submit(job) for job in jobs]
+            self._finish(futures[:-1])
+            if not self._failures:
+                meanwhile()
+            self._finish(futures[-1:])
         finally:
             pool.shutdown(cancel_futures=True)
         return self._failures
 
+    def compile_table(self, source: Source) -> Path:
+        """The object file of a table that only the linker's findings could fill."""
+        self._attempt(source, output := self.folder / f"{source.name}.o")
+        return output
+
+    def _finish(self, futures: Sequence[Future[None]]) -> None:
+        for future in futures:
+            future.result()
+            self.progress.advance()
+
     def _compile_listed(self, path: str, output: Path) -> None:
         language = _language_of(path)
         beside_headers = dict.fromkeys(map(os.path.dirname, self.settings.headers))
-        flags = ["-O2", *_SECTIONS, *self.settings.arguments(language)]
+        flags = ["-O2", *SECTIONS, *self.settings.arguments(language)]
         flags += [word for folder in beside_headers for word in ("-iquote", folder)]
-        command = self._command(self.compilers[language], flags)
+        command = compiler_command(self.compilers[language], flags, self.extra_flags)
         key = self._key(self.compilers[language], command, path)
-        if not (compiled := self._objects.get(key, output)):
+        if not (compiled := self.objects.get(key, output)):
             if (result := self._run(command, Path(path), output)).status:
                 hint = "Mend the file, or check std=, defines= and flags=."
-                raise _compile_error(result, path, hint)
+                raise compile_error(result, path, hint)
             compiled = Compiled(self._inputs(self.compilers[language], output, path), {})
-            self._objects.put(key, compiled, output)
+            self.objects.put(key, compiled, output)
         self.inputs.update(compiled.inputs)
         self._holds[path] = {}
 
     def _compile_generated(self, source: Source, output: Path) -> None:
         if self._failures and _is_table(source):
             return
+        refused = self._attempt(source, output)
+        # Planning a large module again takes seconds, so its files first find all their failures.
+        # A complete module does not, since its next plan may try other code in their place.
+        while refused and source.header and (source := _without(source, refused)).fragments:
+            refused = self._attempt(source, output)
+
+    def _attempt(self, source: Source, output: Path) -> Collection[str]:
+        """Gives the fragments that were refused."""
         compiler, path = self.settings.compiler, self.folder / source.name
-        command = self._command(compiler, self._flags(source))
-        key = self._key(compiler, command, source.name, source.text)
+        command = self._command(source)
+        # The command lacks the forced includes that a precompiled header holds.
+        before = [*self.settings.forced_includes, source.header] if source.header else []
+        key = self._key(compiler, command, source.name, *before, source.text)
+        can_trace = source.language == "c++" and not compiler.is_clang
         # The graph costs a few percent, and after one that was read no failure is expected.
-        is_traced = source.language == "c++" and not compiler.is_clang
-        is_traced &= not self._was_traced.get(source.name)
-        if not (compiled := self._objects.get(key, output)):
+        is_traced = can_trace and not source.header and not self._was_traced.get(source.name)
+        if not (compiled := self.objects.get(key, output)):
             is_debugged = not self.extra_flags and any(word[:2] == "-g" for word in command)
             if is_debugged:
                 # The object file outlives this folder, so a debugger is sent to the cache's copy.
-                command += [f"-fdebug-prefix-map={self.folder}/={self._objects.folder}/{key}."]
-            refused = self._refusals(source, command, output, is_traced)
-            compiled = Compiled(self._inputs(compiler, output), refused)
+                command += [f"-fdebug-prefix-map={self.folder}/={self.objects.folder}/{key}."]
+            header = (
+                precompile(self.settings, source.header, self._built) if source.header else None
+            )
+            quick = [*command, *(header.flags if header else ())]
+            refused = self._refusals(source, quick, output, is_traced)
+            # gcc writes no graph with a precompiled header. Reading the headers anew takes
+            # seconds, which is worth it once one error has proved to hide another.
+            fails_again = header and refused and source.name in self._was_traced
+            if can_trace and not is_traced and (refused is None or fails_again):
+                plain = [*command, *(header.as_text if header else ())]
+                refused = self._refusals(source, plain, output, is_traced := True)
+            if refused is None:
+                refused = self._search(source, quick, output)
+            inputs = header.inputs if header else self._inputs(compiler, output)
+            compiled = Compiled(inputs, refused)
             if output.with_suffix(".d").exists():
-                self._objects.put(key, compiled, output, path if is_debugged else None)
+                self.objects.put(key, compiled, output, path if is_debugged else None)
         _write(path, source.text)
         self.inputs.update(compiled.inputs)
         self._failures.update({name: Failure(why) for name, why in compiled.refused.items()})
@@ -156,11 +194,12 @@ class Compilation:
         self._holds.pop(source.name, None)
         if not compiled.refused:
             self._holds[source.name] = _parts(source)
+        return compiled.refused
 
     def _refusals(
         self, source: Source, command: list[str], output: Path, is_traced: bool
-    ) -> dict[str, str]:
-        """Compile, and give the reason for each fragment that the compiler refuses."""
+    ) -> dict[str, str] | None:
+        """Compile, and give the reason for each refused fragment. `None` if nothing tells which."""
         path, graph = self.folder / source.name, output.with_suffix(".graph")
         _write(path, source.text)
         result = self._run(
@@ -169,60 +208,46 @@ class Compilation:
         diagnostics = read_diagnostics(result.errors)
         refused = blame(diagnostics, path, source.fragments)
         refused = blame_users(diagnostics, graph, source.fragments) | refused
+        refused = blame_descriptions(diagnostics, _parts(source)) | refused
         graph.unlink(missing_ok=True)
-        return self._search(source, command, output) if result.status and not refused else refused
+        return None if result.status and not refused else refused
 
     def _search(self, source: Source, command: list[str], output: Path) -> dict[str, str]:
         """Find by bisection a fragment whose error names no line of it."""
 
         def attempt(count: int) -> Result:
-            lines = source.text.split("\n")
-            for span in source.fragments[count:]:
-                for number in range(span.first_line - 1, span.last_line):
-                    lines[number] = ""
-            _write(path := self.folder / source.name, "\n".join(lines))
+            rest = {span.name for span in source.fragments[count:]}
+            _write(path := self.folder / source.name, _without(source, rest).text)
             return self._run(command, path, output)
 
         if (bare := attempt(0)).status:
             hint = "The compiler refuses what the parser accepted. Check std=, defines= and flags=."
-            raise _compile_error(bare, self._subject, hint)
+            raise compile_error(bare, self._subject, hint)
         counts = range(1, len(source.fragments))
         index = bisect_right(counts, False, key=lambda count: attempt(count).status != 0)
-        error = _compile_error(attempt(index + 1), self._subject, "")
-        return {source.fragments[index].name: error.cause}
+        # A refusal is remembered, so a failure that does not come again must not count as one.
+        if not (source.fragments and (result := attempt(index + 1)).status):
+            cause = "the compiler failed, and did not fail again with the same code"
+            raise BuildError(cause, self._subject, hint="Something stopped it. Try again.")
+        return {source.fragments[index].name: compile_error(result, self._subject, "").cause}
 
     @property
     def _subject(self) -> str | None:
         return next(iter(self.settings.headers), None)
 
-    def _flags(self, source: Source) -> list[str]:
-        flags = [f"-I{INCLUDE_DIR}"]
+    def _command(self, source: Source) -> list[str]:
         if _is_table(source):
-            # Of the user's flags, only warnings and debugging can apply to plain data.
-            flags += [*_TABLES, *words_of(self.settings.options, Role.DIAGNOSTIC)]
+            flags = table_flags(self.settings)
         else:
-            flags.append(f"-I{INCLUDE_DIR}/shim")
-            if source.language == "c++":
-                flags.append("-ftemplate-backtrace-limit=0")
-            flags += [self.level, *_SECTIONS, "-fno-semantic-interposition"]
-            flags += self.settings.arguments(self.settings.language)
-            # A `static` that one file only reads or only writes must show in its object file.
-            if self.settings.compiler.is_clang:
-                flags = ["-include", f"{INCLUDE_DIR}/ferrule/visible_statics.h", *flags]
-            elif self.settings.compiler.major_version >= 9:
-                flags.append("-fno-ipa-reference-addressable")
-        return flags
-
-    def _command(self, compiler: Compiler, flags: list[str]) -> list[str]:
-        command = [*compiler.command, *_COMMON, *flags, *self.extra_flags, *_REQUIRED, *_READABLE]
-        return command + (_CLANG if compiler.is_clang else _GCC)
+            flags = code_flags(self.settings, self.level, is_precompiled=bool(source.header))
+        return compiler_command(self.settings.compiler, flags, self.extra_flags)
 
     def _key(self, compiler: Compiler, command: list[str], *source: str) -> str:
-        return self._objects.key([compiler.path, compiler.predefined, *command, *source])
+        return self.objects.key([compiler.path, compiler.predefined, *command, *source])
 
     def _inputs(self, compiler: Compiler, output: Path, *more: str) -> list[str]:
         """Of the compilation that has just made `output`."""
-        files = {*_read_dependencies(output.with_suffix(".d")), *more}
+        files = {*read_dependencies(output.with_suffix(".d")), *more}
         files = {path for path in files if os.path.dirname(path) != str(self.folder)}
         return sorted({compiler.path, *files, *self.rivals.of(files), *self.settings.named_files})
 
@@ -240,6 +265,16 @@ def _write(path: Path, text: str) -> None:
     path.write_text(text, encoding="utf-8", errors="surrogateescape")
 
 
+def _without(source: Source, names: Collection[str]) -> Source:
+    """The other fragments stay on their lines."""
+    lines = source.text.split("\n")
+    for span in source.fragments:
+        for number in range(span.first_line - 1, span.last_line) if span.name in names else ():
+            lines[number] = ""
+    kept = tuple(span for span in source.fragments if span.name not in names)
+    return replace(source, text="\n".join(lines), fragments=kept)
+
+
 def _parts(source: Source) -> dict[str, str]:
     """The text of each fragment. A table is one part."""
     if _is_table(source):
@@ -255,20 +290,3 @@ def _is_table(source: Source) -> bool:
 
 def _language_of(path: str) -> Language:
     return "c" if path.endswith((".c", ".s", ".S")) else "c++"
-
-
-def _compile_error(result: Result, subject: str | None, hint: str) -> BuildError:
-    for diagnostic in read_diagnostics(result.errors):
-        if diagnostic.is_error:
-            return BuildError(diagnostic.text, *diagnostic.places[0], hint=hint)
-    last_words = "\n".join(result.errors.strip().splitlines()[-10:])
-    return BuildError(f"the compiler failed: {last_words or result.status}", subject, hint=hint)
-
-
-def _read_dependencies(listing: Path) -> list[str]:
-    """The files in a rule for make, as `-MD` writes it. Plain assembly has none."""
-    if not listing.exists():
-        return []
-    rule = os.fsdecode(listing.read_bytes()).partition(":")[2].replace("\\\n", " ")
-    words = re.findall(r"(?:\\[ #]|[^ \n])+", rule)
-    return [os.path.abspath(re.sub(r"\\([ #])|\$(\$)", r"\1\2", word)) for word in words]

@@ -15,6 +15,7 @@ _CONTEXT = re.compile(
 # In C these are warnings, and the call that they describe would pass or return the wrong bits.
 _UNSAFE_WARNING = re.compile(r"\[-W(implicit-function-declaration|int-conversion)\]")
 _INSTANCE = re.compile(r"(?:In instantiation of|required from) ['\u2018](.*)['\u2019]:?$")
+_REQUESTED = re.compile(r"in instantiation of [a-z ]+ '(.*)' requested here$")
 _OPTION = re.compile(r" \[-[Wf][^]]*\]$")
 
 
@@ -26,7 +27,7 @@ class Diagnostic:
     places: list[Place] = field(default_factory=list)
     """Its own place, then those of the templates and macros that led there, then its notes'."""
     instances: list[str] = field(default_factory=list)
-    """The instances of templates that led there, as gcc prints them. Each has failed."""
+    """The instances of templates that led there, as the compiler prints them. Each has failed."""
 
 
 def read_diagnostics(output: str) -> list[Diagnostic]:
@@ -42,6 +43,7 @@ def read_diagnostics(output: str) -> list[Diagnostic]:
             context = []
             if message["kind"] == "note":
                 current.places += places
+                current.instances += _REQUESTED.findall(line)
                 instances = []
                 continue
             text = _OPTION.sub("", message["text"]).replace("\u2018", "'").replace("\u2019", "'")

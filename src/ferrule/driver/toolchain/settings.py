@@ -12,7 +12,6 @@ from ...preset import Preset
 from ..linux.libraries import Library, find_library
 from .compilers import Compiler, Language, ask_pkg_config, find_compiler
 
-_PREPROCESSING = (Role.INCLUDE_DIR, Role.FORCED_INCLUDE, Role.MACRO)
 _COMPILING = (Role.DIALECT, Role.DIAGNOSTIC, Role.OTHER, Role.FILE)
 _DEFAULT_STANDARDS = {"c": "gnu17", "c++": "gnu++17"}
 
@@ -31,6 +30,8 @@ class Settings:
     sources: tuple[str, ...]
     consulted: tuple[str, ...]
     """Other files that these settings depend on, present or absent."""
+    in_memory: frozenset[str] | None = None
+    """If libraries have changed on disk since the program loaded them, the symbols they had."""
 
     @property
     def language(self) -> Language:
@@ -61,10 +62,15 @@ class Settings:
         added = os.environ.get("LIBRARY_PATH", "").split(":")
         return {*self.compiler.library_dirs} - {os.path.realpath(each) for each in added if each}
 
-    def arguments(self, language: Language) -> list[str]:
-        """What the parser and the compiler both get."""
+    @property
+    def forced_includes(self) -> list[str]:
+        return words_of(self.options, Role.FORCED_INCLUDE)
+
+    def arguments(self, language: Language, *, forced: bool = True) -> list[str]:
+        """What the parser and the compiler both get, perhaps without the `forced` includes."""
         std = self.std if language == self.language else _DEFAULT_STANDARDS[language]
-        return [f"-std={std}", *words_of(self.options, *_PREPROCESSING), *self.compiler_flags]
+        roles = (Role.INCLUDE_DIR, Role.MACRO, *[Role.FORCED_INCLUDE] * forced)
+        return [f"-std={std}", *words_of(self.options, *roles), *self.compiler_flags]
 
 
 def resolve(preset: Preset) -> Settings:

@@ -132,14 +132,23 @@ def _check(check: CheckPlan) -> str:
 
 
 def _function(function: FunctionPlan) -> Iterator[str]:
+    is_open = function.template is not None
+    marks = {
+        FunctionFlag.OPERATOR: function.is_operator,
+        FunctionFlag.OPEN: is_open,
+        FunctionFlag.HAS_CALLS: function.has_calls,
+        FunctionFlag.COMPARES_OWN: function.compares_own,
+    }
     if function.is_method:
         yield f"FERRULE_METHOD_STUB({function.symbol})"
     value = initializer(
         name=c_string(function.name),
         doc=c_string(function_doc(function)),
-        flags=flags([FunctionFlag.OPERATOR] * function.is_operator),
+        flags=flags(flag for flag, is_set in marks.items() if is_set),
         stub=function.is_method and f"{function.symbol}_stub",
         count=len(function.overloads),
         overloads=array(_SIGNATURES, (f"&{each.symbol}" for each in function.overloads)),
+        template_name=function.template and c_string(function.template),
+        module=is_open and "&ferrule_module",
     )
     yield f"FERRULE_HIDDEN FerruleFunction {function.symbol} = {value};"

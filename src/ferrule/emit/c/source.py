@@ -1,6 +1,6 @@
 """A module's source files."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +10,13 @@ from ...plan.code.fragments import Fragment
 from ...plan.code.shards import shards
 from .fragments import definition
 from .tables import tables
+
+_OPTIONAL_HEADERS = (
+    *("complex", "map", "set", "sstream", "tuple", "vector"),
+    *(f"ferrule/{name}.h" for name in ("checks", "expressions")),
+    *(f"ferrule/{name}.hpp" for name in ("arrays", "converted", "hash", "index")),
+    *(f"ferrule/{name}.hpp" for name in ("standard", "streams")),
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,8 @@ class Source:
     language: Literal["c", "c++"]
     text: str
     fragments: tuple[FragmentSpan, ...] = ()
+    header: str = ""
+    """The text of a precompiled header that comes before it."""
 
 
 def sources(plan: Plan, shard_count: int, together: Collection[str] = ()) -> list[Source]:
@@ -36,19 +45,31 @@ def sources(plan: Plan, shard_count: int, together: Collection[str] = ()) -> lis
     return [*code, Source("tables.c", "c", tables(plan))]
 
 
+def precompiled_header(prelude: str) -> str:
+    """The library's headers, and every other that a fragment may need."""
+    return "\n".join(_head(prelude, True, _OPTIONAL_HEADERS)) + "\n"
+
+
+def _head(prelude: str, is_cpp: bool, includes: Iterable[str]) -> list[str]:
+    return [
+        f"#include <ferrule/module.{'hpp' if is_cpp else 'h'}>",
+        *(f"#include <{name}>" for name in includes),
+        *prelude.split("\n"),
+    ]
+
+
 def _code_file(plan: Plan, number: int, fragments: list[Fragment]) -> Source:
     spell = Speller(plan.api)
     written = [definition(spell, fragment) for fragment in fragments]
-    lines = [
-        f"#include <ferrule/module.{'hpp' if spell.is_cpp else 'h'}>",
-        *(f"#include <{name}>" for name in sorted({n for _, names in written for n in names})),
-        *plan.api.prelude.split("\n"),
-        "#include <ferrule/wrappers.h>",
-    ]
+    includes = sorted({name for _, names in written for name in names})
+    is_in_parts = plan.is_extension or not plan.is_complete
+    header = precompiled_header(plan.api.prelude) if is_in_parts else ""
+    lines = [] if header else _head(plan.api.prelude, spell.is_cpp, includes)
+    lines.append("#include <ferrule/wrappers.h>")
     spans = []
     for fragment, (text, _) in zip(fragments, written, strict=True):
         first_line = len(lines) + 2
         lines += ["", *"\n".join(text).split("\n")]
         spans.append(FragmentSpan(fragment.name, first_line, len(lines), fragment.symbol))
     name = f"code{number}.{'cpp' if spell.is_cpp else 'c'}"
-    return Source(name, plan.api.language, "\n".join(lines) + "\n", tuple(spans))
+    return Source(name, plan.api.language, "\n".join(lines) + "\n", tuple(spans), header)

@@ -222,6 +222,11 @@ def _module(plan: Plan) -> Iterator[str]:
         for each in plan.classes
         for path in each.mixins
     ]
+    instances = [
+        _attribute(plan.module, text, each.kind, 0, _entry(each))
+        for text, each in plan.instances.items()
+    ]
+    supplies = [f"{{{position}, {name}}}" for position, name in plan.supplies.items()]
     value = initializer(
         abi_version="FERRULE_ABI_VERSION",
         name=c_string(plan.name),
@@ -234,6 +239,11 @@ def _module(plan: Plan) -> Iterator[str]:
         parents=terminated("const char *const", map(c_string, plan.parents)),
         attribute_count=len(attributes),
         attributes=array("const FerruleAttribute", attributes),
+        is_extension=plan.is_extension,
+        instance_count=len(instances),
+        instances=array("const FerruleAttribute", instances),
+        supply_count=len(supplies),
+        supplies=array("const FerruleSupply", supplies),
     )
     yield f"static FerruleModule module = {value};"
     yield f"FERRULE_MODULE({plan.name.rpartition('.')[2]}, module)"

@@ -22,7 +22,8 @@ def class_doc(plan: ClassPlan) -> str:
 
 def _describe(function: FunctionPlan) -> str:
     shown = [each for each in function.overloads if SignatureFlag.DELETED not in each.flags]
-    sections = (f"{each.prototype}\n\n{plain_text(each.doc)}".strip() for each in shown)
+    bound = (f"{each.prototype}\n\n{plain_text(each.doc)}".strip() for each in shown)
+    sections = filter(None, [*bound, plain_text(function.doc)])
     return "\n\n".join(dict.fromkeys(sections))
 
 

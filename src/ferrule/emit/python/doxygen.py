@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from functools import lru_cache
 
 _MARK = r"(?<![\w@\\])[@\\]"
 _BLOCK = re.compile(
@@ -51,6 +52,7 @@ _REPLACEMENTS = [
 ]
 
 
+@lru_cache(4096)  # Tables and stubs show the same text, as do the instances of a template.
 def plain_text(doc: str) -> str:
     if not any(mark in doc for mark in "@\\<"):
         return doc

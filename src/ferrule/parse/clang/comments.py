@@ -3,6 +3,7 @@
 import re
 import textwrap
 from bisect import bisect_left
+from functools import cache
 
 _COMMENT_OR_LITERAL = re.compile(
     rb"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.DOTALL
@@ -15,12 +16,13 @@ _NEXT_LINE = re.compile(rb"[\w \t()]*;[ \t\r]*\n[ \t]*")
 _ENDS_PARAGRAPH = re.compile(rb"[ \t\r]*(?:\n[ \t\r]*(?:\n|\Z|#[ \t]*endif)|\Z)")
 _MARKED = re.compile(rb"/\*[*!][^*]|//[/!][^/]")
 _BACKWARD = re.compile(rb"/[*/][*/!]<")
-_NOT_A_DOC = re.compile(
-    r"(?i:copyright\s+(?:\(c\)|©|\d)|SPDX-License|all rights reserved|licensed under"
-    r"|permission is hereby|general public license)"
-    r"|[@\\](?:file|defgroup|addtogroup|mainpage|name)\b|\A@[{}]\Z"
+_LICENCE = re.compile(
+    r"copyright\s+(?:\(c\)|©|\d)|spdx-license|all rights reserved|licensed under"
+    r"|permission is hereby|general public license"
 )
+_HEADING = re.compile(r"[@\\](?:file|defgroup|addtogroup|mainpage|name)\b")
 _RULE = re.compile(r"^[ \t]*[-=*/#~_+]{4,}[ \t]*$|[ \t]*\*{3,}[ \t]*", re.MULTILINE)
+_MAY_HAVE_RULE = re.compile(r"[-=*/#~_+][-=*/#~_+]{2}")
 
 
 def decode(data: bytes) -> str:
@@ -38,6 +40,8 @@ class Comments:
         self._text = text
         self._starts: list[int] = []
         self._ends: list[int] = []
+        # The instances of a template share its comments.
+        self._cleaned = cache(self._clean)
         for match in _COMMENT_OR_LITERAL.finditer(text):
             start, end = match.span()
             if text[start] != ord("/"):
@@ -52,9 +56,9 @@ class Comments:
         """The text that documents the declaration between these offsets."""
         after = bisect_left(self._starts, end)
         before = bisect_left(self._starts, start) - 1
-        found = [self._clean(before)] if self._leads(before, start) else []
+        found = [self._cleaned(before)] if self._leads(before, start) else []
         if self._trails(after, end) or (not any(found) and self._follows(after, end)):
-            found.append(self._clean(after))
+            found.append(self._cleaned(after))
         return "\n\n".join(filter(None, found))
 
     def _column(self, offset: int) -> int:
@@ -120,5 +124,7 @@ class Comments:
             if all(line.lstrip()[:1] in ("*", "") for line in rest):
                 rest = [line.lstrip().lstrip("*") for line in rest]
             text = first.strip() + "\n" + textwrap.dedent("\n".join(rest))
-        text = "\n".join(line.rstrip() for line in _RULE.sub("", text).split("\n")).strip()
-        return "" if _NOT_A_DOC.search(text) else text
+        text = _RULE.sub("", text) if _MAY_HAVE_RULE.search(text) else text
+        text = "\n".join(line.rstrip() for line in text.split("\n")).strip()
+        is_other = text in ("@{", "@}") or _HEADING.search(text) or _LICENCE.search(text.lower())
+        return "" if is_other else text

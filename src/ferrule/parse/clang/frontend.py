@@ -34,14 +34,6 @@ class Answer:
     error: str | None = None
 
 
-def _include(path: str) -> str:
-    if "\n" in path or "\r" in path or ('"' in path and ">" in path):
-        raise BuildError(
-            "no #include can spell this path", path, hint="Rename the file or its folder."
-        )
-    return f"#include <{path}>\n" if '"' in path else f'#include "{path}"\n'
-
-
 class Frontend:
     """The parsed headers. Units stay open until `stack` closes, so cursors never dangle."""
 
@@ -51,10 +43,10 @@ class Frontend:
         self._stack = stack
         self._probes = 0
         self._precompiled: str | None = None
-        self._includes = "".join(map(_include, dict.fromkeys(request.headers)))
+        self._assumed: Sequence[str] = ()
         errors = self._parse_somehow()
         if assumed := diagnostics.assumed_headers(errors):
-            self._includes = "".join(f"#include <{name}>\n" for name in assumed) + self._includes
+            self._assumed = assumed
             errors = self._parse_somehow()
         if errors:
             files = self.files
@@ -63,8 +55,7 @@ class Frontend:
 
     @property
     def prelude(self) -> str:
-        code = self._request.code
-        return self._includes + code + ("\n" if code and not code.endswith("\n") else "")
+        return self._request.prelude(self._assumed)
 
     def _parse_somehow(self) -> list[Diagnostic]:
         """Try the most faithful reading first, and settle for one that clang accepts."""
@@ -104,7 +95,7 @@ class Frontend:
                 hint="Check that std suits the language, and the preset's flags.",
             )
         self._arguments = flags
-        self.files = Files(self.unit, path, self._includes.count("\n"))
+        self.files = Files(self.unit, path, len(self._request.includes(self._assumed)))
         self.diagnostics = self.unit.diagnostics()
         return diagnostics.real_errors(self.diagnostics, self._request)
 
@@ -161,6 +152,8 @@ class Frontend:
             flags += ["-include-pch", self._precompile(), "-Xclang", "-fno-validate-pch"]
         flags += ["-Werror=int-conversion", "-Werror=implicit-function-declaration"]
         flags += ["-Werror=implicit-int", "-Werror=excess-initializers"]
+        # Most trials of an operator fail, and a note on each overload costs more than the trial.
+        flags.append("-fshow-overloads=best")
         unit = Unit(path, flags, Option.KEEP_GOING | (0 if bodies else Option.SKIP_BODIES))
         stack.callback(unit.close)
         # One for what comes before the first piece, and one for what follows the last.
@@ -173,10 +166,12 @@ class Frontend:
             if where == file:
                 answers[bisect_right(starts, line)].cursors.append(cursor)
         for error in unit.diagnostics():
-            places = (error.place, *error.notes)
-            lines = [line for where, line, _ in places if where == file and line >= starts[0]]
-            if error.is_error and lines and not diagnostics.is_in_intrinsics(error, self._request):
-                answer = answers[bisect_right(starts, lines[0])]
+            lines = (
+                line for where, line, _ in error.trail() if where == file and line >= starts[0]
+            )
+            line = next(lines, 0) if error.is_error else 0
+            if line and not diagnostics.is_in_intrinsics(error, self._request):
+                answer = answers[bisect_right(starts, line)]
                 answer.error = answer.error or error.message
         finished = bool(answers[-1].cursors)
         if not finished:

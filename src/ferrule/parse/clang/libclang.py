@@ -7,7 +7,7 @@ several times slower, so it only serves to find the library.
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from ctypes import (
     CDLL,
     CFUNCTYPE,
@@ -403,7 +403,12 @@ class Diagnostic:
     is_error: bool
     message: str
     place: Place
-    notes: tuple[Place, ...]
+    _handle: c_void_p
+
+    def trail(self) -> Iterator[Place]:
+        """Its place, then those of its notes, which may be hundreds. The unit must be open."""
+        yield self.place
+        yield from map(_place_of, _members(_handle("getChildDiagnostics", self._handle)))
 
 
 class Unit:
@@ -442,17 +447,19 @@ class Unit:
         found = []
         everything = _handle("getDiagnosticSetFromTU", self._unit)
         for item in _members(everything):
-            notes = _members(_handle("getChildDiagnostics", item))
-            places = [_place(_call("getDiagnosticLocation", _Location, d)) for d in (item, *notes)]
             is_error = _int("getDiagnosticSeverity", item) >= 3
             message = _text("getDiagnosticSpelling", item)
-            found.append(Diagnostic(is_error, message, places[0], tuple(places[1:])))
+            found.append(Diagnostic(is_error, message, _place_of(item), item))
         return found
 
 
-def _members(diagnostics: c_void_p) -> list[c_void_p]:
+def _members(diagnostics: c_void_p) -> Iterator[c_void_p]:
     count = _int("getNumDiagnosticsInSet", diagnostics)
-    return [_handle("getDiagnosticInSet", diagnostics, i) for i in range(count)]
+    return (_handle("getDiagnosticInSet", diagnostics, i) for i in range(count))
+
+
+def _place_of(diagnostic: c_void_p) -> Place:
+    return _place(_call("getDiagnosticLocation", _Location, diagnostic))
 
 
 class Option:

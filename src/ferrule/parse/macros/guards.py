@@ -11,7 +11,9 @@ from ..context import Context
 from .table import PLACEHOLDER, placeholder
 
 _BRANCHES = words("? && ||")
-_UNEVALUATED = words("; sizeof typeof __typeof__ decltype _Alignof alignof _Generic")
+_UNEVALUATED = words("sizeof typeof __typeof__ decltype _Alignof alignof _Generic")
+_PREFIXES = words("+ - ~ ! * & ++ --") | _UNEVALUATED
+_TAGS = words("struct union enum class")
 _SIDE_EFFECTS = words("= += -= *= /= %= |= &= ^= <<= >>= ++ -- { ,")
 
 
@@ -20,11 +22,17 @@ def guarded(context: Context, functions: Sequence[Function], tokens: list[str]) 
         (mark, operand)
         for mark, operand in _operands(tokens)
         if _is_repeatable(operand)
-        and any(each.startswith(PLACEHOLDER) or each in context.names.ordinary for each in operand)
+        and _can_vary(context, operand)
         # A parameter itself is `nonnull`.
         and not (mark == "->" and len(operand) == 1 and operand[0].startswith(PLACEHOLDER))
     ]
     return [_with(function, operands) if operands else function for function in functions]
+
+
+def _can_vary(context: Context, operand: list[str]) -> bool:
+    """`(struct stat *)0` cannot, though a function has that name too."""
+    names = (name for before, name in pairwise(["", *operand]) if before not in _TAGS)
+    return any(each.startswith(PLACEHOLDER) or each in context.names.ordinary for each in names)
 
 
 def _with(function: Function, operands: Sequence[tuple[str, list[str]]]) -> Function:
@@ -41,12 +49,16 @@ def _with(function: Function, operands: Sequence[tuple[str, list[str]]]) -> Func
 
 def _operands(tokens: list[str]) -> Iterator[tuple[str, list[str]]]:
     """Those of each `->`, `/` and `%` that no condition can pass over, in the order of use."""
-    if not _UNEVALUATED.isdisjoint(tokens):
+    if ";" in tokens:
         return
-    divisors = []
+    divisors, resume = [], 0
     has_branched = [False]  # for each open bracket
     for position, token in enumerate(tokens):
-        if token in ("(", "[", "{"):
+        if position < resume:
+            continue
+        if token in _UNEVALUATED:
+            resume = _end(tokens, position)
+        elif token in ("(", "[", "{"):
             has_branched.append(False)
         elif token in (")", "]", "}"):
             has_branched.pop()
@@ -75,17 +87,20 @@ def _start(tokens: list[str], end: int) -> int:
 
 
 def _end(tokens: list[str], start: int) -> int:
-    """Where the operand that begins at `start` stops. After a cast, that is too soon."""
+    """Where the operand that begins at `start` stops. For `(int)-x`, that is too soon."""
     end = start
     while end < len(tokens):
-        end = closing(tokens, end) + 1 if tokens[end] in ("(", "[") else end + 1
-        if tokens[end : end + 1] in (["->"], ["."]):
+        token = tokens[end]
+        end = closing(tokens, end) + 1 if token in ("(", "[") else end + 1
+        after = tokens[end] if end < len(tokens) else ")"
+        is_cast = token == "(" and is_name(after)
+        if after in ("->", "."):
             end += 1
-        elif tokens[end : end + 1] not in (["("], ["["]):
+        elif token not in _PREFIXES and not is_cast and after not in ("(", "["):
             break
     return end
 
 
 def _is_repeatable(operand: list[str]) -> bool:
     calls = any(is_name(a) and b == "(" for a, b in pairwise(operand))
-    return not calls and _SIDE_EFFECTS.isdisjoint(operand)
+    return not calls and (_SIDE_EFFECTS | _UNEVALUATED).isdisjoint(operand)

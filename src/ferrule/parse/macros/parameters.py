@@ -14,6 +14,7 @@ from ..select.index import is_standard
 from ..select.selection import is_reserved
 from ..types.spelling import spell
 from .questions import Refused
+from .rotations import rotates_32_bits
 from .table import PLACEHOLDER, Definition, placeholder
 
 _ARITHMETIC = words("+ - * / % | & ^ ~ << >> ( )")
@@ -72,15 +73,17 @@ class Inference:
             else:
                 for each, spelling in _argument_uses(context, given, type):
                     passed.setdefault(each, spelling)
-        found = []
+        found, distinct = [], set(tokens)
         for position, name in enumerate(macro.parameters or ()):
             argument = placeholder(position)
             mentions = list(_mentions(tokens, argument))
-            is_quoted = any(argument in token and token != argument for token in tokens)
+            is_quoted = any(argument in token for token in distinct - {argument})
             if is_quoted or any(map(_needs_the_expression, mentions)):
                 raise Refused(f"it needs its argument {name} as source text, not as a value")
             use = Use(name, is_passed_blindly=argument in blind or not mentions)
             self._infer(use, macro, mentions, passed.get(argument))
+            if not use.types and rotates_32_bits(tokens, argument):
+                use.types = ["unsigned int"]
             found.append(use)
         return found
 

@@ -58,16 +58,19 @@ def _computed(
     context: Context, macro: Definition, tokens: list[str], type: Type, error: str
 ) -> Inquiry[Computed]:
     name = macro.name
-    value, place, assignment = yield [
+    value, operand, place, assignment = yield [
         f"typedef __typeof__({use}) *ferrule_{label}_{name};"
         for label, use in (
             ("value", name),
+            ("operand", f"({name})"),
             ("place", f"&({name})"),
             ("set", f"({name}) = ({name})"),
         )
     ]
     if value.error or is_reserved(name):
         raise Refused(f"it is not a constant expression: {value.error or error}")
+    if operand.error:  # `__typeof__` takes a type too, but not in brackets of its own.
+        raise Refused("it names a type, not a value", is_syntax=True)
     # A compound literal has an address, but only until the expression's block ends.
     is_place = not place.error and "{" not in tokens
     reader = Function(

@@ -13,7 +13,9 @@ from ..context import Context
 from ..declarations.enums import import_enum
 from ..declarations.linkage import is_instantiated
 from ..declarations.records import Contents, import_bare, import_record
+from ..request import Host
 from ..templates.members import Bodies, pattern_of
+from ..templates.offers import can_wait, offer_instead, offer_method
 from ..types.conversion import tag_keys
 from ..types.naming import enclosing, join
 from .index import is_standard
@@ -51,9 +53,13 @@ def _builds_expression(method: Function, key: str) -> bool:
 
 
 class Closure:
-    def __init__(self, context: Context) -> None:
+    def __init__(
+        self, context: Context, bodies: Bodies, needs_fields: Callable[[Cursor], bool]
+    ) -> None:
         self._context = context
-        self.bodies = Bodies(context)
+        self._needs_fields = needs_fields
+        self._host = context.request.host
+        self.bodies = bodies
         self.contents: dict[str, Contents] = {}
         self.enums: dict[str, Enum] = {}
         self.with_members: set[str] = set()
@@ -62,6 +68,7 @@ class Closure:
         self._large: dict[str, bool] = {}
         self._own: set[str] = set()
         self._bases: set[str] = set()
+        self._unused: set[str] = set()
         self._pending: dict[str, None] = {}
         self._budget = MAX_MEMBERS
         self._in_signatures: set[str] = set()
@@ -115,6 +122,8 @@ class Closure:
             if key not in full:
                 reason = f'only the type is bound, of many instances; add Instantiate("{key}")'
                 self._context.omit(tags[key], "(members)", key, "template", reason)
+        bare = [key for key in due if key not in full and key not in self.contents]
+        defined = self.bodies.definitions({k: tags[k] for k in bare if self._is_undecided(k)})
         for key in due:
             del self._pending[key]
             cursor = tags[key]
@@ -122,19 +131,17 @@ class Closure:
             if cursor.kind == Kind.ENUM:
                 self.enums[key] = import_enum(self._context, cursor, self._is_own(key))
             elif key not in full and key not in self.contents:
-                self.contents[key] = Contents(self._import_bare(key))
+                record = import_bare(self._context, defined.get(key, cursor), self._is_own(key))
+                self.contents[key] = Contents(record)
         self.bodies.explore(tags[key] for key in full)
         return list(filter(None, map(self._import, full)))
 
-    def _import_bare(self, key: str) -> Record:
-        """A rule needs a complete class, which a template with only specializations may not be."""
-        context, cursor = self._context, self._context.types.tags[key]
-        is_undecided = self._is_instance(key) and not (cursor.definition() or pattern_of(cursor))
-        if is_undecided and context.types.has_rule(cursor):
-            self.bodies.explore([cursor])
-            if body := self.bodies.get(key):
-                cursor = body.cursor
-        return import_bare(context, cursor, self._is_own(key))
+    def _is_undecided(self, key: str) -> bool:
+        """Whether only the compiler can tell if it is complete: a specialization may define it."""
+        cursor = self._context.types.tags[key]
+        if cursor.kind == Kind.ENUM or not self._is_instance(key):
+            return False
+        return not (cursor.definition() or pattern_of(cursor))
 
     def _too_many(self, keys: Iterable[str], are_named: bool) -> list[str]:
         """The instances that exceed the budget. Those of one template stand or fall together."""
@@ -174,6 +181,7 @@ class Closure:
             and tags[key].kind != Kind.ENUM
             and not is_standard(key)
             and (self._is_instance(key) or tags[key].definition())
+            and not self._is_left_to_host(key)
             and not context.types.has_rule(tags[key])
         ]
         self.bodies.explore(tags[key] for key in keys)
@@ -185,6 +193,18 @@ class Closure:
                 self._outermost.add(key)
                 context.omissions.pop((key, "(members)", context.files.locate(tags[key])), None)
                 yield key
+
+    def _is_left_to_host(self, key: str) -> bool:
+        """An extension binds the members of no instance but the one that it is for."""
+        if self._host is None or key in self._bases:
+            return False
+        if key in self._host.known and key not in self._host.pending:
+            return True
+        is_wanted = self._distance[key] == ASKED or self._is_read_by_rule(key)
+        return self._is_instance(key) and not is_standard(key) and not is_wanted
+
+    def _is_read_by_rule(self, key: str) -> bool:
+        return not is_standard(key) and self._needs_fields(self._context.types.tags[key])
 
     def _is_instance(self, key: str) -> bool:
         return self._context.is_cpp and is_instantiated(self._context.types.tags[key])
@@ -202,12 +222,14 @@ class Closure:
     def _gets_members(self, key: str) -> bool:
         context, distance = self._context, self._distance[key]
         cursor = context.types.tags[key]
+        if self._is_left_to_host(key):
+            return False
         if not self._is_instance(key):
             if not context.is_cpp or key in self._bases or self._is_own(key):
                 return True
             is_c_struct = cursor.type().is_plain_data() and not is_standard(key)
             return is_c_struct and not any(child.kind in METHODS for child in cursor.children())
-        if distance == ASKED:
+        if distance == ASKED or self._is_read_by_rule(key):
             return True
         if is_standard(key):
             return distance <= USED and cursor.name() in _STANDARD_CLASSES
@@ -227,6 +249,8 @@ class Closure:
             self.with_members.add(key)
             wanted = self.method_filters.get(key)
             self.contents[key] = import_record(context, self.bodies, key, self._is_own(key), wanted)
+            if self._host:
+                self._leave_for_later(self.contents[key], self._host)
         contents = self.contents[key]
         record = contents.record
         self.enums.update((enum.key, enum) for enum in contents.constants)
@@ -242,6 +266,9 @@ class Closure:
                 self._bases.add(base_key)
                 self._distance.setdefault(base_key, USED)
                 self._pending[base_key] = None
+        for ancestor in self.bodies.ancestry(key) if self._host else ():
+            if self._can_be_base(ancestor) and ancestor in context.types.tags:
+                self._want(ancestor, BARE)
         onward = self.onward(key)
         for nested in contents.nested:
             nested_key = context.types.register(nested)
@@ -263,6 +290,33 @@ class Closure:
             self.use(alias.type)
         return contents if is_new else None
 
+    def _leave_for_later(self, contents: Contents, host: Host) -> None:
+        """Each new instance takes the compiler long, and a class may mention hundreds."""
+        record, now = contents.record, []
+        # Overloads stay together, or a call would take a bound one that fits it less well.
+        staying = {
+            method.name
+            for method in record.methods
+            if method.access == "public"
+            and not (can_wait(method) and self.brings_instance(method, record.key, host))
+        }
+        for method in record.methods:
+            stays = method.virtual or (method.access == "public" and method.name in staying)
+            if not self.brings_instance(method, record.key, host):
+                now.append(method)
+            elif stays:
+                now.append(method)
+                # Only C++ knows what derives from that instance, or can be assigned to it.
+                offer_method(self._context, method)
+            else:
+                del contents.methods[method.identity]
+                offer_instead(self._context, method, "it is made when it is used")
+        contents.record = replace(record, methods=tuple(now))
+
+    def brings_instance(self, function: Function, owner: str, host: Host) -> bool:
+        keys = (key for key in tag_keys(function.type) if key != owner and key not in host.known)
+        return any(self._is_instance(key) and key not in self.with_members for key in keys)
+
     def onward(self, key: str) -> int:
         """The distance of the types that this record's members use."""
         is_standard_instance = is_standard(key) and self._is_instance(key)
@@ -279,8 +333,11 @@ class Closure:
             self._large[key] = len(methods) > LARGE and sum(map(is_instantiated, methods)) > LARGE
         return self._large[key]
 
-    def sweep(self, used: Iterable[Type]) -> None:
-        """Forget the distant records that nothing mentions any more, apart from `used`."""
+    def sweep(self, used: Iterable[Type], named: Iterable[Type]) -> None:
+        """Forget the distant records that nothing mentions any more.
+
+        The types in `used` stay, and so do those in `named`, which only typedefs give.
+        """
         types = list(used)
         kept = {enum.parent for enum in self.enums.values()}
         for record in (contents.record for contents in self.contents.values()):
@@ -290,7 +347,8 @@ class Closure:
             types += [member.type for member in record.methods]
             types += filter(None, [record.element])
         kept.update(key for type in types for key in tag_keys(type))
-        for key in self.contents.keys() - kept - self.with_members:
+        self._unused = self.contents.keys() - kept - self.with_members
+        for key in self._unused.difference(*map(tag_keys, named)):
             if self._distance[key] == BARE:
                 del self.contents[key], self._distance[key]
 
@@ -301,15 +359,28 @@ class Closure:
             if contents := self.contents.get(key):
                 bases = tuple(dict.fromkeys(self._nearest_bases(key, False)))
                 found[key] = replace(contents.record, bases=bases, own=self._is_own(key))
+        # Python cannot change a class that another derives from.
+        fixed = self.with_members.union(b.key for each in found.values() for b in each.bases)
+        for key in found.keys() - fixed:
+            if self._is_instance(key) and found[key].complete and not is_standard(key):
+                has_rule = self._context.types.has_rule(self._context.types.tags[key])
+                is_unused = key in self._unused and not has_rule
+                found[key] = replace(found[key], pending=True, unused=is_unused)
         return found
 
     def _nearest_bases(self, key: str, virtual: bool) -> Iterator[Base]:
         for base, is_virtual in self._direct_bases(key):
             base_key = self._context.types.register(base)
-            if base_key in self.contents:
+            if base_key in self.contents and self._can_be_base(base_key):
                 yield Base(base_key, virtual or is_virtual)
             else:
                 yield from self._nearest_bases(base_key, virtual or is_virtual)
+
+    def _can_be_base(self, key: str) -> bool:
+        """In an extension, a base without members might get them after its heir is made."""
+        if self._host is None or key in self.with_members:
+            return True
+        return key in self._host.known and key not in self._host.pending
 
     def _direct_bases(self, key: str) -> Iterable[tuple[Cursor, bool]]:
         if body := self.bodies.get(key):

@@ -27,10 +27,9 @@ class Selection:
     def __init__(self, context: Context) -> None:
         self._context = context
         only = list(map(widened, context.request.only))
-        self.is_limited = bool(only)
-        self._needed = {
-            text for rule in context.request.rules for _, text, _ in rule.references(Use.NEEDED)
-        }
+        self.is_limited = bool(only or context.request.host)
+        rules = () if context.request.host else context.request.rules
+        self._needed = {text for rule in rules for _, text, _ in rule.references(Use.NEEDED)}
         self._own = matcher(only)
         globs = [pattern for pattern in only if is_glob(pattern)]
         own_names = self._own_names() if globs else []
@@ -41,6 +40,8 @@ class Selection:
         self._owners = matcher(owner for owner in owners if owner.strip("*"))
 
     def includes(self, entry: Entry) -> bool:
+        if self._context.request.host:
+            return False
         if self._needed and not self._needed.isdisjoint((entry.name, entry.qualified_name)):
             return True
         if not self.is_limited:

@@ -4,11 +4,11 @@ Each probe is `typedef decltype(call) ...`, so nothing is run and no body has to
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ..clang.frontend import Answer
 from ..clang.kinds import RECORDS, Kind
-from ..clang.libclang import Cursor
+from ..clang.libclang import CType, Cursor
 from ..context import Context
 from ..types.naming import enclosing
 from ..types.spelling import spell, template_parameters
@@ -113,3 +113,27 @@ def chosen(answer: Answer) -> Cursor | None:
     if function is None or function.kind in RECORDS or function.name() == "ferrule_value":
         return None
     return function
+
+
+def conversions(answer: Answer) -> list[list[CType]]:
+    """For each `value` in the probe's call, the types that the language turns it into, in turn."""
+
+    def find(cursor: Cursor, casts: list[CType]) -> Iterator[tuple[int, list[CType]]]:
+        if cursor.kind == Kind.CALL and cursor.name() == "ferrule_value":
+            yield cursor.place()[2], casts
+            return
+        is_cast = cursor.kind == Kind.UNEXPOSED_EXPRESSION
+        for child in cursor.children():
+            yield from find(child, [cursor.type().canonical(), *casts] if is_cast else [])
+
+    return [casts for _, casts in sorted(dict(find(answer.cursors[-1], [])).items())]
+
+
+def converting_constructors(answer: Answer) -> Iterator[Cursor]:
+    """Those that the probe's call applies to its arguments, other than templates."""
+    calls = [each for each in answer.cursors[-1].descendants() if each.kind == Kind.CALL]
+    for function in filter(None, (each.referenced() for each in calls[1:])):
+        template = function.template()
+        is_template = template is not None and template.kind == Kind.FUNCTION_TEMPLATE
+        if function.kind == Kind.CONSTRUCTOR and not is_template:
+            yield function

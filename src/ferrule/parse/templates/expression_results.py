@@ -5,6 +5,7 @@ without members it would be useless, so it is evaluated into the operands' own t
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ...model import Function, Pointer, RecordType
@@ -13,6 +14,7 @@ from ..context import Context
 from ..select.needed_types import Closure
 from ..types.conversion import tag_keys
 from .call_probes import value
+from .offers import is_operator, offer_instead
 
 _ITERATION = re.compile(r"c?r?(?:begin|end)")
 _MAX_SIZE = 64
@@ -58,15 +60,52 @@ def evaluate_expressions(
             is_view = method.name in mutators or any(
                 isinstance(parameter.type, Pointer) for parameter in method.type.parameters
             )
-            if (key, result) in evaluable and not is_view:
+            # In an extension, every other instance is without members until it is used.
+            may_be_proxy = context.request.host and not _is_arithmetic(method)
+            if (key, result) in evaluable and not (is_view or may_be_proxy):
                 methods.append(_returning(method, key))
             elif result is None or method.requested_as or not closure.is_large(key):
                 methods.append(method)
             else:
                 # These can take minutes to compile, for a result that nothing could be done with.
                 reason = f'its result has no members; to bind it, add Instantiate("{result}")'
-                context.omit_imported(method, "method", reason)
+                offer_instead(context, method, reason)
         contents.record = replace(contents.record, methods=tuple(methods))
+
+
+def evaluated_type(context: Context, function: Function, operands: Sequence[str]) -> str | None:
+    """The class that the result is evaluated into, if it is an expression over these classes.
+
+    By custom `eval()` says which. Without that custom, arithmetic gets the type of an operand. Any
+    other result that converts to an operand may be a lock, a view or an optional.
+    """
+    assert isinstance(function.type.result, RecordType)
+    result = function.type.result.key
+    operands = [key for key in operands if key in result[1:]]
+    if not operands:
+        return None
+    probes = [_eval_probe(key, number) for number, key in enumerate([result, *operands])]
+    probes += [_probe(key, result, number) for number, key in enumerate(operands)]
+    own, *answers = context.frontend.probe(probes)
+    if not own.error:
+        type = context.types.convert(own.cursors[0].underlying().canonical())
+        return type.key if isinstance(type, RecordType) else None
+    if _is_arithmetic(function) and all(answer.error for answer in answers[: len(operands)]):
+        for key, answer in zip(operands, answers[len(operands) :], strict=True):
+            if not answer.error and not _owns_a_copy(answer):
+                return key
+    return None
+
+
+def _is_arithmetic(function: Function) -> bool:
+    return is_operator(function.name) and function.name not in ("operator()", "operator[]")
+
+
+def _eval_probe(key: str, number: int) -> str:
+    name = f"ferrule_evaluated_{number}"
+    return f"""\
+typedef __remove_cvref(decltype({value(key)}.eval())) {name};
+static_assert(__is_convertible({key}, {name}), "");"""
 
 
 def _bare_result(closure: Closure, function: Function) -> str | None:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from ...errors import BuildError
-from ...model import Function, RecordType, Reference, Unsupported
+from ...model import Function, Instance, RecordType, Reference, Unsupported
+from ...rules import Instantiate
 from ..clang.frontend import Answer
 from ..clang.kinds import Kind, TypeKind
 from ..clang.libclang import Cursor
@@ -29,21 +30,24 @@ from .call_probes import (
 )
 from .instantiate_rule import Resolved, resolve
 from .members import CONSTRUCTOR, Member, declared_in
+from .offers import (
+    generic_operands,
+    is_operator,
+    offer_generic,
+    offer_operators,
+    offer_template,
+    omit_template,
+)
+from .requested_calls import is_call, read_call
 
 Question = tuple[str, Callable[[Answer], None]]
 """A probe, and what to do with its answer."""
 
 _RANGE = ("begin", "end")
 _ARITHMETIC = re.compile(r"operator(?:[-+*/]=?|[=!]=)")
+_ONLY_BINARY = re.compile(r"operator(?:\W+=|[/%^|<>]|<<|>>|&&|\|\|)")
 _PYTHON_NUMBERS = ("long", "double")
 _PYTHON_VALUES = ("bool", *_PYTHON_NUMBERS, "std::string")
-
-
-def omit_template(context: Context, cursor: Cursor, name: str, parent: str) -> None:
-    parameters = ", ".join(each.name() or "..." for each in template_parameters(cursor))
-    example = f"{join(parent, name)}<{parameters}>"
-    reason = f'it is a template; bind an instance with Instantiate("{example}")'
-    context.omit(cursor, name, parent, "template", reason)
 
 
 class Templates:
@@ -57,17 +61,36 @@ class Templates:
         self._labels = map(str, range(1 << 62))
         self._requested: list[tuple[str, Resolved]] = []
         self._offered: set[str] = set()
-        self._operators: dict[str, set[str]] = {}
+        self._operators: dict[str, list[Cursor]] = {}
+        self._generic: dict[str, list[tuple[Cursor, list[str | None]]]] = {}
+        self.instances: dict[str, Instance] = {}
 
     def resolve_rules(self) -> None:
-        context = self._context
+        context, closure = self._context, self._closure
         for entry in context.index.entries:
-            if entry.cursor.kind == Kind.FUNCTION_TEMPLATE and _is_operator(entry.name):
-                self._operators.setdefault(entry.parent, set()).add(entry.name)
-        for resolved in resolve(context, self._closure.bodies):
+            if entry.cursor.kind == Kind.FUNCTION_TEMPLATE and is_operator(entry.name):
+                self._operators.setdefault(entry.parent, []).append(entry.cursor)
+                if not is_standard(entry.parent) and (operands := generic_operands(entry.cursor)):
+                    self._generic.setdefault(entry.parent, []).append((entry.cursor, operands))
+        rules = [rule for rule in context.request.rules if isinstance(rule, Instantiate)]
+        if rules and not context.is_cpp:
+            raise BuildError(f"{rules[0]!r}: C has no templates", hint='Pass language="c++".')
+        calls = [rule for rule in rules if is_call(rule.template)]
+        for rule in calls:
+            self._add_instance(rule, read_call(context, closure.bodies, rule))
+        named = [rule for rule in rules if rule not in calls]
+        for resolved in resolve(context, closure.bodies, named, calls):
+            if resolved.functions is not None:
+                scope = resolved.type
+                owner = context.types.register(scope.declaration()) if scope else None
+                made = (self._requested_function(c, owner, resolved) for c in resolved.functions)
+                functions = tuple({each.identity: each for each in made}.values())
+                self._add_instance(resolved.rule, Instance(functions=functions))
+                if context.request.host:
+                    continue  # Only brackets reach these, so their scope stays as it is.
+                for function in functions if resolved.type is None else ():
+                    self._add_function(function, USED)
             if resolved.type is None:
-                for cursor in resolved.functions or ():
-                    self._add_function(self._requested_function(cursor, None, resolved), USED)
                 continue
             type = context.types.convert(resolved.type)
             if isinstance(type, Unsupported):
@@ -77,7 +100,16 @@ class Templates:
                     f"{resolved.rule!r}: Python already sees this type as a value of its own",
                     hint="Remove the rule.",
                 )
-            self._requested.append((self._closure.ask(resolved.type.declaration()), resolved))
+            self._requested.append((closure.ask(resolved.type.declaration()), resolved))
+            if resolved.functions is None:
+                self.instances[resolved.rule.template] = Instance(key=type.key)
+
+    def _add_instance(self, rule: Instantiate, instance: Instance) -> None:
+        self.instances[rule.template] = instance
+        for function in instance.functions:
+            self._closure.use(function.type, BARE if instance.is_call else USED)
+            if function.parent in self._context.types.tags:
+                self._closure.use(RecordType(function.parent), BARE)
 
     def offer(self, cursor: Cursor, name: str, parent: str) -> None:
         """Report a template at namespace scope, or instantiate it if it needs no arguments."""
@@ -86,6 +118,7 @@ class Templates:
         self._offered.add(cursor.usr())
         if is_standard(parent):
             return
+        offer_template(self._context, cursor, name, parent)
         if _needs_no_arguments(cursor):
             text = template_probe(self._context, cursor, None, [], next(self._labels))
             self._questions.append((text, partial(self._add_default, cursor, name, parent, None)))
@@ -102,6 +135,7 @@ class Templates:
             self._questions += self._deduced_results(contents)
             self._questions += self._element(contents)
             self._questions += self._free_operators(contents)
+            self._questions += self._generic_operators(contents)
         questions, self._questions = self._questions, []
         answers = self._context.frontend.probe([text for text, _ in questions])
         for (_, finish), answer in zip(questions, answers, strict=True):
@@ -146,6 +180,7 @@ class Templates:
         for member in contents.templates:
             name = record.name if member.name == CONSTRUCTOR else member.name
             is_complete = _needs_no_arguments(member.cursor)
+            offer_template(context, member.cursor, name, record.key)
             if not is_complete:
                 omit_template(context, member.cursor, name, record.key)
             for arguments in [[]] if is_complete else self._guesses(record.key, member):
@@ -203,10 +238,17 @@ class Templates:
             self._add_function(import_function(self._context, cursor, parent), USED)
         elif cursor.access() == "public":
             method = import_function(self._context, cursor, key)
+            if self._waits(method, key):
+                return
             if _needs_no_arguments(template):
                 self._add_method(key, cursor, method)
             elif method.kind == "constructor" or self._is_useful_operator(key, method):
                 self._add_method(key, cursor, replace(method, template_arguments=""))
+
+    def _waits(self, function: Function, owner: str) -> bool:
+        """Whether a guess at a template is better left until a program makes the call."""
+        host = self._context.request.host
+        return host is not None and self._closure.brings_instance(function, owner, host)
 
     def _is_useful_operator(self, key: str, method: Function) -> bool:
         """Whether it takes a plain value, or is the first of its name to take the record."""
@@ -260,13 +302,18 @@ class Templates:
     def _free_operators(self, contents: Contents) -> Iterator[Question]:
         """Friends of an instance, and operator templates, are found by trying likely operands."""
         record = contents.record
-        names = {friend.name() for friend in contents.friends if self.is_dependent(friend)}
         type = self._context.types.tags[record.key].type().canonical()
-        beside = self._operators.get(record.parent, set()) if record.template_arguments else set()
-        if self._closure.is_named(record.key):
+        templates = self._operators.get(record.parent, [])
+        friends = [friend for friend in contents.friends if self.is_dependent(friend)]
+        offer_operators(self._context, self._closure.bodies, record.key, [*templates, *friends])
+        beside = {each.name() for each in templates if record.template_arguments}
+        names = {friend.name() for friend in friends}
+        if self._closure.is_named(record.key) and not self._context.request.host:
             names |= beside
         arguments = [each for each in type.template_arguments() if each.kind != TypeKind.INVALID]
-        others = list(dict.fromkeys(f"const {spell(each)} &" for each in arguments[:2]))
+        # An operator over `bool` would take Python's other numbers, and give the wrong answer.
+        likely = [*arguments[:1], *(each for each in arguments[1:2] if each.kind != TypeKind.BOOL)]
+        others = list(dict.fromkeys(f"const {spell(each)} &" for each in likely))
         this = f"{record.key} &"
         if "operator==" in beside - names:  # Without it, `==` would compare addresses.
             text = call_probe(f"operator==({value(this)}, {value(this)})", next(self._labels))
@@ -274,11 +321,24 @@ class Templates:
         for name in sorted(filter(str.isprintable, names)):
             shapes = [[this], [this, this], *([this, other] for other in others)]
             shapes += [[other, this] for other in others]
+            if _ONLY_BINARY.fullmatch(name):
+                shapes.remove([this])
             if name == "operator<<":
                 shapes.append(["std::ostream &", this])
             for shape in shapes:
                 text = call_probe(f"{name}({', '.join(map(value, shape))})", next(self._labels))
                 yield text, self._add_operator
+
+    def _generic_operators(self, contents: Contents) -> Iterator[Question]:
+        key = contents.record.key
+        for cursor, operands in self._generic.get(contents.record.parent, ()):
+            shapes = [[each or f"{key} &" for each in operands]]
+            if operands == [None, None]:
+                shapes += [[f"{key} &", "int"], ["int", f"{key} &"]]
+            for shape in shapes:
+                call = f"{cursor.name()}({', '.join(map(value, shape))})"
+                finish = partial(offer_generic, self._context, cursor, key)
+                yield call_probe(call, next(self._labels)), finish
 
     def _add_operator(self, answer: Answer) -> None:
         cursor = chosen(answer)
@@ -290,19 +350,16 @@ class Templates:
             if is_instantiated(cursor) or function.hidden_friend:
                 # The call that found it is the one way that is sure to find it again.
                 function = replace(function, template_arguments="", hidden_friend=True)
-            self._add_function(function, BARE)
+            if not self._waits(function, ""):
+                self._add_function(function, BARE)
 
     def is_dependent(self, friend: Cursor) -> bool:
         """Whether a friend function is a template, or is declared by one."""
         if friend.kind == Kind.FUNCTION_TEMPLATE:
-            return _is_operator(friend.name())
+            return is_operator(friend.name())
         scope = friend.lexical_parent()
         is_template = scope.kind in (Kind.CLASS_TEMPLATE, Kind.PARTIAL_SPECIALIZATION)
         return friend.kind == Kind.FUNCTION and is_template
-
-
-def _is_operator(name: str) -> bool:
-    return bool(re.match(r"operator[^\w\s\"]", name))
 
 
 def _is_constrained(cursor: Cursor) -> bool:

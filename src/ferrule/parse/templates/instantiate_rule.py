@@ -1,7 +1,7 @@
 """Serves `Instantiate` rules."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
@@ -13,7 +13,7 @@ from ..clang.libclang import CType, Cursor
 from ..clang.tokens import is_name, tokenize
 from ..context import Context
 from ..types.in_rules import typedef_probe
-from ..types.spelling import split_arguments, split_list
+from ..types.spelling import split_arguments, split_list, template_parameters
 from .call_probes import chosen, template_probe
 from .members import CONSTRUCTOR, Bodies
 
@@ -52,16 +52,18 @@ class Resolved:
     arguments: str = ""
 
 
-def resolve(context: Context, bodies: Bodies) -> list[Resolved]:
-    """What each rule names. Raises `BuildError` for one that names nothing."""
-    rules = [rule for rule in context.request.rules if isinstance(rule, Instantiate)]
-    if rules and not context.is_cpp:
-        raise BuildError(f"{rules[0]!r}: C has no templates", hint='Pass language="c++".')
+def resolve(
+    context: Context, bodies: Bodies, rules: Sequence[Instantiate], calls: Sequence[Instantiate]
+) -> list[Resolved]:
+    """What each rule names. Raises `BuildError` for one that names nothing.
+
+    A function may be given only its first arguments, where one of `calls` deduces the rest.
+    """
     requests = list(map(Request.of, rules))
     texts = [text for request in requests for text in (request.rule.template, request.scope)]
     answers = context.frontend.probe([typedef_probe(text, i) for i, text in enumerate(texts)])
     found: list[Resolved] = []
-    calls: list[tuple[Request, Resolved, list[str]]] = []
+    tried: list[tuple[Request, Resolved, list[str], bool]] = []
     for request, whole, scope in zip(requests, answers[::2], answers[1::2], strict=True):
         owner = _class_in(scope)
         templates = list(_function_templates(context, bodies, request, owner))
@@ -76,18 +78,30 @@ def resolve(context: Context, bodies: Bodies) -> list[Resolved]:
         labels = (f"{len(found)}_{i}" for i in range(len(templates)))
         is_safe = bool(typedef_probe(request.arguments, 0))
         probes = [template_probe(context, t, key, arguments, next(labels)) for t in templates]
-        calls.append((request, found[-1], probes if is_safe else []))
-    results = iter(context.frontend.probe([text for _, _, probes in calls for text in probes]))
-    for request, resolved, probes in calls:
+        is_partial = any(len(template_parameters(t)) > len(arguments) for t in templates) and (
+            bool(context.request.host)
+            or any(each.template.startswith(f"{request.rule.template}(") for each in calls)
+        )
+        tried.append((request, found[-1], probes if is_safe else [], is_partial))
+    results = iter(context.frontend.probe([text for each in tried for text in each[2]]))
+    for request, resolved, probes, is_partial in tried:
         answers = [next(results) for _ in probes]
         resolved.functions = list(filter(None, map(chosen, answers)))
-        if not resolved.functions:
+        if not resolved.functions and not (is_partial and _are_arguments(context, request)):
             cause = next((answer.error for answer in answers if answer.error), "no overload fits")
             raise BuildError(
                 f"{request.rule!r}: {request.name} cannot take {request.arguments}: {cause}",
                 hint="Give every template argument that has no default, as C++ would spell it.",
             )
     return found
+
+
+def _are_arguments(context: Context, request: Request) -> bool:
+    """Whether each is a type or a value."""
+    parts = enumerate(split_list(request.arguments[1:-1]))
+    probes = [f"typedef __typeof__({part}) ferrule_{number};" for number, part in parts]
+    is_safe = bool(typedef_probe(request.arguments, 0))
+    return is_safe and not any(answer.error for answer in context.frontend.probe(probes))
 
 
 def _class_in(answer: Answer) -> CType | None:

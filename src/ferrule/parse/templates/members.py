@@ -155,13 +155,15 @@ class Bodies:
                     pending += [base for base, _ in self._bodies[key].bases]
             # A specialization is chosen only on instantiation, so that takes a round of its own.
             fresh = {key: each for key, each in hidden.items() if each.definition() is None}
-            pending += self._instantiate(fresh)
+            pending += self.definitions(fresh).values()
             if not fresh:
                 pending += self._look_into(hidden)
             else:
                 pending += [each for key, each in hidden.items() if key not in fresh]
 
-    def _instantiate(self, cursors: dict[str, Cursor]) -> Iterator[Cursor]:
+    def definitions(self, cursors: dict[str, Cursor]) -> dict[str, Cursor]:
+        """Instantiates these classes, and leaves out those for which that fails."""
+        found = {}
         probes = [
             f'typedef {key} ferrule_{i}; static_assert(sizeof(ferrule_{i}) > 0, "");'
             for i, key in enumerate(cursors)
@@ -173,7 +175,8 @@ class Bodies:
             if made is None or answer.error or self._context.names.tag(made).key != key:
                 self._bodies[key] = Body(cursor, error=answer.error or "it has no definition")
             else:
-                yield made
+                found[key] = made
+        return found
 
     def _look_into(self, cursors: dict[str, Cursor]) -> Iterator[Cursor]:
         plans = [_InstanceProbe(self._context, c, i) for i, c in enumerate(cursors.values())]

@@ -1,19 +1,21 @@
 """Finds the classes that a rule's type, such as `lib::Maybe<T>`, stands for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ...model import Fit, TemplateArgument, Type
 from ...rules import Array, Convert
 from ..clang.kinds import ALIASES, RECORDS, TAGS, Kind, TypeKind
 from ..clang.libclang import CType, Cursor
+from ..clang.tokens import TYPE_WORDS
 from ..context import Context
 from .in_rules import typedef_probe
 from .naming import join
 from .spelling import spell, spell_argument, split_arguments, split_list, template_parameters
 
 _LETTER = re.compile(r"(?<![\w:])[A-Z][\d_]?(?![\w:])")
+_BARE_NAME = re.compile(r"(?<![\w.:\"])(?<!->)(?!self\b|[A-Z][\d_]?\b)[A-Za-z_]\w*(?![\w(<:\"])")
 _Bindings = dict[str, TemplateArgument]
 
 
@@ -46,6 +48,16 @@ class Patterns:
 
     def names(self, cursor: Cursor) -> bool:
         return bool(self._matches(cursor))
+
+    def may_read_fields(self, cursor: Cursor) -> bool:
+        """Whether the class's rule has a name with no `self.`, which only its fields explain."""
+        for rule, _ in self._matches(cursor):
+            texts = (
+                [rule.get] if isinstance(rule, Convert) else [rule.data, rule.shape, rule.strides]
+            )
+            if {*_BARE_NAME.findall(" ".join(map(_as_text, texts)))} - TYPE_WORDS:
+                return True
+        return False
 
     def known(self) -> frozenset[str]:
         """The rules' types that exist, whether or not the library uses an instance."""
@@ -173,6 +185,10 @@ class Patterns:
         text = parameters and spell_argument(owner, place, parameters[0])
         own = TemplateArgument(pattern.text, text or str(value), is_type=False)
         return bound.setdefault(own.name, own) == own
+
+
+def _as_text(expression: str | Sequence[str | int] | None) -> str:
+    return expression if isinstance(expression, str) else " ".join(map(str, expression or ()))
 
 
 def _via_probe(via: str, bound: _Bindings, number: int) -> str:

@@ -97,10 +97,10 @@ def split_arguments(name: str) -> tuple[str, str]:
     """Split `a<b>::c<d>` into `a<b>::c` and `<d>`."""
     depth = 0
     if name.endswith(">"):
-        for position in range(len(name) - 1, -1, -1):
-            depth += {">": 1, "<": -1}.get(name[position], 0)
+        for bracket in reversed(list(re.finditer("[<>]", name))):
+            depth += 1 if bracket[0] == ">" else -1
             if depth == 0:
-                return name[:position].rstrip(), name[position:]
+                return name[: bracket.start()].rstrip(), name[bracket.start() :]
     return name, ""
 
 

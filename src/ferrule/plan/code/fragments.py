@@ -36,6 +36,8 @@ class Invoker(Fragment):
 
     bodies: Sequence[Body]
     """The last is for any other count too."""
+    function: Function | None = None
+    """The declaration that it wraps."""
     inside: RecordType | None = None
     """A class whose protected members the bodies use."""
     defines_inline: str | None = None

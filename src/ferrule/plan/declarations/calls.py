@@ -28,6 +28,8 @@ class Call:
     """By default, a plain call of the function."""
     object_index: int | None = None
     """The parameter of a free function that is `self` in Python."""
+    manner: str = ""
+    """Tells apart two wrappers for one signature, of which the compiler may refuse the first."""
 
     def expression(self, arguments: Sequence[Expression]) -> Expression:
         if self.composer:
@@ -63,10 +65,11 @@ def invoker(
     is_plain = function.kind == "function" and not function.is_macro and not call.variant
     needs_body = not context.is_cpp and function.definition == "inline" and is_plain
     return Invoker(
-        name=symbol("call", call_key(context, function, call.variant)),
+        name=symbol("call", call_key(context, function, call.variant + call.manner)),
         location=function.location,
         hidden_macros=() if function.is_macro else context.hidden_macros(function.name),
         bodies=[Body(n, call.expression(loads[:n]), signature.result.passing) for n in counts],
+        function=function,
         inside=model.RecordType(function.parent) if function.access != "public" else None,
         defines_inline=function.name if needs_body else None,
     )

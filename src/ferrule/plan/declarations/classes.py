@@ -31,6 +31,10 @@ def plan_structure(context: Context, record: Record, plan: ClassPlan) -> None:
     is_opaque = bool(context.rules.take(Opaque, names))
     if record.own:
         context.bound("type", record)
+    if record.pending and not (is_opaque or plan.mixins or plan.handle):
+        plan.flags.add(ClassFlag.PENDING)
+        if record.unused and not context.rules.name_exactly(names):
+            return
     if not record.complete:
         return
     flags = {

@@ -11,6 +11,11 @@ def add_explanations(context: Context) -> None:
     """Only a name that nothing else has taken gets one, so this comes last."""
     for declaration, reason in context.refusals:
         _offer(context, declaration, reason, Is.SKIPPED)
+    for key, plan in context.classes.items():
+        record = context.api.records[key]
+        for name, reason in () if plan.imported else record.hiding_types:
+            member = Declaration(name=name, parent=key, location=record.location)
+            _offer(context, member, reason, Is.SKIPPED)
     # A module that explains a missing name loses CPython's quickest way to find the others. That
     # is too much to pay for an export macro or the like, which nobody would try to read.
     taken = context.scopes.module.attributes
@@ -27,13 +32,25 @@ def add_explanations(context: Context) -> None:
 
 def _offer(context: Context, declaration: Declaration, reason: str, kind: Is) -> None:
     name, parent = python_name(declaration.name), declaration.parent
-    is_constructor = isinstance(declaration, Function) and declaration.kind == "constructor"
-    if not name.isidentifier() or is_constructor or context.is_homeless(parent):
+    if (
+        not name.isidentifier()
+        or _is_constructor(context, declaration)
+        or context.is_homeless(parent)
+    ):
         return
     if kind == Is.EXPLANATION and (name.startswith("__") or not context.scopes.exists(parent)):
         return
     message = f"{declaration.name} is not bound: {reason}"
     context.scopes.offer(parent, name, Attribute(kind=kind, entry=message))
+
+
+def _is_constructor(context: Context, declaration: Declaration) -> bool:
+    """It has its class's name, which may be that of a base's method."""
+    if isinstance(declaration, Function):
+        return declaration.kind == "constructor"
+    record = context.api.records.get(declaration.parent)
+    is_template = isinstance(declaration, Omission) and declaration.kind == "template"
+    return is_template and record is not None and record.name == declaration.name
 
 
 def _is_syntax(declaration: Declaration) -> bool:

@@ -14,6 +14,7 @@ from ..rules.ownership.lifetimes import has_unowned_result
 from . import operators
 from .calls import Call, call_key, with_types
 from .signatures import plan_signature
+from .wrappers import noting_wrapper
 
 
 def bind_function(context: Context, function: Function) -> None:
@@ -22,8 +23,9 @@ def bind_function(context: Context, function: Function) -> None:
     if context.is_left_out(kind, function):
         return
     try:
-        confirm(context, function)
-        signature = _bind(context, function)
+        with noting_wrapper(context, function):
+            confirm(context, function)
+            signature = _bind(context, function)
     except Unbindable as reason:
         if not function.deleted:
             context.skipped(kind, function, str(reason))

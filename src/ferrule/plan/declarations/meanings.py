@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ... import model
-from ...model import Function, Omission
+from ...model import Function, Omission, Template
 from ...model.spelling import referent
 from ...rules import Skip
 from ..abi import ClassFlag
@@ -27,10 +27,13 @@ def mark_meanings(context: Context) -> None:
     if not context.is_cpp:
         return
     api = context.api
-    declared: dict[str, list[Function | Omission]] = defaultdict(list)
+    declared: dict[str, list[Function | Omission | Template]] = defaultdict(list)
     for omission in api.omissions:
         if omission.kind in ("method", "template"):
             declared[omission.parent].append(omission)
+    for template in api.templates:
+        if _BY_NAME.get(template.name) == ClassFlag.OWN_ARITHMETIC:
+            declared[template.parent].append(template)
     for function in api.functions:
         if function.name.startswith("operator"):
             for parameter in function.type.parameters:
@@ -51,7 +54,7 @@ def mark_meanings(context: Context) -> None:
             plan.flags.add(ClassFlag.OWN_INDEX)
 
 
-def _meanings(declaration: Function | Omission, plan: ClassPlan) -> Iterator[ClassFlag]:
+def _meanings(declaration: Function | Omission | Template, plan: ClassPlan) -> Iterator[ClassFlag]:
     name = declaration.name
     function = declaration if isinstance(declaration, Function) else None
     if function and (function.deleted or function.kind in ("static", "constructor")):

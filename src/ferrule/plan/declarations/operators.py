@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ... import model
-from ...model import Function, Parameter
+from ...model import Function, Parameter, Template
 from ...model.spelling import STD_STRING, is_c_string, is_std_string, referent, unqualified
 from ...model.standard import Family
 from ..code.expressions import (
@@ -77,8 +77,8 @@ def methods(context: Context, function: Function) -> list[Method]:
         operands.insert(0, model.RecordType(function.parent))
     if not operands:
         raise Unbindable("Python has no form for this operator")
-    if mark == "<<" and _is_stream(operands[0]) and (key := _class_of(operands[1])):
-        return [Method(key, _as_str(function))]
+    if mark == "<<" and is_stream(operands[0]) and (key := _class_of(operands[1])):
+        return [Method(key, printing_call(function))]
     if on_enum := _for_enum(context, function, mark, operands):
         return [on_enum]
     found = list(_for_left_operand(context, function, mark, operands))
@@ -88,6 +88,28 @@ def methods(context: Context, function: Function) -> list[Method]:
     if not found:
         raise Unbindable("Python has no form for this operator")
     return found
+
+
+def special_names(template: Template) -> list[str]:
+    """The methods through which Python reaches an operator that is made on demand."""
+    mark = template.name.removeprefix("operator").strip()
+    if mark == "[]":
+        return ["__getitem__", "__setitem__"]
+    if mark in ("()", "="):
+        return [_BINARY_METHODS[mark]]
+    if template.operand == "only":
+        return [_UNARY[mark]] if mark in _UNARY else []
+    is_left = template.operand == "left"
+    if mark in _ARITHMETIC:
+        printing = ["__str__"] * (mark == "<<" and not is_left)
+        return [f"__{'' if is_left else 'r'}{_ARITHMETIC[mark]}__", *printing]
+    if mark in _COMPARISONS and is_left:
+        return [f"__{_COMPARISONS[mark]}__"]
+    return [f"__i{_ARITHMETIC[mark[:-1]]}__"] if is_left and is_compound(mark) else []
+
+
+def is_compound(mark: str) -> bool:
+    return mark.endswith("=") and mark[:-1] in _ARITHMETIC
 
 
 def _can_extend(context: Context, key: str) -> bool:
@@ -101,7 +123,7 @@ def _class_of(type: model.Type) -> str | None:
     return type.key if isinstance(type, model.RecordType) else None
 
 
-def _is_stream(type: model.Type) -> bool:
+def is_stream(type: model.Type) -> bool:
     return (tag_key(type) or "").replace("__1::", "").startswith("std::basic_ostream<char")
 
 
@@ -131,7 +153,7 @@ def _for_left_operand(
     elif mark == "<=>":
         for each in ("<", "<=", ">", ">="):
             yield Method(owner, _comparison(call, each, partial(Operation, each)), is_binary=True)
-    elif mark.endswith("=") and mark[:-1] in _ARITHMETIC:
+    elif is_compound(mark):
         name = f"__i{_ARITHMETIC[mark[:-1]]}__"
         yield Method(owner, replace(call, name=name), is_binary=True, returns_self=True)
 
@@ -166,7 +188,7 @@ def _for_right_operand(
     function: Function, mark: str, operands: Sequence[model.Type]
 ) -> list[Method]:
     owner = _class_of(operands[1])
-    if owner is None or _is_stream(operands[0]):
+    if owner is None or is_stream(operands[0]):
         return []
     if mark in _ARITHMETIC:
         name = f"__r{_ARITHMETIC[mark]}__"
@@ -257,10 +279,9 @@ def _checked(context: Context, subscript: Function, call: Call) -> Call:
         return call.expression([container, checked, *rest])
 
     function = replace(call.function, type=replace(call.function.type, noexcept=False))
-    variant = f"{call.variant} checked"
-    if symbol("call", call_key(context, function, variant)) in context.failures:
+    if symbol("call", call_key(context, function, f"{call.variant} checked")) in context.failures:
         return call
-    return replace(call, function=function, variant=variant, composer=compose)
+    return replace(call, function=function, manner=" checked", composer=compose)
 
 
 def _as_tuple(
@@ -273,7 +294,7 @@ def _as_tuple(
     return (Parameter("key", type),), unpacked
 
 
-def _as_str(function: Function) -> Call:
+def printing_call(function: Function) -> Call:
     printing = with_types(function, function.type.parameters[1:], STD_STRING)
     return Call(printing, "__str__", " as str", lambda a: Printed(function, a[0]), object_index=0)
 

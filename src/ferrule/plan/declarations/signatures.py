@@ -226,6 +226,9 @@ def _arguments(pending: PendingSignature, call: Call) -> list[Expression]:
         if index >= first:
             declared = function.type.parameters[index - first].type
             is_cast = referent(declared) != referent(pending.types[index])
+            # A macro computes in the type that it is given, which is what its Cast rule is for.
+            if function.is_macro and isinstance(declared, model.Integer):
+                is_cast &= not isinstance(pending.types[index], model.Integer)
             is_untyped = function.is_macro or function.type.variadic
             needs_cast = is_untyped and not context.is_cpp and isinstance(declared, model.Pointer)
             if (is_cast and index != call.object_index) or needs_cast:

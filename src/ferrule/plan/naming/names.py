@@ -3,6 +3,7 @@
 import keyword
 import re
 from collections.abc import Container, Iterable, Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from types import ModuleType
 
@@ -61,6 +62,7 @@ def instance_name(name: str, template_arguments: str) -> str:
     return "_".join([name, *_WORD.findall(text)])
 
 
+@lru_cache(1 << 15)  # Each round of a build plans the same declarations again.
 def symbol(kind: str, key: str) -> str:
     """A C identifier that depends on nothing but its arguments, so it survives a new plan."""
     if _WORD.fullmatch(key):

@@ -8,8 +8,8 @@ from dataclasses import dataclass, fields
 from typing import Generic, TypeAlias, TypeVar, cast
 
 from ...errors import BuildError
-from ...patterns import is_glob, listed, matcher
-from ...rules import Rule, Use
+from ...patterns import is_glob, listed, matcher, matches
+from ...rules import Raises, Rule, Use
 from ..naming.names import is_python_name
 
 R = TypeVar("R", bound=Rule, covariant=True)
@@ -54,6 +54,9 @@ class Rulebook:
         self._parts: set[tuple[type[Rule], str]] = set()
         self.callback_types: set[str] = set()
         """Every name by which a rule could have found one."""
+        self.excluded: set[str] = set()
+        """The names of the functions that a `Raises` rule has left alone."""
+        self._own = own
         required = set(own)
         for rule in self.rules:
             if (name := getattr(rule, "name", None)) and not is_python_name(name):
@@ -79,6 +82,12 @@ class Rulebook:
             if any(glob.match(name) for name in names):
                 found.append(match)
         return cast(list[Match[R]], found)
+
+    def name_exactly(self, names: Collection[str]) -> bool:
+        """Whether any rule has one of these names, and not just a glob that fits."""
+        return any(
+            (kind, part, name) in self._exact for kind, part in self._parts for name in names
+        )
 
     def take(self, kind: type[R], names: Collection[str]) -> list[R]:
         """As `find`, for rules that naming something is enough to satisfy."""
@@ -110,6 +119,11 @@ class Rulebook:
                 names = [name for source in known[match.noun] for name in source()]
                 missing = f'no {match.noun} "{match.pattern}" in the bound headers.'
                 self.fail(match.rule, missing + did_you_mean(match.pattern, names))
+        for rule in (each for each in self._own if isinstance(each, Raises) and each.exclude):
+            names = [*functions(), *self.excluded]
+            for pattern in (each for each in listed(rule.exclude) if not matches(each, names)):
+                missing = f'no function "{pattern}" to exclude in the bound headers.'
+                self.fail(rule, missing + did_you_mean(pattern, names))
         if self._errors:
             raise BuildError(
                 "\n".join(dict.fromkeys(self._errors)),

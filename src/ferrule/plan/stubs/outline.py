@@ -19,7 +19,19 @@ from ..bindings import (
     VariablePlan,
 )
 from ..naming.names import unique
-from .annotations import CALLABLE, ELLIPSIS, NONE, POINTER, Annotation, Home, Name, Word, own, union
+from .annotations import (
+    ANY,
+    CALLABLE,
+    ELLIPSIS,
+    NONE,
+    POINTER,
+    Annotation,
+    Home,
+    Name,
+    Word,
+    own,
+    union,
+)
 from .forms import element_forms, field_annotations
 
 _LIBERTIES = {
@@ -105,6 +117,8 @@ def _attribute(scope: Scope, name: str, attribute: Attribute) -> Iterator[Member
         yield from _property(name, entry)
     elif isinstance(entry, str):
         yield Variable(name, CALLABLE[ELLIPSIS, _typing("NoReturn")], entry)
+    elif isinstance(entry, FunctionPlan) and not entry.overloads:
+        yield Variable(name, ANY, entry.doc)  # Only the compiler can tell what a template gives.
     elif isinstance(entry, FunctionPlan):
         is_static = bool(scope.qualname) and not entry.is_method
         yield from _overloads(name, entry.forms, entry.is_method, is_static)

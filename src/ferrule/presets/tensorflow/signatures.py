@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..wording import signature_repr, spell
 from . import _native as c
 from . import threads
 from .dtypes import STRING, DType, data_type, numpy_dtype
@@ -42,7 +43,7 @@ class TensorSpec:
 
     def __str__(self) -> str:
         sizes = ["..."] if self.shape is None else ["?" if n is None else n for n in self.shape]
-        return f"{self.name}: {_spell(self.dtype)}[{', '.join(map(str, sizes))}]"
+        return f"{self.name}: {spell(self.dtype)}[{', '.join(map(str, sizes))}]"
 
 
 @dataclass(slots=True)
@@ -76,8 +77,7 @@ class Signature:
         self._defaults = {entry.key: parse_tensor(entry.value) for entry in definition.defaults}
 
     def __repr__(self) -> str:
-        inputs, outputs = (", ".join(map(str, s.values())) for s in (self.inputs, self.outputs))
-        return f"<Signature {self.name}({inputs}) -> ({outputs})>"
+        return signature_repr(self.name, self.inputs, self.outputs)
 
     def __call__(self, /, **inputs: Any) -> dict[str, Array]:
         """Run the model. Other threads run meanwhile, and may call it too."""
@@ -156,7 +156,7 @@ def _converted(value: Any, dtype: DType | None) -> Array:
 
 
 def _wrong_type(spec: TensorSpec, given: DType | None) -> TypeError:
-    return TypeError(f"the dtype must be {_spell(spec.dtype)}, not {_spell(given)}")
+    return TypeError(f"the dtype must be {spell(spec.dtype)}, not {spell(given)}")
 
 
 def _check_shape(spec: TensorSpec, shape: tuple[int, ...]) -> None:
@@ -169,10 +169,6 @@ def _check_shape(spec: TensorSpec, shape: tuple[int, ...]) -> None:
         else:
             return
     raise ValueError(f"the shape must be {spec.shape}, not {shape}")
-
-
-def _spell(dtype: DType | None) -> str:
-    return "opaque" if dtype is None else "string" if dtype.kind in "OSUT" else str(dtype)
 
 
 def _specs(ports: Mapping[str, _Port]) -> Mapping[str, TensorSpec]:

@@ -7,6 +7,8 @@ import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
 
+from ..wording import spell
+
 Array: TypeAlias = NDArray[Any]
 DType: TypeAlias = np.dtype[Any]
 Shape: TypeAlias = tuple[int, ...]
@@ -31,11 +33,6 @@ PACKED_BITS = {"INT2": 2, "INT4": 4, "UINT4": 4}
 """Types with several elements in a byte, the first in its low bits. An array has one in each."""
 
 FLOAT8 = (DTYPES["FLOAT8E4M3FN"], DTYPES["FLOAT8E5M2"])
-
-
-def spell(dtype: DType | None) -> str:
-    """A dtype's name in messages."""
-    return "opaque" if dtype is None else "string" if dtype.kind in "OSUT" else str(dtype)
 
 
 def to_array(value: Any, dtype: DType, subject: str) -> Array:

@@ -11,8 +11,9 @@ from flatbuffers import flexbuffers
 
 from ferrule import IntPointer
 
+from ..wording import spell
 from . import _native as c
-from .arrays import STRING, Array, is_same_kind, spell, to_array
+from .arrays import STRING, Array, is_same_kind, to_array
 from .graph import Graph, Node, Tensor, check
 
 

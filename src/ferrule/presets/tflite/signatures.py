@@ -9,6 +9,7 @@ from numpy import ndarray
 
 from ferrule import NativeError
 
+from ..wording import signature_repr
 from . import _native as c
 from .arrays import STRING, Array, Shape, to_array
 from .runner import Runner, Slot
@@ -34,8 +35,7 @@ class Signature:
         self._opaque = [name for name, slot in self._feeds + self._fetches if slot.dtype is None]
 
     def __repr__(self) -> str:
-        inputs, outputs = (", ".join(map(str, s.values())) for s in (self.inputs, self.outputs))
-        return f"<Signature {self.name}({inputs}) -> ({outputs})>"
+        return signature_repr(self.name, self.inputs, self.outputs)
 
     def __call__(self, /, **inputs: Any) -> dict[str, Array]:
         """Run the model. Other threads run meanwhile, and calls to one model take turns."""

@@ -7,7 +7,8 @@ from typing import Any, TypeAlias
 
 from ai_edge_litert import schema_py_generated as schema
 
-from .arrays import DTYPES, PACKED_BITS, Array, DType, Shape, spell
+from ..wording import spell
+from .arrays import DTYPES, PACKED_BITS, Array, DType, Shape
 
 Reader: TypeAlias = Callable[[int], Array]
 

@@ -12,6 +12,15 @@ PyObject *function_builtin(FerruleFunction *function, Module *module); /* free o
 PyObject *function_skipped(const char *name, const char *reason, Module *module);
 int functions_ready(void);
 
+/* ---- template.c ---- */
+/* What takes brackets as well as calls. Steals `plain`, the function as it would otherwise be. */
+PyObject *template_new(FerruleFunction *function, PyObject *plain, bool is_member);
+int templates_ready(PyObject *module);
+
+static inline Module *module_of_template(const FerruleFunction *function) {
+    return (*function->module)->runtime;
+}
+
 /* ---- overload.c ---- */
 /* The best overload. NULL with no exception when none matches and `explain` is false. */
 Prepared *overload_choose(FerruleFunction *function, PyObject *self, PyObject *const *args,

@@ -26,27 +26,35 @@ int functions_ready(void) {
 }
 
 static bool is_overloaded(const FerruleFunction *function) {
-    return function->count > 1 || (function->flags & FERRULE_OPERATOR);
+    return function->count > 1 || (function->flags & (FERRULE_OPERATOR | FERRULE_OPEN));
 }
 
 static PyObject *first_entry(PyObject *self, PyObject *const *args, Py_ssize_t count,
                              PyObject *names, FerruleFunction *function);
 
+static FerruleEntry entry_of(const FerruleFunction *function) {
+    return is_overloaded(function) ? overload_entry : ((Prepared *)function->runtime)->path->entry;
+}
+
+/* Without a GIL, every call still comes through first_entry() or first_builtin(), for the lock. */
 static int settle(FerruleFunction *function) {
-    if (function->entry != first_entry) return 0;
-    if (is_overloaded(function)) {
-        if (overloads_prepare(function) < 0) return -1;
-        function->entry = overload_entry;
-        return 0;
+    if (function->runtime) return 0;
+    if (is_overloaded(function)) overloads_prepare(function);
+    else {
+        Prepared *prepared = prepare(function->overloads[0]);
+        /* The path is known only once there is a wrapper. */
+        if (prepared && is_waiting(prepared) && wrapper_fetch(prepared) < 0) return -1;
+        function->runtime = prepared;
     }
-    Prepared *prepared = function->runtime = prepare(function->overloads[0]);
-    if (prepared) function->entry = prepared->path->entry;
-    return prepared ? 0 : -1;
+    if (!function->runtime) return -1;
+    if (!FREE_THREADED) function->entry = entry_of(function);
+    return 0;
 }
 
 static PyObject *first_entry(PyObject *self, PyObject *const *args, Py_ssize_t count,
                              PyObject *names, FerruleFunction *function) {
-    return settle(function) < 0 ? NULL : function->entry(self, args, count, names, function);
+    HOLD_LOCK;
+    return settle(function) < 0 ? NULL : entry_of(function)(self, args, count, names, function);
 }
 
 void function_install(FerruleFunction *function) {
@@ -55,11 +63,12 @@ void function_install(FerruleFunction *function) {
 
 static PyObject *first_builtin(PyObject *object, PyObject *const *args, Py_ssize_t count,
                                PyObject *names) {
+    HOLD_LOCK;
     Builtin *self = fields_of(object);
     if (settle(self->function) < 0) return NULL;
     self->prepared = is_overloaded(self->function) ? NULL : self->function->runtime;
     FerruleMethod method = self->prepared ? self->prepared->path->builtin : overloaded_builtin;
-    if (!overrun) self->definition.ml_meth = AS_METHOD(method);
+    if (!overrun && !FREE_THREADED) self->definition.ml_meth = AS_METHOD(method);
     return method((PyObject *)self, args, count, names);
 }
 

@@ -55,22 +55,143 @@ static bool reads_none_as_text(const Prepared *prepared) {
 /* As in C++, `Class.f(x)` means a static `f` if one takes `x`, and only otherwise `x.f()`. */
 enum { RANK_UNBOUND = RANK_FAILS / 2 };
 
-Prepared *overload_choose(FerruleFunction *function, PyObject *self, PyObject *const *args,
-                          Py_ssize_t count, PyObject *names, bool explain) {
-    if (function->count == 1 && explain) return prepare(function->overloads[0]);
-    Prepared *best = NULL;
-    int best_rank = RANK_NONE;
+typedef struct Ranked {
+    Prepared *prepared;
+    int rank;
+} Ranked;
+
+/* An overload whose wrapper does not compile gives way, as if it had never been bound. */
+static int rank_all(FerruleFunction *function, PyObject *self, PyObject *const *args,
+                    Py_ssize_t count, PyObject *names, Ranked *best, Ranked *refused) {
     bool compares_to_none = (function->flags & FERRULE_OPERATOR) && count && args[0] == Py_None;
-    for (int i = 0; i < function->count && best_rank > RANK_EXACT; i++) {
+    *best = *refused = (Ranked){NULL, RANK_NONE};
+    for (int i = 0; i < function->count && best->rank > RANK_EXACT; i++) {
         Prepared *prepared = prepare(function->overloads[i]);
-        if (!prepared) return NULL;
+        if (!prepared) return -1;
         int rank = rank_of(prepared, self, args, count, names, true);
         if (!self && prepared->self_index >= 0) rank += RANK_UNBOUND;
-        if (compares_to_none && rank < best_rank && reads_none_as_text(prepared)) continue;
-        if (rank < best_rank) best = prepared, best_rank = rank;
+        if (compares_to_none && rank < best->rank && reads_none_as_text(prepared)) continue;
+        Ranked *rival = prepared->refusal ? refused : best;
+        if (rank < rival->rank) *rival = (Ranked){prepared, rank};
     }
-    if (!best && explain) explain_mismatch(function, args, count, names);
-    return best;
+    return 0;
+}
+
+/* Each of these asks for what a pending class lacks, and gives 1 if any class has got it. */
+static int complete_elements(const FerruleType *type) {
+    if (type->flags & FERRULE_REFERENCE) type = type->target;
+    if (type->kind == FERRULE_RECORD) return record_complete_unasked(class_of(type));
+    int result = 0;
+    for (int i = 0; result >= 0 && type->kind == FERRULE_STANDARD && i < type->count; i++)
+        result |= complete_elements(type->arguments[i]);
+    return result;
+}
+
+/* A parameter's class has no constructor yet that could convert an argument. */
+static int complete_parameters(FerruleFunction *function, PyObject *self, PyObject *const *args,
+                               Py_ssize_t count, PyObject *names) {
+    int result = 0;
+    for (int i = 0; result >= 0 && i < function->count; i++) {
+        const FerruleSignature *signature = function->overloads[i];
+        Prepared *prepared = prepare(function->overloads[i]);
+        PyObject *objects[signature->count + 1];
+        if (!prepared) return -1;
+        if (arguments_match(prepared, self, args, count, names, objects, false) < 0) continue;
+        for (int j = 0; result >= 0 && j < signature->count; j++) {
+            const FerruleType *type = signature->parameters[j].type;
+            if (type->flags & FERRULE_REFERENCE) type = type->target;
+            if (objects[j] && !is_pointer(objects[j]))
+                result |= type->kind == FERRULE_RECORD ? record_complete(class_of(type))
+                                                       : complete_elements(type);
+        }
+    }
+    return result;
+}
+
+/* An argument's class has neither its bases nor its conversions yet. */
+static int complete_arguments(PyObject *const *args, Py_ssize_t count, int depth) {
+    enum { DEEPEST = 4 }; /* a list may hold itself */
+    int result = 0;
+    for (Py_ssize_t i = 0; result >= 0 && i < count; i++) {
+        if (is_pointer(args[i])) {
+            result |= record_complete_unasked(((Pointer *)args[i])->item->record);
+        } else if (depth < DEEPEST && (PyList_CheckExact(args[i]) || PyTuple_CheckExact(args[i]))) {
+            PyObject *items = PySequence_Tuple(args[i]);
+            if (!items) return -1;
+            result |= complete_arguments(PySequence_Fast_ITEMS(items), Py_SIZE(items), depth + 1);
+            Py_DECREF(items);
+        }
+    }
+    return result;
+}
+
+/* An argument that goes as something else, such as `void *`, may have a base that fits better. */
+static int complete_converted(Prepared *prepared, PyObject *self, PyObject *const *args,
+                              Py_ssize_t count, PyObject *names) {
+    const FerruleSignature *signature = prepared->signature;
+    PyObject *objects[signature->count + 1];
+    if (arguments_match(prepared, self, args, count, names, objects, false) < 0) return 0;
+    int result = 0;
+    for (int i = 0; result >= 0 && i < signature->count; i++) {
+        if (!objects[i] || !is_pointer(objects[i])) continue;
+        Class *record = ((Pointer *)objects[i])->item->record;
+        const FerruleType *type = signature->parameters[i].type;
+        if (type->kind == FERRULE_POINTER) type = type->target;
+        if (type->kind != FERRULE_RECORD || class_of(type) != record)
+            result |= record_complete_unasked(record);
+    }
+    return result;
+}
+
+/* C++ may find an instance that Python then refuses, as for `x == 0.5` with an integer. */
+static bool takes(Prepared *instance, PyObject *self, PyObject *const *args, Py_ssize_t count,
+                  PyObject *names) {
+    return instance && rank_of(instance, self, args, count, names, true) < RANK_NONE;
+}
+
+static bool is_equality(const FerruleFunction *function) {
+    return !strcmp(function->name, "__eq__") || !strcmp(function->name, "__ne__");
+}
+
+Prepared *overload_choose(FerruleFunction *function, PyObject *self, PyObject *const *args,
+                          Py_ssize_t count, PyObject *names, bool explain) {
+    bool is_open = function->flags & FERRULE_OPEN, is_sole = function->count == 1 && explain;
+    if (is_sole && !is_open) return prepare(function->overloads[0]);
+    if (UNLIKELY(function->flags & FERRULE_HAS_CALLS)) {
+        Prepared *ready = instance_ready_for(function, self, args, count, names);
+        if (takes(ready, self, args, count, names) || PyErr_Occurred()) return ready;
+    }
+    Ranked best, refused;
+    do {
+        if (rank_all(function, self, args, count, names, &best, &refused) < 0) return NULL;
+        if (best.rank > RANK_EXACT && best.rank < RANK_FAILS && function->count > 1) {
+            int completed = complete_converted(best.prepared, self, args, count, names);
+            if (completed < 0) return NULL;
+            if (completed) return overload_choose(function, self, args, count, names, explain);
+        }
+        if (best.rank < RANK_FAILS && is_waiting(best.prepared) && wrapper_fetch(best.prepared) < 0)
+            return NULL;
+    } while (best.prepared && best.prepared->refusal);
+    if (best.rank < RANK_FAILS) return best.prepared;
+    PyObject *reason = NULL;
+    Prepared *made = is_open ? instance_for(function, self, args, count, names, &reason) : NULL;
+    if (takes(made, self, args, count, names) || PyErr_Occurred()) return made;
+    if (refused.rank < RANK_FAILS) return Py_XDECREF(reason), refused.prepared; /* which raises */
+    if (!made && best.prepared) return Py_XDECREF(reason), best.prepared;
+    int completed = complete_arguments(args, count + (names ? PyTuple_GET_SIZE(names) : 0), 0);
+    if (!completed && explain) completed = complete_parameters(function, self, args, count, names);
+    if (completed) Py_XDECREF(reason);
+    if (completed)
+        return completed < 0 ? NULL : overload_choose(function, self, args, count, names, explain);
+    if (made) return !explain && is_equality(function) ? NULL : made;
+    if (!explain) return Py_XDECREF(reason), NULL;
+    if (is_sole && !reason) return prepare(function->overloads[0]);
+    if (function->count) explain_mismatch(function, args, count, names);
+    PyObject *mismatch = reason && function->count ? error_take() : NULL;
+    if (reason)
+        error_give(python_call("ferrule.runtime.demand", "mismatch", "(NN)", reason,
+                               mismatch ? mismatch : Py_NewRef(Py_None)));
+    return NULL;
 }
 
 Prepared *overload_converting(Class *record, PyObject *object, int *rank) {
@@ -83,6 +204,7 @@ Prepared *overload_converting(Class *record, PyObject *object, int *rank) {
         if (!(constructors->overloads[i]->flags & FERRULE_IMPLICIT)) continue;
         Prepared *prepared = prepare(constructors->overloads[i]);
         if (!prepared) PyErr_Clear();
+        if (prepared && prepared->refusal) continue;
         int own = prepared ? rank_of(prepared, NULL, &object, 1, NULL, false) : RANK_NONE;
         if (own < *rank) best = prepared, *rank = own;
     }
@@ -132,6 +254,16 @@ ALWAYS_INLINE uintptr_t pointer_token(PyObject *object) {
            ((((Pointer *)object)->flags & POINTER_CONST) != 0);
 }
 
+/* It differs from the token that the object has once its class has its bases. It calls nothing,
+ * since every dispatch would then have to save registers. */
+ALWAYS_INLINE uintptr_t pending_token(PyObject *object) {
+    const PyTypeObject *meta = Py_TYPE(Py_TYPE(object));
+    while (meta && meta != &PointerMeta) meta = meta->tp_base;
+    if (!meta || !((PointerClass *)Py_TYPE(object))->bound || !((Pointer *)object)->at) return 0;
+    const Class *record = ((Pointer *)object)->item->record;
+    return record && record->pending ? pointer_token(object) | 2 : 0;
+}
+
 /* Objects with equal tokens rank equally against any type. 0 when there is no such summary. */
 ALWAYS_INLINE uintptr_t token_of(PyObject *object, Family *family) {
     PyTypeObject *type = Py_TYPE(object);
@@ -152,7 +284,8 @@ ALWAYS_INLINE uintptr_t token_of(PyObject *object, Family *family) {
     }
     *family = OF_OTHERS;
     if (type == &PyBool_Type || object == Py_None) return (uintptr_t)type;
-    return type == &PyUnicode_Type ? (uintptr_t)type | (PyUnicode_GET_LENGTH(object) == 1) : 0;
+    if (type == &PyUnicode_Type) return (uintptr_t)type | (PyUnicode_GET_LENGTH(object) == 1);
+    return pending_token(object);
 }
 
 static NEVER_INLINE PyObject *choose_and_call(PyObject *self, PyObject *const *args,
@@ -161,12 +294,16 @@ static NEVER_INLINE PyObject *choose_and_call(PyObject *self, PyObject *const *a
     bool is_operator = function->flags & FERRULE_OPERATOR;
     unsigned long shapes = shapes_ranked;
     Prepared *prepared = overload_choose(function, self, args, count, names, !is_operator);
-    if (!prepared) return PyErr_Occurred() ? NULL : Py_NewRef(Py_NotImplemented);
+    if (!prepared && PyErr_Occurred()) return NULL;
+    if (!prepared && (function->flags & FERRULE_OPEN))
+        return operator_without_instance(function, self, args, count, names);
+    if (!prepared) return Py_NewRef(Py_NotImplemented);
     if (!self && prepared->self_index >= 0) return call_general(self, args, count, names, prepared);
     Choice choice = {prepared, prepared->path->run, .self = self ? pointer_token(self) : 0,
                      .count = count};
     Family family = OF_OTHERS;
-    bool memorable = !names && count <= REMEMBERED_ARGUMENTS && shapes == shapes_ranked;
+    bool memorable = !names && count <= REMEMBERED_ARGUMENTS && shapes == shapes_ranked &&
+                     !is_waiting(prepared);
     for (Py_ssize_t i = count; memorable && i-- > 0;)
         memorable = (choice.tokens[i] = token_of(args[i], &family)) != 0;
     if (memorable) {

@@ -146,18 +146,19 @@ Prepared *prepare_now(FerruleSignature *signature) {
     self->plain = true;
     for (int i = 0; i < count; i++) study(self, i);
     checks_prepare(self);
-    self->linked = !signature->symbol || module_has_symbol(self->module, signature->symbol);
+    self->linked = !is_waiting(self) &&
+                   module_can_use(self->module, signature->symbol, signature->invoke) &&
+                   module_can_use(self->module, NULL, signature->invoke_direct);
     self->path = path_for(self);
     return signature->runtime = self;
 }
 
 int prepared_link(Prepared *self) {
     const FerruleSignature *signature = self->signature;
-    if (self->linked || (self->linked = module_has_symbol(self->module, signature->symbol)))
-        return 0;
-    raise_ferrule("MissingSymbolError",
-                  "%s is declared, but no loaded library defines the symbol %s. Check `libraries`, "
-                  "and that their version matches the headers",
-                  signature->name, signature->symbol);
-    return -1;
+    if (self->linked) return 0;
+    if (module_require(self->module, signature->symbol, signature->invoke, signature->name) < 0 ||
+        (is_waiting(self) && wrapper_fetch(self) < 0))
+        return -1;
+    if (self->refusal) return wrapper_refuse(self);
+    return module_require(self->module, NULL, signature->invoke_direct, signature->name);
 }

@@ -17,6 +17,27 @@ static inline bool is_returned(const FerruleParameter *parameter) {
            (parameter->role == FERRULE_CAPACITY && (parameter->flags & FERRULE_IN_OUT));
 }
 
+static inline bool is_waiting(const Prepared *prepared) {
+    return (prepared->signature->flags & FERRULE_DEFERRED) && !prepared->invoke &&
+           !prepared->refusal;
+}
+
+/* ---- demand.c ---- */
+int wrapper_fetch(Prepared *prepared); /* leaves it with its `invoke`, or with a `refusal` */
+int wrapper_refuse(const Prepared *prepared); /* raises that */
+/* The instance that a template makes for these arguments. Without one, and without an exception,
+ * `*reason` may be set to an error that says why. */
+Prepared *instance_for(FerruleFunction *function, PyObject *self, PyObject *const *args,
+                       Py_ssize_t count, PyObject *names, PyObject **reason);
+/* One that a rule has made for exactly these arguments. Otherwise NULL, perhaps with no exception. */
+Prepared *instance_ready_for(FerruleFunction *function, PyObject *self, PyObject *const *args,
+                             Py_ssize_t count, PyObject *names);
+PyObject *operator_without_instance(FerruleFunction *function, PyObject *self,
+                                    PyObject *const *args, Py_ssize_t count, PyObject *names);
+
+/* ---- template.c ---- */
+FerruleFunction *template_function(PyObject *object); /* NULL if it is no Template */
+
 /* ---- prepare.c ---- */
 int prepared_link(Prepared *prepared); /* MissingSymbolError */
 

@@ -39,10 +39,13 @@ ALWAYS_INLINE bool take_number(const Quick *quick, PyObject *object, FerruleValu
     return take_other_number(quick, object, value);
 }
 
+/* run_in_turn(), spelled out: gcc makes that an instruction longer here. */
 ALWAYS_INLINE bool invoke(Prepared *prepared, FerruleValue *values, int count) {
+    PyThreadState *thread = native_turn_begin();
     if (!prepared->guard) prepared->invoke(values, count);
     else if (UNLIKELY(prepared->guard(prepared->invoke, values, count)))
-        return native_raise(), false;
+        return native_turn_end(thread), native_raise(), false;
+    native_turn_end(thread);
     return true;
 }
 

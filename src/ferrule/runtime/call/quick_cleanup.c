@@ -160,6 +160,7 @@ ALWAYS_INLINE PyObject *run(PyObject *self, PyObject *const *args, Py_ssize_t co
         } else if (quick->kind < QUICK_STRING) {
             if (!take_number(quick, args[i], value)) goto general;
         } else if (!lend_address(quick, args[i], value, &next, &bytes)) {
+            if (PyErr_Occurred()) return repay(loans, next), NULL; /* a format may need compiling */
             goto general;
         } else if (quick->length != FERRULE_NONE) {
             long long length = values[1 + quick->length].as_int = bytes / quick->item->size;

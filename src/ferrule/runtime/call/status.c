@@ -57,6 +57,16 @@ static PyObject *message_of(const char *text, const char *function, long long co
                          : PyUnicode_FromFormat("%s failed with code %lld", function, code);
 }
 
+/* As in C, -1 is the same code as an unsigned type's greatest value. */
+static bool is_code(const FerruleType *type, long long value, long long code) {
+    if (value == code) return true;
+    if (type->kind == FERRULE_ENUM) type = type->target;
+    if (type->size >= 8 || (type->kind != FERRULE_SIGNED && type->kind != FERRULE_UNSIGNED))
+        return false;
+    long long range = 1LL << 8 * type->size;
+    return value < 0 ? code == value + range : value >= range / 2 && code == value - range;
+}
+
 int status_create(const FerruleStatus *status, FerruleValue *value) {
     if (ask(status->create, (FerruleValue){0}, value) < 0) return -1;
     if (!value->as_pointer) PyErr_NoMemory();
@@ -66,7 +76,7 @@ int status_create(const FerruleStatus *status, FerruleValue *value) {
 int status_finish(const FerruleStatus *status, FerruleValue value, bool check) {
     FerruleValue code, text, nothing;
     int result = check ? ask(status->code, value, &code) : 0;
-    if (check && result == 0 && code.as_int != status->ok)
+    if (check && result == 0 && !is_code(status->code->result, code.as_int, status->ok))
         result =
             ask(status->message, value, &text) < 0
                 ? -1
@@ -78,11 +88,11 @@ int status_finish(const FerruleStatus *status, FerruleValue value, bool check) {
     return result;
 }
 
-static bool succeeded(const FerruleCheck *check, FerruleValue result) {
+static bool succeeded(const FerruleCheck *check, const FerruleType *type, FerruleValue result) {
     if (check->success == FERRULE_NONNEGATIVE) return result.as_int >= 0;
     if (check->success == FERRULE_NONZERO) return result.as_int != 0;
     for (int i = 0; i < check->count; i++)
-        if (check->codes[i] == result.as_int) return true;
+        if (is_code(type, result.as_int, check->codes[i])) return true;
     return false;
 }
 
@@ -159,7 +169,8 @@ int check_result(Call *call, int error_number) {
     const FerruleCheck *check = call->prepared->signature->check;
     const FerruleExpression *condition = SINCE(2, call->prepared->module, check->condition);
     FerruleValue holds, code = {.as_int = error_number};
-    if (!condition) holds.as_int = succeeded(check, call->values[0]);
+    if (!condition)
+        holds.as_int = succeeded(check, call->prepared->signature->result, call->values[0]);
     else if (errno = error_number, outcome_evaluate(call, condition, &holds) < 0) return -1;
     if (holds.as_int) return 0;
     const char *also = NULL;

@@ -26,19 +26,24 @@ static void release(FerruleCallback *self) {
         error_give(interrupted);
     }
     PyObject *callable = self->callable;
-    self->callable = NULL;
+    __atomic_store_n(&self->callable, NULL, __ATOMIC_RELAXED);
     if (self->slot) slot_release(self->slot, callable, self->transient);
     Py_DECREF(callable);
     Py_CLEAR(self->key);
     Py_CLEAR(self->results);
 }
 
-static void binding_dealloc(FerruleCallback *self) {
+static void binding_free(void *object) {
+    FerruleCallback *self = object;
     PyObject_GC_UnTrack(self);
     release(self);
     /* A std::function counts while C++ holds it, so that a call is ready to take its error. */
     if (self->prepared && !self->slot) module_count_callbacks(self->prepared->module, -1);
     PyObject_GC_Del(self);
+}
+
+static void binding_dealloc(PyObject *self) {
+    dealloc_locked(binding_free, self);
 }
 
 static int binding_traverse(FerruleCallback *self, visitproc visit, void *arg) {
@@ -52,7 +57,7 @@ static PyTypeObject BindingType = {
     .tp_name = "ferrule._runtime.Binding",
     .tp_basicsize = sizeof(FerruleCallback),
     .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC,
-    .tp_dealloc = (destructor)binding_dealloc,
+    .tp_dealloc = binding_dealloc,
     .tp_traverse = (traverseproc)binding_traverse,
 };
 
@@ -64,6 +69,7 @@ static FerruleCallback *binding_new(const FerruleCallbackType *type, PyObject *c
     if (self && addressed && !(self->slot = slot_take(type, prepared, callable, transient)))
         Py_CLEAR(self);
     if (!self) return NULL;
+    allow_weak_pointers(self);
     self->callable = Py_NewRef(callable);
     self->prepared = prepared;
     self->transient = transient;
@@ -105,6 +111,12 @@ static FerruleCallback *bind_callable(const FerruleCallbackType *type, PyObject 
         return binding_new(type, callable, true, true);
     PyObject *key = callable_key(prepared, callable),
              *found = key ? PyDict_GetItemWithError(prepared->callbacks, key) : NULL;
+    if (FREE_THREADED && found && !is_alive(PyLong_AsVoidPtr(found))) {
+        /* Another thread has dropped it, and must not remove the entry of its successor. */
+        Py_CLEAR(((FerruleCallback *)PyLong_AsVoidPtr(found))->key);
+        PyDict_DelItem(prepared->callbacks, key);
+        found = NULL;
+    }
     FerruleCallback *self = found ? (FerruleCallback *)Py_NewRef(PyLong_AsVoidPtr(found))
                             : PyErr_Occurred() ? NULL
                                                : binding_new(type, callable, true, transient);
@@ -254,9 +266,12 @@ static PyObject *closable_close(Closable *self, PyObject *unused UNUSED) {
 }
 
 static PyObject *closable_call(Closable *self, PyObject *args, PyObject *keywords) {
-    if (!self->callable) return PyErr_Format(PyExc_ReferenceError, "this Callback is closed");
-    PyObject *callable = Py_NewRef(self->callable),
-             *result = PyObject_Call(callable, args, keywords);
+    Lock lock;
+    lock_enter(&lock);
+    PyObject *callable = Py_XNewRef(self->callable);
+    lock_leave(&lock);
+    if (!callable) return PyErr_Format(PyExc_ReferenceError, "this Callback is closed");
+    PyObject *result = PyObject_Call(callable, args, keywords);
     Py_DECREF(callable);
     return result;
 }
@@ -308,7 +323,6 @@ static PyTypeObject ClosableType = {
     .tp_new = closable_new,
     .tp_dealloc = (destructor)closable_dealloc,
     .tp_traverse = (traverseproc)closable_traverse,
-    .tp_call = (ternaryfunc)closable_call,
     .tp_repr = (reprfunc)closable_repr,
     .tp_methods = closable_methods,
     .tp_getset = closable_attributes,
@@ -316,6 +330,7 @@ static PyTypeObject ClosableType = {
 
 int callbacks_ready(PyObject *module) {
     slots_ready();
+    locked_type(&ClosableType)->tp_call = (ternaryfunc)closable_call; /* runs the function unlocked */
     return PyType_Ready(&BindingType) < 0 || PyType_Ready(&LeaseType) < 0
                ? -1
                : PyModule_AddType(module, &ClosableType);

@@ -52,7 +52,7 @@ static PyObject *call(PyObject *object, PyObject *const *args, size_t flags, PyO
 PyObject *native_function_new(const FerruleType *type, void *callee, PyObject *owner) {
     NativeFunction *self = PyObject_New(NativeFunction, &NativeFunctionType);
     if (!self) return NULL;
-    self->vectorcall = call;
+    self->vectorcall = LOCKED(call);
     self->type = type;
     self->callee = callee;
     self->owner = Py_XNewRef(owner);

@@ -151,7 +151,8 @@ ALWAYS_INLINE int upcall(PyObject *callable, Prepared *prepared, FerruleValue *v
         count++;
     vectorcallfunc call = vectorcall_of(callable);
     if (LIKELY(count == arity))
-        result = call(callable, args + 1, count | PY_VECTORCALL_ARGUMENTS_OFFSET, NULL);
+        result =
+            call_unlocked(call, callable, args + 1, count | PY_VECTORCALL_ARGUMENTS_OFFSET, NULL);
     for (Py_ssize_t i = 0; UNLIKELY(has_others) && result && i < count; i++) {
         int index = prepared->positions[i];
         if (write_back(prepared->signature->parameters[index].type, values[1 + index].as_pointer,
@@ -209,7 +210,8 @@ static int give_up_released(Prepared *prepared, FerruleValue *values) {
 /* Gives 1 if it is released. A failure is carried, or put in `*thrown` if C++ is to throw it. */
 ALWAYS_INLINE int run_callback(Visit *visit, FerruleCallback *callback, FerruleValue *values,
                                PyObject **thrown) {
-    if (UNLIKELY(!callback || !callback->callable)) return 1;
+    if (UNLIKELY(!callback || !callback->callable) || (FREE_THREADED && !is_alive(callback)))
+        return 1;
     Py_INCREF(callback);
     PyObject *callable = Py_NewRef(callback->callable);
     Prepared *prepared = callback->prepared;
@@ -322,7 +324,7 @@ int call_override(PyObject **link, FerruleSignature *signature, FerruleValue *va
         return result < 0 ? give_up(signature, values, NULL) : 1;
     Pointer *self = (Pointer *)*link;
     Module *module = self ? self->item->record->module : NULL;
-    if (self && Py_REFCNT(self) > 0 && (result = run_override(self, signature, values)) < 0) {
+    if (self && is_alive(self) && (result = run_override(self, signature, values)) < 0) {
         if ((signature->flags & FERRULE_MAY_THROW) && !on_error_of(signature))
             *error = visit_throw_error(&visit, module);
         else visit_carry_error(&visit, NULL);

@@ -117,8 +117,10 @@ int check_ready(void) {
     pthread_atfork(heap_lock, heap_unlock, after_fork);
     preload_attach(&heap, explain_fault);
     watcher = &call_watcher;
+    native_turns_stay_in_python(); /* with the GIL, which `ferrule check` turns on */
     Py_AtExit(log_counts);
-    PyObject *result = python_call("atexit", "register", "(N)", PyCFunction_New(&definition, NULL));
+    PyObject *result = python_call("atexit", "register", "(N)",
+                                   PyCFunction_New(locked_method(&definition), NULL));
     Py_XDECREF(result);
     return result ? 0 : -1;
 }

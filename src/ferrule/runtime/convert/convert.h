@@ -143,5 +143,6 @@ Py_ssize_t pointer_bytes(Pointer *self, const char *operation); /* ValueError if
 Py_ssize_t pointer_extent(const Pointer *self); /* as pointer_reach(), but past a slice's limit */
 bool tie_holds(FerruleTie tie, unsigned long long count, Py_ssize_t bytes, Py_ssize_t size);
 Py_ssize_t row_bytes(Pointer *rows, Py_ssize_t index); /* behind one pointer of an array, or -1 */
+extern bool some_field_has_length; /* by a rule, in any module */
 bool counted_class(const FerruleParameter *parameter); /* it takes a struct that counts an array */
 int counts_verify(Pointer *self, bool is_array);       /* ValueError; else only its first element */

@@ -23,24 +23,34 @@ static Class *class_inside(const FerruleType *type) {
     return type->kind == FERRULE_RECORD ? class_of(type) : NULL;
 }
 
-static bool has_counts(Class *record) {
-    if (record->counts != COUNTS_UNKNOWN) return record->counts == COUNTS_SOME;
-    bool found = false;
-    for (int i = 0; i < record->description->base_count; i++)
-        found |= has_counts(base_of(record, i));
-    for (int i = 0; i < record->description->field_count; i++) {
-        Class *inner = class_inside(record->fields[i].description->type);
-        found |= is_counted(&record->fields[i]) || (inner && has_counts(inner));
+/* It stays unknown while a class in it is pending, and no other has any. */
+static Counts counts_of(Class *record) {
+    if (record->counts != COUNTS_UNKNOWN || (record->pending && !record->array))
+        return record->counts;
+    Counts found = COUNTS_NONE;
+    for (int i = 0; i < record->description->base_count; i++) {
+        Counts inherited = counts_of(base_of(record, i));
+        found = Py_MAX(found, inherited);
     }
-    record->counts = found ? COUNTS_SOME : COUNTS_NONE;
-    return found;
+    for (int i = 0; i < record->description->field_count; i++) {
+        const Field *field = &record->fields[i];
+        Class *inner = class_inside(field->description->type);
+        Counts own = is_counted(field) ? COUNTS_SOME : inner ? counts_of(inner) : COUNTS_NONE;
+        found = Py_MAX(found, own);
+    }
+    return record->counts = found;
 }
+
+bool some_field_has_length;
 
 bool counted_class(const FerruleParameter *parameter) {
     const FerruleType *type = parameter->type;
     if (type->kind == FERRULE_POINTER) type = type->target;
-    return type->kind == FERRULE_RECORD && parameter->role <= FERRULE_SELF &&
-           !(parameter->flags & FERRULE_DESTROYED) && has_counts(class_of(type));
+    if (type->kind != FERRULE_RECORD || parameter->role > FERRULE_SELF ||
+        (parameter->flags & FERRULE_DESTROYED))
+        return false;
+    /* A call is prepared once, and a Length rule may yet reach a pending class. */
+    return counts_of(class_of(type)) >= (some_field_has_length ? COUNTS_UNKNOWN : COUNTS_SOME);
 }
 
 /* The bytes behind an array or a pointer field, or -1. `*target` gets the root that holds them. */
@@ -77,7 +87,7 @@ Py_ssize_t row_bytes(Pointer *rows, Py_ssize_t index) {
 static int verify(Pointer *owner, Class *record, char *object, int depth);
 
 static int verify_each(Pointer *owner, Class *record, char *first, Py_ssize_t count, int depth) {
-    if (!owner || !record || depth > DEEPEST || !has_counts(record)) return 0;
+    if (!owner || !record || depth > DEEPEST || counts_of(record) != COUNTS_SOME) return 0;
     Pointer *root = owner->root;
     int result = 0;
     root_enter(root);

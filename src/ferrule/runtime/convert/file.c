@@ -41,7 +41,8 @@ static PyObject *close_stream(PyObject *note, PyObject *stream) {
 static bool has_ended(Pointer *stream) {
     if (is_closed(stream)) return true;
     PyObject *closer = stream->details->deallocator; /* Python can reach it through a field */
-    if (!closer || !PyCFunction_Check(closer) || PyCFunction_GET_FUNCTION(closer) != close_stream ||
+    if (!closer || !PyCFunction_Check(closer) ||
+        PyCFunction_GET_FUNCTION(closer) != LOCKED(close_stream) ||
         is_still_open(PyCFunction_GET_SELF(closer)))
         return false;
     root_abandon(stream, true);
@@ -57,7 +58,7 @@ static PyObject *closer_of(FILE *stream) {
     own->number = fileno(stream);
     if (fstat(own->number, &own->file) < 0) PyErr_SetFromErrno(PyExc_OSError);
     bool noted = !PyErr_Occurred() && table_set(&latest_users, (void *)(own->number + 1L), own) == 0;
-    Py_SETREF(note, noted ? PyCFunction_New(&closer, note) : NULL);
+    Py_SETREF(note, noted ? PyCFunction_New(locked_method(&closer), note) : NULL);
     return note;
 }
 
@@ -119,7 +120,7 @@ static int lend(Call *call, PyObject *file, Pointer *stream) {
 int file_pass(Call *call, PyObject *file, void **address) {
     static PyMethodDef opener = {"open_stream", open_stream, METH_VARARGS, NULL};
     Pointer *stream = (Pointer *)ask_files("stream_for", "(ONi)", file,
-                                           PyCFunction_New(&opener, NULL),
+                                           PyCFunction_New(locked_method(&opener), NULL),
                                            !(call->flags & FERRULE_TRANSIENT));
     if (!stream) return -1;
     if (has_ended(stream)) { /* it was kept from an earlier call, so now there will be a new one */

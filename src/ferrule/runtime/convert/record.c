@@ -39,9 +39,10 @@ int record_pass(Call *call, Class *record, PyObject *object, bool implicit, void
             *address = given->at;
             return 0;
         }
-        int rank;
-        Prepared *constructor = implicit ? overload_converting(record, object, &rank) : NULL;
         if (!implicit) return call_fail_type(call, record->item.python->tp_name, object);
+        if (record_complete(record) < 0) return -1;
+        int rank;
+        Prepared *constructor = overload_converting(record, object, &rank);
         given = constructor ? convert(call, constructor, object) : shorthand_make(call, record, object);
         if (call_hold_new(call, (PyObject *)given) < 0) return -1;
         *address = given->at;

@@ -66,8 +66,13 @@ int conversion_rank(const FerruleType *type, PyObject *object) {
 }
 
 PyObject *conversion_apply(Call *call, const FerruleType *type, PyObject *object) {
+    Class *record = ((Pointer *)object)->item->record;
+    /* A pending class has neither its bases nor its conversions yet. */
+    if (record->pending && own_rank(type, object, true) >= RANK_NONE &&
+        record_complete_unasked(record) < 0)
+        return NULL;
     Conversion best = {NULL, RANK_NONE};
-    find_conversion(((Pointer *)object)->item->record, type, object, &best);
+    find_conversion(record, type, object, &best);
     if (!best.signature || own_rank(type, object, true) < RANK_NONE) return object;
     PyObject *converted = method_run(best.signature, object);
     /* Of a bare view the call would hold only the root, and the caller still needs the view. */

@@ -41,12 +41,16 @@ long long use_stream(PyObject *adapter, FerruleStreamAction action, char *data, 
     return result;
 }
 
-static void free_stream(PyObject *capsule) {
-    Stream *stream = PyCapsule_GetPointer(capsule, NULL);
+static void destroy(void *argument) {
+    Stream *stream = argument;
     stream->operations->destroy(stream->native);
     module_count_callbacks(stream->module, -1);
     Py_DECREF(stream->adapter);
     PyMem_Free(stream);
+}
+
+static void free_stream(PyObject *capsule) {
+    run_locked(destroy, PyCapsule_GetPointer(capsule, NULL), NULL);
 }
 
 /* `model` says which stream to make. It counts as a callback, since any call may then use it. */
@@ -79,7 +83,8 @@ int stream_pass(Call *call, const FerruleType *type, PyObject *file, void **addr
     PyObject *capsule =
         !model ? NULL
                : python_call("ferrule.runtime.streams", "stream_for", "(ONNi)", file,
-                             PyLong_FromVoidPtr(type->detail), PyCFunction_New(&maker, model),
+                             PyLong_FromVoidPtr(type->detail),
+                             PyCFunction_New(locked_method(&maker), model),
                              !(call->flags & FERRULE_TRANSIENT));
     Py_XDECREF(model);
     PyObject *pair = capsule ? Py_BuildValue("(ON)", file, capsule) : NULL;

@@ -2,6 +2,7 @@
 #pragma once
 #include <stdbool.h>
 
+#include "include/ferrule/needs_abi.h"
 #include "preload.h"
 
 /* Calling a slot's address sets `entered_slot` and jumps to `thunk`, with the arguments intact. */
@@ -21,10 +22,20 @@ void *slot_address(const Slot *slot);
 Slot *slot_at(const void *address); /* NULL for any other function */
 
 /* ---- libc.c ---- */
-/* `*library` starts as NULL, and remembers the shared object that holds the address `inside`. */
-bool library_has_symbol(void **library, const void *inside, const char *symbol);
-void *library_symbol(void **library, const void *inside, const char *symbol); /* or NULL */
+void *library_holding(const void *address); /* a handle of the loader's */
+bool library_has_symbol(void *library, const char *symbol);
+void *library_symbol(void *library, const char *symbol); /* or NULL */
 bool heap_trim(void); /* whether any free memory went back to the system */
+
+/* ---- binding.c ---- */
+/* The loader prefers the C library's functions to their namesakes in anything that is loaded later.
+ * This gives a module and its libraries their own, as a C program would. False without memory. */
+bool library_prefer_own_functions(void *library);
+/* `*lacking` stays NULL, or becomes a list that ends with NULL. False without memory. */
+bool library_find_lacking(void *library, const FerruleNeed ***lacking);
+/* The loader gives libraries the module's copy of an inline function, which may call what an older
+ * library lacks. False without memory. */
+bool library_keep_own_inline_functions(void *library);
 
 /* ---- watching.c ---- */
 typedef struct Addresses {

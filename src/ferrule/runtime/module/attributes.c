@@ -31,13 +31,19 @@ static PyObject *make_method(Builder *builder, PyObject *scope, FerruleFunction 
                        function_builtin(function, builder->module));
 }
 
-static PyObject *make_function(Builder *builder, PyObject *scope, FerruleFunction *function) {
-    if (function->stub) return make_method(builder, scope, function);
+static PyObject *make_plain(Builder *builder, PyObject *scope, FerruleFunction *function) {
+    if (function->stub && scope) return make_method(builder, scope, function);
     PyObject *builtin = table_get(&builder->functions, function);
     if (!builtin && (builtin = function_builtin(function, builder->module)) &&
         table_set(&builder->functions, function, builtin) < 0)
         return NULL;
     return Py_XNewRef(builtin);
+}
+
+static PyObject *make_function(Builder *builder, PyObject *scope, FerruleFunction *function) {
+    PyObject *plain = make_plain(builder, scope, function);
+    if (!plain || !(function->flags & FERRULE_OPEN)) return plain;
+    return template_new(function, plain, scope && PyObject_TypeCheck(scope, &PointerMeta));
 }
 
 static PyObject *make_property(Builder *builder, PyObject *scope, const FerruleProperty *property) {
@@ -137,12 +143,22 @@ static int add_computed(Builder *builder, PyObject *scope, const FerruleAttribut
                                function->count > 1));
 }
 
+/* Asking a pending class itself would have it compiled. */
+static bool has_attribute(PyObject *scope, const char *name) {
+    PyObject *key = PyUnicode_FromString(name);
+    PyObject *found = key ? PyType_Type.tp_getattro(scope, key) : NULL;
+    PyErr_Clear();
+    Py_XDECREF(key);
+    Py_XDECREF(found);
+    return found;
+}
+
 /* There can be thousands, so a module's are only listed. */
 static int add_explanation(Builder *builder, PyObject *scope, const FerruleAttribute *attribute) {
     const char *name = attribute->name, *reason = attribute->entry;
     bool is_listed = scope == builder->python;
     /* It must not hide what every Pointer has. */
-    if (!is_listed && PyObject_HasAttrString(scope, name)) return 0;
+    if (!is_listed && has_attribute(scope, name)) return 0;
     if (is_listed && !builder->explanations && !(builder->explanations = PyDict_New())) return -1;
     PyObject *value = is_listed ? PyUnicode_FromString(reason)
                                 : python_call("ferrule.runtime.members", "Unbound", "(ss)", name,
@@ -169,11 +185,19 @@ static bool is_assignable_constant(const FerruleAttribute *attribute) {
            !(variable->flags & FERRULE_READ_ONLY);
 }
 
+/* Whether another module has given this class all that this one would. */
+static bool is_superseded(const FerruleClass *description) {
+    return ((Class *)description->runtime)->description != description &&
+           !(description->flags & FERRULE_IMPORTED);
+}
+
 static int add(Builder *builder, const FerruleAttribute *attribute) {
     if (attribute->kind == FERRULE_IS_ENUM_METHOD) return add_enum_method(builder, attribute);
     PyObject *scope = builder->python;
-    if (attribute->scope && !(scope = table_get(&builder->namespaces, attribute->scope)))
+    if (attribute->scope && !(scope = table_get(&builder->namespaces, attribute->scope))) {
+        if (is_superseded(attribute->scope)) return 0;
         scope = (PyObject *)((Class *)((FerruleClass *)attribute->scope)->runtime)->item.python;
+    }
     if (attribute->kind == FERRULE_IS_MIXIN)
         return discard(
             python_call("ferrule.runtime.members", "mix_in", "(Os)", scope, attribute->entry));
@@ -209,9 +233,9 @@ static int add_cursors(Builder *builder) {
     static PyMethodDef definition = {"__iter__", cursor_iterate, METH_NOARGS,
                                      "__iter__($self, /)\n--\n\nFrom begin() to end()."};
     for (FerruleClass *const *each = builder->module->description->classes; each && *each; each++) {
-        if (!(*each)->cursor) continue;
+        if (!(*each)->cursor || is_superseded(*each)) continue;
         PyTypeObject *type = ((Class *)(*each)->runtime)->item.python;
-        PyObject *method = PyDescr_NewMethod(type, &definition);
+        PyObject *method = PyDescr_NewMethod(type, locked_method(&definition));
         if (!method || assign((PyObject *)type, "__iter__", method) < 0) return -1;
         Py_DECREF(method);
     }
@@ -220,7 +244,7 @@ static int add_cursors(Builder *builder) {
 
 static int add_pointee_members(Module *module) {
     for (FerruleClass *const *each = module->description->classes; each && *each; each++) {
-        const FerruleClass *pointee = SINCE(2, module, (*each)->pointee);
+        const FerruleClass *pointee = is_superseded(*each) ? NULL : SINCE(2, module, (*each)->pointee);
         if (pointee && discard(python_call("ferrule.runtime.members", "add_pointee_members", "(OsO)",
                                            ((Class *)(*each)->runtime)->item.python, (*each)->arrow,
                                            ((Class *)pointee->runtime)->item.python)) < 0)
@@ -229,10 +253,31 @@ static int add_pointee_members(Module *module) {
     return 0;
 }
 
+static int add_instances(Builder *builder) {
+    const FerruleModule *description = builder->module->description;
+    int count = SINCE(2, builder->module, description->instance_count);
+    PyObject *instances = count ? PyDict_New() : NULL;
+    int result = count ? -1 : 0;
+    if (instances) result = assign(builder->python, "__ferrule_instances__", instances);
+    for (int i = 0; result == 0 && i < count; i++) {
+        const FerruleAttribute *each = &description->instances[i];
+        FerruleFunction *function = (FerruleFunction *)each->entry;
+        PyObject *made = each->kind == FERRULE_IS_FUNCTION
+                             ? template_new(function, make_plain(builder, NULL, function), false)
+                             : make(builder, NULL, each);
+        result = made ? PyDict_SetItemString(instances, each->name, made) : -1;
+        Py_XDECREF(made);
+    }
+    Py_XDECREF(instances);
+    return result;
+}
+
 int attributes_create(Module *module, PyObject *python) {
     const FerruleModule *description = module->description;
     Builder builder = {.module = module, .python = python};
-    int result = add_namespaces(&builder) < 0 ? -1 : add_cursors(&builder);
+    int result = add_namespaces(&builder) < 0 || add_cursors(&builder) < 0
+                     ? -1
+                     : add_instances(&builder);
     /* Mixins come last, so that they find the module complete and can replace its methods. */
     for (int mixins = 0; mixins <= 1; mixins++)
         for (int i = 0; result == 0 && i < description->attribute_count; i++)
@@ -243,7 +288,8 @@ int attributes_create(Module *module, PyObject *python) {
     if (result == 0 && builder.explanations && (result = give_own_class(python)) == 0)
         result = discard(python_call("ferrule.runtime.members", "explain_misses", "(OO)", python,
                                      builder.explanations));
-    if (result == 0 && description->namespaces && *description->namespaces)
+    if (result == 0 && description->namespaces && *description->namespaces &&
+        !SINCE(2, module, description->is_extension))
         result = discard(
             python_call("ferrule.runtime.namespaces", "register", "(OO)", python, module->name));
     Py_XDECREF(builder.explanations);

@@ -12,6 +12,12 @@ static PyObject *python_bases(const Class *record) {
         if (!implied && PyList_Append(bases, (PyObject *)base_of(record, i)->item.python) < 0)
             Py_CLEAR(bases);
     }
+    if (bases && record->pending) {
+        PyObject *first = python_call("ferrule.runtime.pending", "base", "(i)", !!record->array);
+        if (!count) PySequence_DelItem(bases, 0);
+        if (!first || PyList_Insert(bases, 0, first) < 0) Py_CLEAR(bases);
+        Py_XDECREF(first);
+    }
     if (bases) Py_SETREF(bases, PyList_AsTuple(bases));
     return bases;
 }
@@ -28,6 +34,8 @@ static PyTypeObject *create_type(Class *record) {
         PyErr_Clear();
         Py_SETREF(bases, PyTuple_GetSlice(bases, 0, PyTuple_GET_SIZE(bases) - 1));
     }
+    if (type && record->pending)
+        Py_SET_TYPE(type, (PyTypeObject *)Py_NewRef(Py_TYPE(PyTuple_GET_ITEM(bases, 0))));
     Py_XDECREF(bases);
     return type;
 }
@@ -42,22 +50,20 @@ static unsigned meanings_of(const Class *record) {
     return meanings;
 }
 
-int class_define(FerruleClass *description, Module *module) {
-    Class *record = description->runtime = PyMem_RawCalloc(1, sizeof *record);
-    if (!record) return no_memory();
-    const FerruleLayout *layout = description->layout;
-    record->description = description;
+static void take_layout(Class *record, const FerruleLayout *layout) {
+    FerruleClass *description = record->description;
     record->layout = layout;
-    record->module = module;
     record->type =
         (FerruleType){.kind = FERRULE_RECORD, .name = description->qualname, .detail = description};
     record->item = (Item){
         .size = layout && layout->size ? (Py_ssize_t)layout->size : 1,
         .alignment = layout ? (Py_ssize_t)layout->alignment : 1,
         .type = &record->type,
+        .python = record->item.python,
         .record = record,
         .opaque = !layout,
-        .trivial = layout && (!module->description->guard || (layout->flags & FERRULE_TRIVIAL)),
+        .trivial = layout && (!record->module->description->guard ||
+                              (layout->flags & FERRULE_TRIVIAL)),
     };
     if (record->item.trivial && record->item.alignment <= INLINE_UNIT &&
         record->item.size <= INLINE_UNITS * INLINE_UNIT)
@@ -66,23 +72,72 @@ int class_define(FerruleClass *description, Module *module) {
         (layout && (layout->flags & FERRULE_REUSABLE) && layout->size <= LARGEST_SPARE))
         record->spare_room = CLASS_SPARES;
     if (watcher) record->inline_units = record->spare_room = 0; /* each object needs its own block */
+}
+
+/* Only a class that has had no layout, and so no object, gets another here. */
+static int describe(Class *record, FerruleClass *description, Module *module) {
+    const FerruleLayout *layout = record->layout ? record->layout : description->layout;
+    record->description = description;
+    record->module = module;
+    if (!record->layout) take_layout(record, layout);
     if (description->flags & FERRULE_COUNTS_REFERENCES) record->counted_by = description->handle;
     for (int i = 0; !record->counted_by && i < description->base_count; i++)
         record->counted_by = base_of(record, i)->counted_by;
     FerruleFunction *constructors = description->constructors;
     if (layout && !(description->flags & (FERRULE_ABSTRACT | FERRULE_AGGREGATE)) &&
-        !SINCE(2, module, description->refusal))
+        !SINCE(2, module, description->refusal) && constructors && constructors->count)
         record->maker = constructors;
     for (int i = 0; constructors && i < constructors->count; i++)
         record->converts |= (constructors->overloads[i]->flags & FERRULE_IMPLICIT) != 0;
     if (constructors) function_install(constructors);
-    record->has_conversions = SINCE(2, module, description->conversions) != NULL;
+    record->has_conversions =
+        SINCE(2, module, description->conversions) || (description->flags & FERRULE_PENDING);
     for (int i = 0; i < description->base_count; i++)
         record->has_conversions |= base_of(record, i)->has_conversions;
     record->meanings = meanings_of(record);
-    if (array_class_define(record) < 0) return -1;
-    if (!(record->item.python = create_type(record)) || thrown_define(record) < 0) return -1;
+    return record->array ? 0 : array_class_define(record);
+}
+
+int class_define(FerruleClass *description, Module *module) {
+    Class *record = description->runtime = PyMem_RawCalloc(1, sizeof *record);
+    if (!record) return no_memory();
+    record->pending = description->flags & FERRULE_PENDING;
+    if (describe(record, description, module) < 0) return -1;
+    if (!(record->item.python = create_type(record)) || thrown_define(record, Py_None) < 0)
+        return -1;
     return class_link_to_bases(record) < 0 ? -1 : fields_create(record);
+}
+
+int class_share(FerruleClass *description, Module *module) {
+    Class *record = description->runtime;
+    bool has_more = !(description->flags & FERRULE_PENDING) || !record->layout;
+    if (!record->pending || !description->layout || !has_more) return 0;
+    if (describe(record, description, module) < 0 || class_link_to_bases(record) < 0 ||
+        fields_create(record) < 0)
+        return -1;
+    PyObject *bases = python_bases(record);
+    int result = bases ? thrown_define(record, bases) : -1;
+    Py_XDECREF(bases);
+    return result;
+}
+
+int class_finish(FerruleClass *description) {
+    Class *record = description->runtime;
+    if (!record->pending || record->description != description ||
+        (description->flags & FERRULE_PENDING))
+        return 0;
+    record->pending = false;
+    PyTypeObject *type = record->item.python;
+    const char *doc = description->doc, *end = doc ? strstr(doc, ")\n--\n\n") : NULL;
+    PyObject *result = python_call("ferrule.runtime.pending", "finish", "(ONz)", type,
+                                   python_bases(record), end ? end + 6 : doc);
+    if (!result) return -1;
+    Py_DECREF(result);
+    if (end) type->tp_doc = doc;
+    type->tp_vectorcall = LOCKED(pointer_vectorcall);
+    Py_SET_TYPE(type, &PointerMeta);
+    PyType_Modified(type);
+    return 0;
 }
 
 int class_add_typed(PyObject *module, const char *name, const char *doc, Item *item) {

@@ -1,11 +1,14 @@
 /* The class of Pointer's classes: it knows their element type, and keeps static members live. */
 #include "module.h"
 
-static destructor call_del; /* what Python makes the finalizer of a class that defines __del__ */
+/* What Python makes the finalizer of a class that defines __del__. */
+static _Atomic destructor call_del;
+static PyObject *plain_check; /* type.__instancecheck__ */
 
 /* In a cycle the root must still be released before the collector clears what that will call. */
 static void finalize_after_del(PyObject *self) {
     bool in_cycle = Py_REFCNT(self) > 1;
+    allow_weak_pointers(self); /* Python has forgotten that, and __del__ may keep the object */
     call_del(self);
     if (in_cycle) pointer_finalize(self);
 }
@@ -18,6 +21,7 @@ static void chain_finalizers(PyTypeObject *type) {
 }
 
 static int meta_setattr(PyObject *type, PyObject *name, PyObject *value) {
+    HOLD_LOCK;
     PyObject *found = PyUnicode_Check(name) ? type_lookup((PyTypeObject *)type, name) : NULL;
     if (found && Py_IS_TYPE(found, &VariableType))
         return VariableType.tp_descr_set(found, type, value);
@@ -46,12 +50,21 @@ static PyObject *meta_is_subclass(PyObject *type, PyObject *candidate) {
                                native_class(candidate));
 }
 
+/* A pending class has a metaclass of its own. It may lack some of its bases, and is never one. */
+static bool may_gain_base(PyObject *object, PyObject *type) {
+    const PointerClass *base = (PointerClass *)type;
+    return !Py_IS_TYPE(Py_TYPE(object), &PointerMeta) && is_pointer(object) &&
+           Py_IS_TYPE(type, &PointerMeta) && base->bound && base->item->record;
+}
+
 static PyObject *meta_is_instance(PyObject *type, PyObject *candidate) {
-    static PyObject *plain_check;
-    if (!plain_check)
-        plain_check = PyObject_GetAttrString((PyObject *)&PyType_Type, "__instancecheck__");
     PyObject *args[] = {type, native_object(candidate)};
-    return plain_check ? PyObject_Vectorcall(plain_check, args, 2, NULL) : NULL;
+    PyObject *answer = PyObject_Vectorcall(plain_check, args, 2, NULL);
+    if (answer != Py_False || !may_gain_base(args[1], type)) return answer;
+    Py_DECREF(answer);
+    HOLD_LOCK;
+    if (record_complete_unasked(((Pointer *)args[1])->item->record) < 0) return NULL;
+    return PyObject_Vectorcall(plain_check, args, 2, NULL);
 }
 
 static PyMethodDef meta_methods[] = {
@@ -73,7 +86,9 @@ PyTypeObject PointerMeta = {
 
 int metaclass_ready(PyObject *module) {
     PointerMeta.tp_base = &PyType_Type;
-    return PyModule_AddType(module, &PointerMeta);
+    plain_check = PyObject_GetAttrString((PyObject *)&PyType_Type, "__instancecheck__");
+    /* It is not locked: isinstance() and class statements do not wait for a native call. */
+    return plain_check ? PyModule_AddType(module, &PointerMeta) : -1;
 }
 
 /* Several times quicker than calling the metaclass, which looks up every special method. Pointer
@@ -97,7 +112,7 @@ static PyTypeObject *create_directly(PyObject *name, PyObject *bases, PyObject *
     type->tp_as_sequence = &heap->as_sequence;
     type->tp_as_mapping = &heap->as_mapping;
     type->tp_as_buffer = &heap->as_buffer;
-    if (!PointerType) pointer_fill_slots(heap);
+    if (!PointerType) pointer_fill_slots(heap), (void)locked_type(type);
     if (!type->tp_name || PyType_Ready(type) < 0) Py_CLEAR(type);
     return type;
 }
@@ -123,7 +138,7 @@ PyTypeObject *class_create(const char *qualname, PyObject *module_name, const ch
         type->tp_dealloc = pointer_dealloc;
         type->tp_traverse = pointer_traverse;
         type->tp_clear = pointer_clear;
-        type->tp_vectorcall = pointer_vectorcall;
+        type->tp_vectorcall = LOCKED(pointer_vectorcall);
         /* Python specialises calls only of such classes, and reads tp_vectorcall afresh for each.
          */
         type->tp_flags |= Py_TPFLAGS_IMMUTABLETYPE;

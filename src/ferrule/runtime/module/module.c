@@ -20,28 +20,43 @@ static const FerruleApi runtime_api = {
     .use_stream = use_stream,
 };
 
+/* Loading a library runs its constructors, which must not run beside another thread's call. */
+static PyObject *call_in_turn(PyObject *module UNUSED, PyObject *const *args, Py_ssize_t count) {
+    if (!count) return PyErr_Format(PyExc_TypeError, "_call_in_turn needs a function");
+    HOLD_LOCK;
+    return PyObject_Vectorcall(args[0], args + 1, count - 1, NULL);
+}
+
+static PyMethodDef functions[] = {
+    {"_call_in_turn", AS_METHOD(call_in_turn), METH_FASTCALL, NULL},
+    {0},
+};
+
 static PyModuleDef definition = {
     PyModuleDef_HEAD_INIT,
     .m_name = "ferrule._runtime",
     .m_doc = "Ferrule's native core. Use it through the ferrule package.",
     .m_size = -1,
+    .m_methods = functions,
 };
 
 static int populate(PyObject *module) {
     PyTypeObject *unnamed[] = {&Allocator, &IteratorType, &CursorType, &VariableType};
     for (size_t i = 0; i < Py_ARRAY_LENGTH(unnamed); i++)
-        if (PyType_Ready(unnamed[i]) < 0) return -1;
+        if (PyType_Ready(locked_type(unnamed[i])) < 0) return -1;
     if (support_ready() < 0 || check_ready() < 0 ||
         metaclass_ready(module) < 0 ||
         items_ready(module, class_add_typed) < 0 || pins_ready() < 0 || scopes_ready(module) < 0 ||
         accounting_ready(module) < 0 || functions_ready() < 0 || callbacks_ready(module) < 0 ||
-        PyModule_AddFunctions(module, allocator_functions) < 0 ||
-        PyModule_AddFunctions(module, span_functions) < 0 ||
-        PyModule_AddFunctions(module, layout_functions) < 0 ||
-        PyModule_AddFunctions(module, pickle_functions) < 0 ||
-        PyModule_AddType(module, &IntegerHandleType) < 0 ||
-        PyModule_AddType(module, &SpanBaseType) < 0 ||
-        PyModule_AddType(module, &NativeFunctionType) < 0 || native_ready() < 0 ||
+        PyModule_AddFunctions(module, locked_methods(allocator_functions)) < 0 ||
+        PyModule_AddFunctions(module, locked_methods(lineage_functions)) < 0 ||
+        templates_ready(module) < 0 ||
+        PyModule_AddFunctions(module, locked_methods(span_functions)) < 0 ||
+        PyModule_AddFunctions(module, locked_methods(layout_functions)) < 0 ||
+        PyModule_AddFunctions(module, locked_methods(pickle_functions)) < 0 ||
+        PyModule_AddType(module, locked_type(&IntegerHandleType)) < 0 ||
+        PyModule_AddType(module, locked_type(&SpanBaseType)) < 0 ||
+        PyModule_AddType(module, locked_type(&NativeFunctionType)) < 0 || native_ready() < 0 ||
         null_ready(module) < 0)
         return -1;
     PyObject *api = PyCapsule_New((void *)&runtime_api, FERRULE_API_CAPSULE, NULL);
@@ -52,6 +67,6 @@ static int populate(PyObject *module) {
 
 PyMODINIT_FUNC PyInit__runtime(void) {
     PyObject *module = PyModule_Create(&definition);
-    if (module && populate(module) < 0) Py_CLEAR(module);
+    if (module && (declare_free_threaded(module) < 0 || populate(module) < 0)) Py_CLEAR(module);
     return module;
 }

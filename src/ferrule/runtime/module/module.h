@@ -5,6 +5,12 @@
 /* ---- definition.c ---- */
 PyObject *define_module(FerruleModule *description);
 
+Module *module_behind(PyObject *python); /* NULL if Ferrule did not generate it */
+
+/* ---- lineage.c ---- */
+int lineage_join(Module *module); /* finds its parents, and defines its types or shares theirs */
+extern PyMethodDef lineage_functions[];
+
 /* ---- attributes.c ---- */
 int attributes_create(Module *module, PyObject *python);
 
@@ -20,10 +26,14 @@ PyObject *variable_read(const FerruleVariable *variable, const char *name, Modul
 
 /* ---- class.c ---- */
 int class_define(FerruleClass *description, Module *module);
+/* `description->runtime` is another module's Class. If that is pending, it gains what this has. */
+int class_share(FerruleClass *description, Module *module);
+int class_finish(FerruleClass *description); /* once such a class has its members */
 int class_add_typed(PyObject *module, const char *name, const char *doc, Item *item);
 
 /* ---- thrown.c ---- */
-int thrown_define(Class *record);   /* makes its exception class, if it has one */
+/* Makes its exception class, if it has one. `bases` are those that it is about to get, or None. */
+int thrown_define(Class *record, PyObject *bases);
 int thrown_finish(Module *module); /* once the classes have their members */
 
 /* ---- threads.c ---- */

@@ -1,10 +1,13 @@
 /* A thread's own structs and arrays end with it, so views of them must too. */
 #include "module.h"
 
-static void end_thread(PyObject *capsule) {
-    Pointer *root = PyCapsule_GetPointer(capsule, NULL);
+static void end_root(void *root) {
     root_kill(root);
     Py_DECREF(root);
+}
+
+static void end_thread(PyObject *capsule) {
+    run_locked(end_root, PyCapsule_GetPointer(capsule, NULL), NULL);
 }
 
 Pointer *thread_root(void) {

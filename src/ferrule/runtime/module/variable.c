@@ -9,14 +9,15 @@ typedef struct Variable {
     bool found;
 } Variable;
 
+static const void *fragment_of(const FerruleVariable *variable) {
+    return variable->value ? variable->value : (const void *)variable->address;
+}
+
 static char *locate(Variable *self) {
     const FerruleVariable *variable = self->description;
-    if (!self->found && variable->symbol && !module_has_symbol(self->module, variable->symbol))
-        return (char *)raise_ferrule(
-            "MissingSymbolError",
-            "%s is declared, but no loaded library defines the symbol %s. "
-            "Check `libraries`, and that their version matches the headers",
-            self->name, variable->symbol);
+    if (!self->found &&
+        module_require(self->module, variable->symbol, fragment_of(variable), self->name) < 0)
+        return NULL;
     self->found = true;
     char *address = variable->value ? (char *)variable->value : variable->address();
     return address ? address
@@ -54,8 +55,8 @@ static PyObject *variable_doc(Variable *self, void *unused UNUSED) {
 }
 
 static PyObject *variable_exists(Variable *self, void *unused UNUSED) {
-    const char *symbol = self->description->symbol;
-    return PyBool_FromLong(!symbol || module_has_symbol(self->module, symbol));
+    const FerruleVariable *variable = self->description;
+    return PyBool_FromLong(module_can_use(self->module, variable->symbol, fragment_of(variable)));
 }
 
 PyTypeObject VariableType = {

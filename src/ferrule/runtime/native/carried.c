@@ -13,12 +13,6 @@ static void say_still_running(void) {
         "process.\n");
 }
 
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec + now.tv_nsec * 1e-9;
-}
-
 void frame_check_patience(Frame *frame) {
     if (!frame->patient_until || seconds_now() < frame->patient_until) return;
     frame->patient_until = 0;
@@ -45,7 +39,7 @@ static void carry(Frame *frame, PyObject *error) {
 }
 
 /* A Ctrl-C that no call could take. The main thread raises it once it is outside callbacks. */
-static PyObject *owed;
+static PyObject *_Atomic owed;
 __thread int unawaited_visits __attribute__((tls_model("initial-exec")));
 
 static int raise_owed(void *unused UNUSED) {

@@ -3,6 +3,8 @@
 
 int expression_run(Module *module, const FerruleExpression *expression, FerruleValue *values,
                    const char *subject) {
+    if (UNLIKELY(module->lacking) && module_require(module, NULL, expression->invoke, subject) < 0)
+        return -1;
     if (LIKELY(!native_run(module, expression->invoke, values, 0, FERRULE_MAY_THROW))) return 0;
     PyObject *error = error_take();
     if (!Py_IS_TYPE(error, (PyTypeObject *)PyExc_ValueError)) return error_give(error), -1;

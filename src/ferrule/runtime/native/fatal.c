@@ -46,7 +46,7 @@ static void hook_terminate(Module *module) {
     static bool hooked;
     if (hooked) return;
     Terminate (*set_terminate)(Terminate) = (Terminate(*)(Terminate))library_symbol(
-        &module->library, module->description, "_ZSt13set_terminatePFvvE");
+        module->library, "_ZSt13set_terminatePFvvE");
     if ((hooked = set_terminate)) earlier_terminate = set_terminate(on_terminate);
 }
 

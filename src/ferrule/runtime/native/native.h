@@ -16,11 +16,14 @@ struct Module {
     PyModuleDef definition;
     FerruleModule *description;
     PyObject *name;
+    PyObject *python;          /* the module object that was filled first */
+    PyObject *types[2];        /* its classes, then its enums, by key: see module/lineage.c */
     PyObject *contents;        /* its attributes, for when it is imported again */
     PyObject *parents;         /* a list of the modules that it inherits */
     Py_ssize_t live_callbacks; /* in its whole family */
     Module *relative;          /* the next in a ring of the modules that inheritance connects */
     void *library;             /* for dlsym */
+    const FerruleNeed **lacking; /* what a shipped module has loaded without; usually NULL */
     /* Replaces the current exception, if the object's class is an exception class. Releases it. */
     void (*raise_object)(const ThrownObject *thrown);
 };
@@ -41,6 +44,7 @@ typedef struct Visit {
     bool resumes; /* the thread of the call in flight, so `state` is not used */
     bool usual;   /* it resumes, and has nothing else to see to */
     PyGILState_STATE state;
+    Lock lock;
     struct Frame *frame;
     struct Landing *landing;
     PyObject *interrupted;
@@ -132,6 +136,20 @@ static inline FerruleGuard guard_for(const Module *module, unsigned signature_fl
     return module->description->guard ? module->description->guard : c_guard;
 }
 
-static inline bool module_has_symbol(Module *module, const char *symbol) {
-    return library_has_symbol(&module->library, module->description, symbol);
+/* Runs native code that takes its turn, and gives whether it threw. `guard` may be NULL. */
+ALWAYS_INLINE bool run_in_turn(FerruleGuard guard, FerruleInvoke invoke, FerruleValue *values,
+                               int count) {
+    PyThreadState *thread = native_turn_begin();
+    bool threw = false;
+    if (!guard) invoke(values, count);
+    else threw = UNLIKELY(guard(invoke, values, count));
+    native_turn_end(thread);
+    return threw;
 }
+
+/* ---- symbols.c ---- */
+int module_bind(Module *module);
+/* Whether the libraries have `symbol`, which may be NULL, and all else that `fragment` can reach. */
+bool module_can_use(Module *module, const char *symbol, const void *fragment);
+int module_require(Module *module, const char *symbol, const void *fragment,
+                   const char *subject); /* MissingSymbolError */

@@ -50,10 +50,10 @@ static NEVER_INLINE Outcome run_unlocked(FerruleGuard guard, FerruleInvoke invok
                                      : run(guard, invoke, values, count);
     if (UNLIKELY(current_frame != &frame)) stop_after_jump(); /* one that no watch could see */
     if (UNLIKELY(in_callback)) jump_unwatch(&watch);
+    int error_number = errno;
     PyEval_RestoreThread(frame.thread);
     calls_in_flight--;
     current_frame = outer;
-    int error_number = errno;
     const char *ceiling = --stack->calls ? __builtin_frame_address(0) : stack->high;
     if (UNLIKELY(stack->lowest_lent) && (uintptr_t)stack->lowest_lent < (uintptr_t)ceiling)
         stack->close_below(stack, ceiling);
@@ -73,8 +73,7 @@ Outcome native_run(Module *module, FerruleInvoke invoke, FerruleValue *values, i
     FerruleGuard guard = guard_for(module, flags);
     if (module->live_callbacks || (flags & FERRULE_RELEASE_GIL))
         return run_unlocked(guard, invoke, values, count);
-    if (!guard) invoke(values, count);
-    else if (guard(invoke, values, count)) return native_raise(), NATIVE_THREW;
+    if (run_in_turn(guard, invoke, values, count)) return native_raise(), NATIVE_THREW;
     return NATIVE_RETURNED;
 }
 

@@ -21,6 +21,7 @@ static NEVER_INLINE void begin_unusually(Visit *visit) {
     Frame *frame = visit->frame;
     if (visit->resumes) PyEval_RestoreThread(frame->thread);
     else visit->state = PyGILState_Ensure();
+    lock_enter(&visit->lock);
     visit->interrupted = error_take();
     if (watcher) visit->watch = watcher->pause();
     if (!frame) unawaited_visits++;
@@ -35,6 +36,7 @@ static NEVER_INLINE void end_unusually(Visit *visit) {
     error_give(visit->interrupted);
     if (frame && frame->watch) jump_watch(frame->watch, stop_before_jump, frame);
     if (!frame && --unawaited_visits == 0) remind_of_interrupt();
+    lock_leave(&visit->lock);
     if (visit->resumes) PyEval_SaveThread();
     else PyGILState_Release(visit->state);
 }
@@ -49,13 +51,13 @@ bool visit_begin(Visit *visit) {
     /* Native code may have taken the GIL by other means since the call gave it up. */
     visit->resumes = frame && PyThreadState_GetUnchecked() != frame->thread;
     visit->usual = visit->resumes && !frame->unusual;
-    if (LIKELY(visit->usual)) PyEval_RestoreThread(frame->thread);
+    if (LIKELY(visit->usual)) PyEval_RestoreThread(frame->thread), lock_enter(&visit->lock);
     else begin_unusually(visit);
     return true;
 }
 
 void visit_end(Visit *visit) {
-    if (LIKELY(visit->usual)) PyEval_SaveThread();
+    if (LIKELY(visit->usual)) lock_leave(&visit->lock), PyEval_SaveThread();
     else end_unusually(visit);
     current_frame = visit->frame;
     current_landing = visit->landing;
@@ -82,16 +84,36 @@ void release_queued_objects(void) {
     error_give(interrupted);
 }
 
-static int run_queue(void *unused UNUSED) {
+static void release_queue(void *unused UNUSED) {
     release_queued_objects();
+}
+
+static int run_queue(void *unused UNUSED) {
+    run_locked(release_queue, NULL, NULL);
     return 0;
+}
+
+static void run_visiting(void *argument) {
+    struct Queued *queued = argument;
+    Visit visit;
+    if (visit_begin(&visit)) {
+        queued->action(queued->argument);
+        visit_end(&visit);
+    }
+    free(queued);
 }
 
 void run_with_python(void (*action)(void *), void *argument) {
     if (!admit()) return;
     Visit visit;
-    struct Queued *queued = PyGILState_GetThisThreadState() ? NULL : malloc(sizeof *queued);
-    if (queued) {
+    /* Python code has dropped something, such as the array that a DLPack export became. */
+    bool must_not_wait = FREE_THREADED && PyThreadState_GetUnchecked();
+    struct Queued *queued =
+        must_not_wait || !PyGILState_GetThisThreadState() ? malloc(sizeof *queued) : NULL;
+    if (queued && must_not_wait) {
+        *queued = (struct Queued){NULL, action, argument};
+        run_locked(run_visiting, queued, NULL);
+    } else if (queued) {
         struct Queued *first = queued_actions;
         do *queued = (struct Queued){first, action, argument};
         while (!atomic_compare_exchange_weak(&queued_actions, &first, queued));
@@ -116,10 +138,15 @@ static PyObject *begin_exit(PyObject *self UNUSED, PyObject *unused UNUSED) {
     enum { PATIENCE_MILLISECONDS = 2000 };
     exiting_thread = pthread_self();
     phase = EXITING;
+    native_turns_stay_in_python(); /* where finalization waits for them */
     Py_BEGIN_ALLOW_THREADS
     for (int waited = 0; visitors > 0 && waited < PATIENCE_MILLISECONDS; waited++) usleep(1000);
     Py_END_ALLOW_THREADS
-    release_queued_objects();
+    Lock lock;
+    if (lock_enter_within(&lock, PATIENCE_MILLISECONDS)) {
+        release_queued_objects();
+        lock_leave(&lock);
+    }
     Py_RETURN_NONE;
 }
 

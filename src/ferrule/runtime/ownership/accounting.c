@@ -67,5 +67,5 @@ static int read_limit(const char *variable, Py_ssize_t *limit) {
 int accounting_ready(PyObject *module) {
     if (read_limit("FERRULE_MAX_BYTES", &max_bytes) < 0) return -1;
     if (read_limit("FERRULE_MAX_PHYSICAL_BYTES", &max_physical_bytes) < 0) return -1;
-    return PyModule_AddFunctions(module, functions);
+    return PyModule_AddFunctions(module, locked_methods(functions));
 }

@@ -6,9 +6,13 @@ void holders_free(Holders *holders) {
     PyMem_Free(holders->roots);
 }
 
-static bool is_worth_visiting(const Pointer *holder) {
-    return holder && Py_REFCNT(holder) > 0 && !holder->details->is_anchor &&
+static bool may_close(const Pointer *holder) {
+    return holder && !holder->details->is_anchor &&
            !(holder->flags & (ROOT_VISITED | ROOT_RELEASED));
+}
+
+static bool is_worth_visiting(Pointer *holder) {
+    return may_close(holder) && is_alive(holder);
 }
 
 /* Depth first, on a stack of its own: a chain may be a million long. No Python code runs. */
@@ -90,9 +94,31 @@ static void close_all(Pointer **roots, size_t count) {
     }
 }
 
+/* Without a GIL, a holder that another thread has dropped may still be waiting for the lock. Its
+ * destroy function must not run after `root` is gone, so it runs now. */
+static void release_dropped_holders(Pointer *root, bool finalize) {
+    for (Pin *pin = root->details->holders; pin;) {
+        Pointer *holder = pin->holder;
+        if (!may_close(holder) || holder->details->is_deallocated || holder->busy ||
+            is_alive(holder)) {
+            pin = pin->next_holder;
+            continue;
+        }
+        if (!finalize) root_abandon(holder, false);
+        root_kill(holder);
+        holder->busy++; /* if its tp_dealloc gets the lock meanwhile, that leaves the rest to us */
+        root_release_now(holder);
+        holder->busy--;
+        if (holder->details->is_deallocated) pointer_dealloc((PyObject *)holder);
+        pin = root->details->holders;
+    }
+}
+
 void root_orphan_holders(Pointer *root, bool finalize) {
     Holders holders;
     if (!root_is_held(root) || holders_find(root, &holders) < 0) return;
+    for (size_t i = 0; FREE_THREADED && i < holders.count; i++)
+        release_dropped_holders(holders.roots[i], finalize);
     for (size_t i = 0; !finalize && i + 1 < holders.count; i++)
         root_abandon(holders.roots[i], false);
     close_all(holders.roots, holders.count - 1);

@@ -56,7 +56,7 @@ PyObject *pointer_get_deallocator(Pointer *self, void *unused UNUSED) {
     static PyObject *own;
     if (!is_owner(self)) Py_RETURN_NONE;
     if (self->details && self->details->deallocator) return Py_NewRef(self->details->deallocator);
-    if (!own) own = PyCFunction_New(&definition, NULL);
+    if (!own) own = PyCFunction_New(locked_method(&definition), NULL);
     return Py_XNewRef(own);
 }
 

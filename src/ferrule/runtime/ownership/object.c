@@ -35,6 +35,7 @@ static NEVER_INLINE Pointer *allocate_afresh(PyTypeObject *type, Item *item, uns
                           : (Pointer *)type->tp_alloc(type, 0);
     if (!self) return NULL;
     if (bound) Py_SET_TYPE(self, (PyTypeObject *)Py_NewRef(type));
+    allow_weak_pointers(self);
     return start_null(self, item, units);
 }
 
@@ -223,14 +224,22 @@ static NEVER_INLINE void destruct_and_keep(Pointer *self, Class *record) {
     keep_spare(self, record);
 }
 
-void pointer_dealloc(PyObject *object) {
-    Pointer *self = (Pointer *)object;
+static void dealloc(void *object) {
+    Pointer *self = object;
+    if (FREE_THREADED && self->details) {
+        self->details->is_deallocated = true;
+        if (self->busy) return; /* see release_dropped_holders() */
+    }
     Class *record = self->item->record;
     if (is_bare_address(self)) recycle(self);
     else if (!is_untouched(self, record) || record->spare_room <= 0) dealloc_plainly(self);
     else if (!(self->flags & ROOT_CONSTRUCTED)) keep_spare(self, record);
     else if (LIKELY(!record->module->live_callbacks)) destruct_and_keep(self, record);
     else dealloc_plainly(self);
+}
+
+void pointer_dealloc(PyObject *object) {
+    dealloc_locked(dealloc, object);
 }
 
 int pointer_traverse(PyObject *object, visitproc visit, void *arg) {
@@ -249,16 +258,24 @@ int pointer_traverse(PyObject *object, visitproc visit, void *arg) {
 }
 
 /* Finalizers run before anything in a cycle is cleared, so destructors can still call Python. */
-void pointer_finalize(PyObject *object) {
-    Pointer *self = (Pointer *)object;
+static void finalize(void *object) {
+    Pointer *self = object;
     self->flags |= ROOT_FINALIZED;
     if (self->root == self) root_collect(self);
 }
 
-int pointer_clear(PyObject *object) {
-    Pointer *self = (Pointer *)object;
+void pointer_finalize(PyObject *object) {
+    run_locked(finalize, object, object);
+}
+
+static void clear(void *object) {
+    Pointer *self = object;
     if (self->root != self) pointer_close_view(self);
     else root_collect(self); /* it came back to life after its one finalizer had run */
+}
+
+int pointer_clear(PyObject *object) {
+    run_locked(clear, object, object);
     return 0;
 }
 

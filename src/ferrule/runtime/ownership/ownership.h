@@ -112,6 +112,7 @@ typedef struct Root {
     bool lends_span;     /* a Span may point at numbers or text that one of its fields owns */
     bool is_anchor;      /* it pins for native code, so it is never closed with its target */
     bool is_retained;    /* it owns one reference to an object that was there before it */
+    bool is_deallocated; /* without a GIL: tp_dealloc has got the lock */
     Py_ssize_t widest;   /* the largest `span` of its pins */
     struct History *history; /* see parts.c */
     Py_ssize_t exports; /* buffers of memory that a change to it could free */
@@ -459,8 +460,10 @@ ALWAYS_INLINE void root_enter(Pointer *root) {
 
 ALWAYS_INLINE void root_leave(Pointer *root) {
     root->busy--;
-    if (UNLIKELY(root->flags & (ROOT_DEAD | ROOT_RETIRING)) || UNLIKELY(Py_REFCNT(root) == 1))
+    if (UNLIKELY(root->flags & (ROOT_DEAD | ROOT_RETIRING)) ||
+        (!FREE_THREADED && UNLIKELY(Py_REFCNT(root) == 1)))
         root_leave_last(root);
+    else if (FREE_THREADED) Py_DECREF(root);
     else Py_SET_REFCNT(root, Py_REFCNT(root) - 1);
 }
 

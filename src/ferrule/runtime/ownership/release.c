@@ -54,7 +54,8 @@ static int free_storage(Pointer *root) {
 static int root_release(Pointer *root) {
     root->flags |= ROOT_RELEASED;
     root_unregister(root);
-    if (root->details && root->details->link) *root->details->link = NULL;
+    if (root->details && root->details->link)
+        __atomic_store_n(root->details->link, NULL, __ATOMIC_RELAXED);
     PyObject *error = finalize(root) < 0 ? error_take() : NULL;
     root_uncount(root);
     if (free_storage(root) < 0) {

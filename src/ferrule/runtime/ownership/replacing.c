@@ -107,7 +107,8 @@ static bool is_seen_to_use_parts(const Pointer *holder, const Pointer *root) {
 /* A plain pointer closes. Any other holder has a use of its own, and keeps the old parts instead. */
 static int tell_holder(const Pin *pin, Pointer *root, Pointer *former, bool all) {
     Pointer *holder = pin->holder;
-    if (!holder || !Py_REFCNT(holder) || (holder->flags & ROOT_RELEASED) || holder == former ||
+    if (!holder || (FREE_THREADED ? holder->details->is_deallocated : !Py_REFCNT(holder)) ||
+        (holder->flags & ROOT_RELEASED) || holder == former ||
         (pin->stored && !has_just_gone(root, pin->stored)))
         return 0;
     bool closes = !root_is_known(holder) && holder->at && has_just_gone(root, holder->at);

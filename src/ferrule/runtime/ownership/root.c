@@ -180,7 +180,7 @@ void root_unregister(Pointer *root) {
 
 Pointer *root_at(const void *address) {
     Pointer *root = table_get(&registry, address);
-    return root && Py_REFCNT(root) > 0 ? root : NULL;
+    return root && is_alive(root) ? root : NULL;
 }
 
 void root_keep(Pointer *root) {

@@ -167,9 +167,13 @@ static int scope_traverse(Scope *self, visitproc visit, void *arg) {
     return 0;
 }
 
+static void forget_open_scope(void *unused UNUSED) {
+    totals.open_scopes--;
+}
+
 static void scope_dealloc(Scope *self) {
     PyObject_GC_UnTrack(self);
-    totals.open_scopes -= self->context != NULL;
+    if (self->context) run_locked(forget_open_scope, NULL, NULL);
     Py_XDECREF(self->types);
     Py_XDECREF(self->attached);
     Py_XDECREF(self->context);
@@ -209,5 +213,5 @@ static PyTypeObject ScopeType = {
 
 int scopes_ready(PyObject *module) {
     innermost = PyContextVar_New("ferrule.PointerScope", NULL);
-    return innermost ? PyModule_AddType(module, &ScopeType) : -1;
+    return innermost ? PyModule_AddType(module, locked_type(&ScopeType)) : -1;
 }

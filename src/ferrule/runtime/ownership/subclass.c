@@ -31,13 +31,13 @@ void subclass_destroyed(PyObject **link) {
     if (!__atomic_load_n(link, __ATOMIC_RELAXED) || !visit_begin(&visit)) return;
     Pointer *root = (Pointer *)*link;
     if (root) {
-        *link = NULL;
+        __atomic_store_n(link, NULL, __ATOMIC_RELAXED);
         root->details->link = &nowhere;
         root_abandon(root, true);
         root_unregister(root);
         root_kill(root);
     }
-    if (root && Py_REFCNT(root) > 0) {
+    if (root && is_alive(root)) {
         Py_INCREF(root);
         root_unkeep(root);
         root_settle(root);

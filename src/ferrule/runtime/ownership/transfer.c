@@ -275,13 +275,15 @@ static int plan(Call *call, int index) {
                          "is freed by the library, so it must be a Pointer, not %s",
                          type_name(object));
     call->flags = (call->flags & ~FERRULE_DESTROYED) | FERRULE_CONSUMED;
-    for (Py_ssize_t i = 0; i < PySequence_Fast_GET_SIZE(object); i++) {
-        PyObject *each = PySequence_Fast_GET_ITEM(object, i);
-        if (is_pointer(each) && ((Pointer *)each)->at &&
-            plan_consume(call, element, (Pointer *)each, NULL) < 0)
-            return -1;
+    PyObject *items = PySequence_Tuple(object); /* another thread may change a list */
+    int result = items ? 0 : -1;
+    for (Py_ssize_t i = 0; result >= 0 && i < PyTuple_GET_SIZE(items); i++) {
+        PyObject *each = PyTuple_GET_ITEM(items, i);
+        if (is_pointer(each) && ((Pointer *)each)->at)
+            result = plan_consume(call, element, (Pointer *)each, NULL);
     }
-    return 0;
+    Py_XDECREF(items);
+    return result < 0 ? -1 : 0;
 }
 
 static void invalidate(Transfer *transfer) {

@@ -74,9 +74,13 @@ int pointer_get_buffer(PyObject *self, Py_buffer *view, int flags) {
                      Py_TYPE(self)->tp_name);
 }
 
+static void end_export(void *root) {
+    root_leave(root);
+}
+
 void pointer_release_buffer(PyObject *root, Py_buffer *view) {
     PyMem_Free(view->internal);
-    root_leave((Pointer *)Py_NewRef(root));
+    run_locked(end_export, Py_NewRef(root), NULL);
 }
 
 static PyObject *view_as(Pointer *self, Item *item) {

@@ -153,6 +153,7 @@ static PyObject *construct(Item *item, Pointer *target, PyObject *const *args, P
                                 : "%s is abstract: a Virtual rule lets Python subclass it",
                             name);
     bool aggregate = description->flags & FERRULE_AGGREGATE;
+    if (constructors && !constructors->count && !count && !names) constructors = NULL;
     Prepared *chosen =
         constructors ? overload_choose(constructors, NULL, args, count, names, !aggregate) : NULL;
     if (chosen) return call_with(chosen, NULL, args, count, names, target, NULL);
@@ -160,16 +161,29 @@ static PyObject *construct(Item *item, Pointer *target, PyObject *const *args, P
     return record_publish(construct_aggregate(record, target, args, count, names), NULL);
 }
 
+/* A call that Python has specialised skips the metaclass, which gives a pending class its members. */
+static PyObject *call_through_metaclass(PyObject *type, PyObject *const *args, size_t flags,
+                                        PyObject *names) {
+    PyObject *call = PyObject_GetAttrString((PyObject *)Py_TYPE(type), "__call__");
+    PyObject *bound = call ? PyMethod_New(call, type) : NULL;
+    PyObject *result = bound ? PyObject_Vectorcall(bound, args, flags, names) : NULL;
+    Py_XDECREF(bound);
+    Py_XDECREF(call);
+    return result;
+}
+
 PyObject *pointer_vectorcall(PyObject *object, PyObject *const *args, size_t flags,
                              PyObject *names) {
     PyTypeObject *type = (PyTypeObject *)object;
-    if (UNLIKELY(type->tp_init != pointer_init || type->tp_new != pointer_new)) {
+    if (UNLIKELY(type->tp_init != LOCKED(pointer_init) || type->tp_new != LOCKED(pointer_new))) {
         type->tp_vectorcall = NULL; /* a mixin brought its own */
         return PyObject_Vectorcall(object, args, flags, names);
     }
     Item *item = ((PointerClass *)type)->item;
     FerruleFunction *maker = item->record ? item->record->maker : NULL;
     if (maker) return maker->entry(NULL, args, PyVectorcall_NARGS(flags), names, maker);
+    if (UNLIKELY(Py_TYPE(type)->tp_call != PyType_Type.tp_call))
+        return call_through_metaclass(object, args, flags, names);
     return construct(item, NULL, args, PyVectorcall_NARGS(flags), names);
 }
 

@@ -280,6 +280,7 @@ static PyGetSetDef definition_of(Field *field) {
     if (kind == FERRULE_FLOAT && size == 8)
         definition.get = get_double, definition.set = set_double;
     if (description->flags & FERRULE_READ_ONLY) definition.set = NULL;
+    definition.get = LOCKED(definition.get), definition.set = LOCKED(definition.set);
     return definition;
 }
 
@@ -293,6 +294,7 @@ int fields_create(Class *record) {
         field->record = record;
         field->offset = field->description->offset ? (Py_ssize_t)*field->description->offset : -1;
         field->definition = definition_of(field);
+        some_field_has_length |= field->description->length || field_extra(field)->length;
         PyObject *descriptor = PyDescr_NewGetSet(type, &field->definition);
         const char *name = field->definition.name;
         int result = descriptor ? PyDict_SetItemString(type->tp_dict, name, descriptor) : -1;

@@ -6,12 +6,14 @@ typedef struct Exported {
     Py_ssize_t extents[]; /* the shape, and then the strides */
 } Exported;
 
-static void exported_free(Exported *exported) {
-    export_end(&exported->export);
+static void exported_free(void *exported) {
+    export_end(&((Exported *)exported)->export);
     PyMem_Free(exported);
 }
 
-static void capsule_free(PyObject *capsule) { exported_free(PyCapsule_GetPointer(capsule, NULL)); }
+static void capsule_free(PyObject *capsule) {
+    run_locked(exported_free, PyCapsule_GetPointer(capsule, NULL), NULL);
+}
 
 static int require_order(Pointer *self, const Py_buffer *view, int flags) {
     char order = (flags & PyBUF_ANY_CONTIGUOUS) == PyBUF_ANY_CONTIGUOUS ? 'A'

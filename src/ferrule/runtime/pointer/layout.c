@@ -1,11 +1,13 @@
 /* ferrule.sizeof, ferrule.offsetof and ferrule.addressof. */
 #include "private.h"
 
-static Item *item_behind(PyObject *object, const char *function) {
+static Item *item_behind(PyObject *object, const char *function, bool needs_fields) {
     object = native_class(native_object(object));
     Item *item = is_pointer(object)                         ? ((Pointer *)object)->item
                  : PyObject_TypeCheck(object, &PointerMeta) ? class_item((PyTypeObject *)object)
                                                             : NULL;
+    if (item && item->record && (item->opaque || needs_fields) && record_complete(item->record) < 0)
+        return NULL;
     if (!item)
         PyErr_Format(PyExc_TypeError, "%s needs a Pointer or its class, not %R", function, object);
     else if (item->opaque)
@@ -15,7 +17,7 @@ static Item *item_behind(PyObject *object, const char *function) {
 }
 
 static PyObject *size_of(PyObject *module UNUSED, PyObject *object) {
-    Item *item = item_behind(object, "sizeof");
+    Item *item = item_behind(object, "sizeof", false);
     return item ? PyLong_FromSsize_t(value_size(item->type)) : NULL;
 }
 
@@ -23,7 +25,7 @@ static PyObject *offset_of(PyObject *module UNUSED, PyObject *args) {
     PyObject *object;
     const char *name;
     Item *item = PyArg_ParseTuple(args, "Os:offsetof", &object, &name)
-                     ? item_behind(object, "offsetof")
+                     ? item_behind(object, "offsetof", true)
                      : NULL;
     if (!item) return NULL;
     const char *class_name = item->python->tp_name;

@@ -94,9 +94,11 @@ PyObject *meaning_compare(PyObject *left, PyObject *right, int operation) {
     if (operation != Py_EQ && operation != Py_NE) Py_RETURN_NOTIMPLEMENTED;
     bool same = is_pointer(right) && is_same_place((Pointer *)left, (Pointer *)right);
     bool own = !same && right != Py_None && has_own_equality(left);
-    if (operation == Py_NE && (own || Py_TYPE(left)->tp_richcompare != meaning_compare))
+    if (operation == Py_NE && (own || Py_TYPE(left)->tp_richcompare != LOCKED(meaning_compare)))
         return PyBaseObject_Type.tp_richcompare(left, right, operation); /* the opposite of == */
-    if (own) return ask_class("equal", "(OOi)", left, right, means(left, FERRULE_OWN_EQUALITY));
+    if (own)
+        return ask_class("equal", "(OOii)", left, right, means(left, FERRULE_OWN_EQUALITY),
+                         !!((Pointer *)left)->item->record->array);
     if (PyUnicode_Check(right) && means(left, FERRULE_OWN_VALUE))
         return ask_class("equal_text", "(O)", left);
     if (!is_pointer(right)) Py_RETURN_NOTIMPLEMENTED;

@@ -97,8 +97,11 @@ const FerruleType *element_pointer(const FerruleType *type) {
 static int write_back_text(const FerruleType *type, void *address, PyObject *array) {
     void *text;
     Py_ssize_t size = (Py_ssize_t)standard_of(type)->view(address, &text);
-    if (PyByteArray_Resize(array, size) < 0) return -1;
-    memcpy(PyByteArray_AS_STRING(array), text, (size_t)size);
+    Py_buffer view; /* so that no other thread resizes it during the copy */
+    if (PyByteArray_Resize(array, size) < 0 || PyObject_GetBuffer(array, &view, PyBUF_WRITABLE) < 0)
+        return -1;
+    memcpy(view.buf, text, (size_t)Py_MIN(size, view.len));
+    PyBuffer_Release(&view);
     return 0;
 }
 

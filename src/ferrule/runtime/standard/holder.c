@@ -14,7 +14,7 @@ void owner_end(const FerruleStandard *standard, Module *module, FerruleInvoke en
     FerruleValue object = {.as_pointer = address};
     PyObject *pending = error_take();
     if (module) native_run(module, end, &object, 0, FERRULE_MAY_THROW);
-    else if (standard->guard(end, &object, 0)) native_raise();
+    else if (run_in_turn(standard->guard, end, &object, 0)) native_raise();
     if (PyErr_Occurred()) report_unraisable(NULL);
     error_give(pending);
 }

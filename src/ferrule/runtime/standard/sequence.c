@@ -148,8 +148,8 @@ static int bulk_construct(Call *call, const FerruleType *type, PyObject *object,
     const FerruleType *element = type->arguments[0];
     void *data;
     Py_buffer view;
-    if (PyList_CheckExact(object) || PyTuple_CheckExact(object)) {
-        /* Read in place: no Python code runs, so the list cannot change. */
+    if ((PyList_CheckExact(object) && !FREE_THREADED) || PyTuple_CheckExact(object)) {
+        /* Read in place: no Python code runs, so with a GIL the list cannot change. */
         Py_ssize_t count = Py_SIZE(object);
         if (make_zeros(type, address, count, &data) < 0) return -1;
         if (fill_plain(element, PySequence_Fast_ITEMS(object), count, data) == count) return 0;
@@ -325,6 +325,7 @@ static int span_over_memory(Call *call, const FerruleType *type, PyObject *objec
 }
 
 static void end_copies(PyObject *capsule) {
+    HOLD_LOCK;
     const FerruleType *element = PyCapsule_GetContext(capsule);
     Py_ssize_t *count = PyCapsule_GetPointer(capsule, NULL);
     char *data = (char *)count + worse((int)value_alignment(element), sizeof *count);

@@ -174,7 +174,7 @@ static Pointer *given_object(const FerruleType *type, const FerruleType *pointer
                              void *target) {
     Loan *loan = standard_of(type)->context(address, loan_end);
     Pointer *object = loan ? loan->object : NULL;
-    if (!object || Py_REFCNT(object) == 0 || !is_usable(object)) return NULL;
+    if (!object || !is_alive(object) || !is_usable(object)) return NULL;
     if (pointer->target->kind != FERRULE_RECORD || !object->item->record) return NULL;
     Class *given = object->item->record, *wanted = class_of(pointer->target);
     return class_distance(given, wanted) >= 0 && class_upcast(given, wanted, object->at) == target

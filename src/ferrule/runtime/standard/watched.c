@@ -26,8 +26,8 @@ static int traverse(PyObject *object, visitproc visit, void *arg) {
     return 0;
 }
 
-static void finalize(PyObject *object) {
-    Watched *self = (Watched *)object;
+static void drop_share(void *object) {
+    Watched *self = object;
     Holder *holder = self->holder;
     if (!holder) return;
     self->holder = NULL;
@@ -35,10 +35,18 @@ static void finalize(PyObject *object) {
     holder_free(holder);
 }
 
-static void dealloc(PyObject *object) {
+static void finalize(PyObject *object) {
+    run_locked(drop_share, object, object);
+}
+
+static void destroy(void *object) {
     PyObject_GC_UnTrack(object);
-    finalize(object);
+    drop_share(object);
     PyObject_GC_Del(object);
+}
+
+static void dealloc(PyObject *object) {
+    dealloc_locked(destroy, object);
 }
 
 static PyTypeObject WatchedType = {
@@ -52,6 +60,7 @@ static PyTypeObject WatchedType = {
 
 /* Runs when the call ends, by which time the callee has made any weak_ptr that it wants. */
 static void keep_if_watched(PyObject *capsule) {
+    HOLD_LOCK;
     Watched *self = PyCapsule_GetPointer(capsule, NULL);
     PyObject *pending = error_take();
     int watched;

@@ -98,3 +98,65 @@ static inline bool small_int(PyObject *object, long long *value) {
 int context_identity(PyObject **identity);
 
 #endif
+
+#ifdef Py_GIL_DISABLED
+
+#if PY_VERSION_HEX < 0x030E0000
+#error "Free-threaded Python must be 3.14 or later"
+#endif
+
+#define declare_free_threaded(module) PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED)
+#define allow_weak_pointers(object) PyUnstable_EnableTryIncRef((PyObject *)(object))
+#define try_new_reference PyUnstable_TryIncRef
+
+/* Without these the lock still holds, but Python code may have to wait for a native call. */
+#ifndef KNOWN_SECTIONS
+#define KNOWN_SECTIONS (PY_VERSION_HEX < 0x03100000)
+#endif
+
+#if KNOWN_SECTIONS
+
+enum { SECTION_SUSPENDED = 1, SECTION_TAGS = 3, MUTEX_LOCKED = 1 };
+
+static inline PyCriticalSection *section_at(uintptr_t tagged) {
+    return (PyCriticalSection *)(tagged & ~(uintptr_t)SECTION_TAGS);
+}
+
+/* Where this thread's innermost critical section names its mutex. NULL outside any. */
+static inline PyMutex **innermost_mutex(void) {
+    PyCriticalSection *section = section_at(PyThreadState_Get()->critical_section);
+    return section ? &section->_cs_mutex : NULL;
+}
+
+/* From any thread. */
+static inline bool is_in_section_on(const PyMutex *mutex) {
+    PyThreadState *thread = PyThreadState_GetUnchecked();
+    for (uintptr_t each = thread ? thread->critical_section : 0;
+         each && !(each & SECTION_SUSPENDED); each = section_at(each)->_cs_prev)
+        if (section_at(each)->_cs_mutex == mutex) return true;
+    return false;
+}
+
+static inline bool mutex_try_lock(PyMutex *mutex) {
+    uint8_t bits = __atomic_load_n(&mutex->_bits, __ATOMIC_SEQ_CST);
+    while (!(bits & MUTEX_LOCKED))
+        if (__atomic_compare_exchange_n(&mutex->_bits, &bits, bits | MUTEX_LOCKED, true,
+                                        __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
+            return true;
+    return false;
+}
+
+#else
+
+static inline PyMutex **innermost_mutex(void) { return NULL; }
+#define is_in_section_on(mutex) false
+#define mutex_try_lock(mutex) false
+
+#endif
+
+#else
+
+#define declare_free_threaded(module) 0
+#define allow_weak_pointers(object) ((void)0)
+
+#endif

@@ -62,12 +62,18 @@ PyObject *text_decode(const char *text, Py_ssize_t size) {
     return result;
 }
 
+double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec + now.tv_nsec * 1e-9;
+}
+
 PyObject *kept_ints[KEPT_INTS];
 
 int support_ready(void) {
     for (int i = 0; i < KEPT_INTS; i++)
         if (!(kept_ints[i] = PyLong_FromLong(LOWEST_KEPT_INT + i))) return -1;
-    return 0;
+    return lock_ready();
 }
 
 const char *last_name(const char *dotted) {

@@ -1,5 +1,6 @@
 /* Small tools that the rest of the runtime shares. From here up, unless a comment says otherwise,
- * a function needs the GIL, and reports failure as -1 or NULL with a Python exception set. */
+ * a function needs the GIL (or what lock.h has in its place), and reports failure as -1 or NULL with
+ * a Python exception set. */
 #pragma once
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
@@ -7,6 +8,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <pthread.h>
+#include <sched.h>
 #include <setjmp.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -31,6 +33,7 @@
 #define AS_METHOD(function) ((PyCFunction)(void (*)(void))(function))
 
 #include "cpython.h"
+#include "lock.h"
 
 enum { LOWEST_KEPT_INT = -5, KEPT_INTS = 262 };
 
@@ -53,6 +56,7 @@ PyObject *text_decode(const char *text, Py_ssize_t size); /* UTF-8 with surrogat
 const char *type_name(PyObject *object);
 const char *last_name(const char *dotted);
 extern PyObject *kept_ints[KEPT_INTS]; /* those that Python shares: most status codes and flags */
+double seconds_now(void); /* monotonic */
 int support_ready(void);
 
 /* ---- table.c ---- */

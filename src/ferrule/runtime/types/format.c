@@ -19,6 +19,7 @@ static PyObject *format_of(const FerruleType *type);
 
 /* Adds (offset, size, format, name) for each field that has an address of its own. */
 static int list_fields(Class *record, char *start, char *address, PyObject *fields) {
+    if (record_complete_unasked(record) < 0) return -1;
     const FerruleClass *description = record->description;
     for (int i = 0; i < description->base_count; i++) {
         const FerruleBase *base = &description->bases[i];
@@ -38,10 +39,26 @@ static int list_fields(Class *record, char *start, char *address, PyObject *fiel
     return 0;
 }
 
+static PyObject *array_format(long long count, const FerruleType *element) {
+    return python_call("ferrule.runtime.formats", "array_format", "(LN)", count, format_of(element));
+}
+
+/* Of a field. Where C++ promises no layout, it is so many bytes. */
+static PyObject *standard_format(const FerruleType *type) {
+    const FerruleStandard *standard = standard_of(type);
+    const FerruleType *element = type->count ? type->arguments[0] : NULL;
+    if (standard->shape == FERRULE_CONVERTED) return format_of(type->target);
+    if (standard->shape == FERRULE_FIXED && standard->extent)
+        return array_format(standard->extent, element);
+    if (standard->shape == FERRULE_COMPLEX_NUMBER && element && element->kind == FERRULE_FLOAT)
+        return PyUnicode_FromFormat("Z%s", scalar_format(element));
+    if (standard->flags & FERRULE_WHOLE_TICKS) return PyUnicode_FromString(scalar_format(type));
+    return PyUnicode_FromFormat("%zds", value_size(type));
+}
+
 static PyObject *format_of(const FerruleType *type) {
-    if (type->kind == FERRULE_ARRAY)
-        return python_call("ferrule.runtime.formats", "array_format", "(LN)", type->count,
-                           format_of(type->target));
+    if (type->kind == FERRULE_ARRAY) return array_format(type->count, type->target);
+    if (type->kind == FERRULE_STANDARD) return standard_format(type);
     if (type->kind != FERRULE_RECORD) return PyUnicode_FromString(scalar_format(type));
     /* A trivial class has no virtual base, so casting does arithmetic and reads nothing. */
     char *somewhere = (char *)(uintptr_t)(1 << 20);

@@ -72,6 +72,18 @@ Class *class_most_derived(Class *record, void **address) {
     return actual;
 }
 
+int record_complete(Class *record) {
+    if (!record->pending) return 0;
+    PyObject *failure =
+        python_call("ferrule.runtime.pending", "complete", "(O)", record->item.python);
+    Py_XDECREF(failure);
+    return failure ? !record->pending : -1;
+}
+
+int record_complete_unasked(Class *record) {
+    return record && !record->array ? record_complete(record) : 0;
+}
+
 int class_link_to_bases(Class *record) {
     for (int i = 0; i < record->description->base_count; i++) {
         Class *base = base_of(record, i);

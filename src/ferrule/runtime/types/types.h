@@ -47,6 +47,8 @@ typedef struct ArrayClass {
     FerruleItems always;
 } ArrayClass;
 
+typedef enum Counts { COUNTS_NONE = -1, COUNTS_UNKNOWN, COUNTS_SOME } Counts;
+
 struct Class {
     Item item;
     FerruleType type;
@@ -67,10 +69,11 @@ struct Class {
     FerruleFunction *maker; /* its constructors, when calling the class can only mean one of them */
     const FerruleHandle *counted_by; /* its Handle rule, or a base's, if that has `retain` */
     const ArrayClass *array; /* its own or a base's; may be NULL */
+    bool pending;           /* its members are still to come */
     bool takes_arrays;      /* its own Array rule has `make` */
     bool converts;          /* it has an implicit constructor */
-    bool has_conversions;   /* it or a base has a conversion operator, or `operator->` */
-    enum { COUNTS_UNKNOWN, COUNTS_NONE, COUNTS_SOME } counts; /* of arrays, at any depth */
+    bool has_conversions;   /* it or a base may have a conversion operator, or `operator->` */
+    Counts counts;          /* of arrays, at any depth */
     unsigned meanings;      /* its flags and its bases', of which the FERRULE_OWN_ ones count */
 };
 
@@ -137,7 +140,8 @@ struct Prepared {
     int self_index;
     FerruleSignature *signature;
     Module *module;
-    bool linked;    /* its symbol was found */
+    PyObject *refusal; /* the error of a deferred wrapper that cannot be made */
+    bool linked;    /* it has its wrapper, and its symbol was found */
     bool plain;     /* every parameter is an argument or `self`, with no length or extent */
     bool checks;    /* see call/checks.c */
     bool only_ties; /* are checked */
@@ -183,6 +187,10 @@ int class_distance(const Class *derived, const Class *base); /* -1 when it is no
 void *class_upcast(const Class *derived, const Class *base, void *address);
 Class *class_most_derived(Class *record, void **address);
 int class_link_to_bases(Class *record);
+/* Asks for the members of a pending class. 1 if it has got them, and 0 if nothing has changed. */
+int record_complete(Class *record);
+/* But not of NULL, or of a class with an Array rule, whose operators would then change. */
+int record_complete_unasked(Class *record);
 
 /* ---- array.c ---- */
 const Dtype *dtype_sized(char kind, Py_ssize_t size);              /* may be NULL */

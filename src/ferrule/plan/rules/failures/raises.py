@@ -32,6 +32,7 @@ def apply(pending: PendingSignature) -> None:
     earlier = len(signature.passed_over)
     for match in pending.rules(Raises):
         if matches(match.rule.exclude, pending.names):
+            pending.context.rules.excluded.update(pending.names)
             continue
         try:
             check = _success(pending, match.rule)
@@ -80,8 +81,18 @@ def _success(pending: PendingSignature, rule: Raises) -> CheckPlan:
     numbers = tuple(int(each) for each in codes if isinstance(each, int))
     if word or len(numbers) == len(codes):
         return replace(check, codes=numbers)
-    condition = " || ".join(f"result == ({each})" for each in codes)
+    cast = _cast_to_result(pending) * result.is_integer
+    condition = " || ".join(f"result == {cast}({each})" for each in codes)
     return replace(check, condition=after_call(pending, rule, condition, Answer.TRUTH))
+
+
+def _cast_to_result(pending: PendingSignature) -> str:
+    """To the integer type that holds a result which is a code. Nothing for any other."""
+    result = pending.signature.result
+    number = result.target if result.kind == Kind.ENUM else result
+    if not (number and number.is_integer):
+        return ""
+    return f"({pending.context.spell.code(number.passing.type)})"
 
 
 def _check_comparisons(condition: str, result: Converter) -> None:
@@ -184,8 +195,7 @@ def _error_classes(pending: PendingSignature, rule: Raises) -> tuple[RaisingPlan
     if rule.errors and is_result and not _is_code(result):
         raise _Misfit(f"the result is {result.name}, so `errors` needs `code` to give a number.")
     # As the result's type, so that 0x80004005 is the same code in a signed one.
-    narrows = is_result and result.is_integer
-    cast = f"({context.spell.code(result.passing.type)})" * narrows
+    cast = _cast_to_result(pending) * is_result
     found = []
     for code, kind in dict(rule.errors).items():
         text = f"{cast}({code if isinstance(code, str) else int(code)})"

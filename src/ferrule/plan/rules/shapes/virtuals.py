@@ -74,6 +74,8 @@ def _subclass(context: Context, record: Record) -> Subclass:
         except Unbindable as reason:
             if method.pure:
                 raise Unbindable(f"Python cannot implement {method.name}: {reason}") from None
+    if not overrides and record.pending:
+        raise Unbindable(f'its members are not bound: add Instantiate("{record.key}")')
     if not overrides:
         raise Unbindable("it has no virtual method that Python can override")
     return Subclass(

@@ -214,6 +214,7 @@ enum {
     FERRULE_OVERLAPS = 1 << 2, /* in a union */
     FERRULE_THREAD_LOCAL = 1 << 8, /* of a variable: views of it close when the thread ends */
     FERRULE_OWNING = 1 << 8,   /* the struct owns what this pointer points at */
+    FERRULE_PICKLED_RAW = 1 << 9, /* it has no pointers, and its Python value is less exact */
 };
 
 typedef struct FerruleField {
@@ -306,6 +307,7 @@ enum {
     FERRULE_PLAIN_FIELDS = 1 << 30, /* assigning its fields, none a pointer, sets all its state */
     FERRULE_LIBRARY_MADE = 1 << 12, /* T() is a null handle, although it has a layout */
     FERRULE_COUNTS_REFERENCES = 1 << 13, /* its `handle` has a `retain` */
+    FERRULE_PENDING = 1 << 14, /* an extension or an heir may bring its members, and its layout */
 };
 
 struct FerruleClass {
@@ -439,6 +441,7 @@ enum {
     FERRULE_IMPLICIT = 1 << 3,   /* a constructor that converts its one argument */
     FERRULE_PURE = 1 << 4,       /* on a Python subclass it raises NotImplementedError */
     FERRULE_RETURNS_SELF = 1 << 5, /* gives the object itself, as `__iadd__` must */
+    FERRULE_DEFERRED = 1 << 6,     /* an extension supplies `invoke`, at the first call */
     FERRULE_NO_RETURN = 1 << 24,   /* a callback, which ends the native call that it runs in */
     FERRULE_HAS_ON_ERROR = 1 << 25, /* so `on_error` can be read without knowing the module */
     FERRULE_IN_PLACE = 1 << 29,     /* it gives no array new memory */
@@ -478,7 +481,12 @@ typedef FerruleObject *(*FerruleEntry)(FerruleObject *self, FerruleObject *const
                                        __PTRDIFF_TYPE__ count, FerruleObject *keywords,
                                        FerruleFunction *function);
 
-enum { FERRULE_OPERATOR = 1 << 0 }; /* gives NotImplemented when nothing matches */
+enum {
+    FERRULE_OPERATOR = 1 << 0, /* gives NotImplemented when nothing matches */
+    FERRULE_OPEN = 1 << 1,     /* a template may give further overloads; it may have none yet */
+    FERRULE_HAS_CALLS = 1 << 2, /* the module's `instances` may have one that beats them */
+    FERRULE_COMPARES_OWN = 1 << 3, /* it is an open ==, and C++ has one for two of its class */
+};
 
 struct FerruleFunction {
     FerruleEntry entry; /* set by the runtime, to the quickest path that suits the overloads */
@@ -491,6 +499,9 @@ struct FerruleFunction {
     FerruleMethod stub;
     int count;
     FerruleSignature *const *overloads; /* of equal matches, the first wins */
+    /* With FERRULE_OPEN, which is since version 2. */
+    const char *template_name;
+    FerruleModule *const *module;
 };
 
 /* A function pointer type. The signature's `invoke` calls the native pointer (or the std::function
@@ -548,6 +559,12 @@ typedef struct FerruleAttribute {
     const void *entry;
 } FerruleAttribute;
 
+/* The wrapper of one of the parent's `signatures`. Since version 2. */
+typedef struct FerruleSupply {
+    int position;
+    FerruleInvoke invoke;
+} FerruleSupply;
+
 /* Runs a call and catches what C++ throws: nonzero after FerruleApi.note_exception. */
 typedef int (*FerruleGuard)(FerruleInvoke invoke, FerruleValue *values, int count);
 
@@ -566,6 +583,12 @@ struct FerruleModule {
     const char *const *parents;
     int attribute_count;
     const FerruleAttribute *attributes;
+    /* Since version 2. */
+    int is_extension; /* it adds to its one parent, and shares every type that is there already */
+    int instance_count;
+    const FerruleAttribute *instances; /* each is named by the text of an Instantiate rule */
+    int supply_count;
+    const FerruleSupply *supplies;
 };
 
 typedef enum FerruleThrown {

@@ -39,6 +39,19 @@ inline constexpr bool has_own_delete =
     valid<OwnDelete, T> || valid<OwnSizedDelete, T> || valid<OwnAlignedDelete, T> ||
     valid<OwnSizedAlignedDelete, T>;
 
+#if __cpp_lib_destroying_delete
+template <class T, class... More>
+concept Destroying = requires(T *object, More... more) {
+    T::operator delete(object, std::destroying_delete, more...);
+};
+template <class T>
+inline constexpr bool destroys_itself =
+    Destroying<T> || Destroying<T, FerruleSize> || Destroying<T, std::align_val_t> ||
+    Destroying<T, FerruleSize, std::align_val_t>;
+#else
+template <class T> inline constexpr bool destroys_itself = false;
+#endif
+
 // These two choose the functions that `new T` and `delete` would.
 template <class T> void allocate_own(FerruleValue *values, int) {
     if constexpr (over_aligned<T> && valid<OwnAlignedNew, T>)
@@ -91,10 +104,31 @@ template <class T> void assign(FerruleValue *values, int) {
     (void)(at<T>(values[0]) = at<const T>(values[1]));
 }
 
-// The trait alone also holds for types such as std::mutex, whose copying is deleted.
+// The smallest function costs the compiler milliseconds, so trivial classes of one size share these.
+template <FerruleSize Size, FerruleSize Alignment> struct alignas(Alignment) Bytes {
+    unsigned char bytes[Size];
+};
+template <FerruleSize Size> void copy_bytes(FerruleValue *values, int) {
+    __builtin_memcpy(values[0].as_pointer, values[1].as_pointer, Size);
+}
+template <FerruleSize Size, FerruleSize Alignment> void assign_bytes(FerruleValue *values, int) {
+    at<Bytes<Size, Alignment>>(values[0]) = at<const Bytes<Size, Alignment>>(values[1]);
+}
+
+// Built-in traits are used here and below, since each of the library's is several templates deep.
+// The first alone also holds for types such as std::mutex, whose copying is deleted.
+template <class T, bool = __is_trivially_copyable(T)> inline constexpr bool trivial = false;
 template <class T>
-inline constexpr bool trivial =
-    std::conjunction_v<std::is_trivially_copyable<T>, std::is_trivially_copy_constructible<T>>;
+inline constexpr bool trivial<T, true> = __is_trivially_constructible(T, const T &);
+
+template <class T> using Destruct = decltype(std::declval<T &>().~T());
+template <class T>
+inline constexpr bool trivially_destructible =
+#ifdef __clang__
+    __is_trivially_destructible(T);
+#else
+    valid<Destruct, T> && __has_trivial_destructor(T);
+#endif
 
 template <class T> using SharesItself = decltype(std::declval<T &>().weak_from_this().lock());
 template <class T, class Pointer = SharesItself<T>> struct OwnSharing; // in standard_owners.hpp
@@ -197,13 +231,13 @@ template <class T> constexpr FerruleLayout opaque_layout() {
     result.size = sizeof(T);
     result.alignment = alignof(T);
     if (detail::trivial<T>) result.flags |= FERRULE_TRIVIAL;
-    if (std::is_polymorphic_v<T>) result.flags |= FERRULE_POLYMORPHIC;
+    if (__is_polymorphic(T)) result.flags |= FERRULE_POLYMORPHIC;
     if constexpr (!detail::has_own_new<T> && !detail::has_own_delete<T>) {
         constexpr FerruleSize alignment = detail::over_aligned<T> ? alignof(T) : 0;
         result.allocate = detail::allocate_global<sizeof(T), alignment>;
         result.release = detail::release_global<alignment>;
     }
-    if (std::is_trivially_destructible_v<T>) result.destruct = detail::do_nothing;
+    if (detail::trivially_destructible<T>) result.destruct = detail::do_nothing;
     return result;
 }
 
@@ -219,13 +253,15 @@ template <class T> constexpr FerruleLayout destructible_layout() {
     if constexpr (has_own_new<T> && has_own_delete<T>) result.release = release_own<T>;
     else result.release = release_global<alignment>;
     if constexpr (valid<SharesItself, T>) result.shared = OwnSharing<T>::description;
-    if constexpr (std::is_destructible_v<T>) {
-        if constexpr (!std::is_abstract_v<T> || std::has_virtual_destructor_v<T>) {
-            if constexpr (!std::is_trivially_destructible_v<T>) result.destruct = destruct<T>;
-            if constexpr (valid<Delete, T>) result.destroy = destroy<T>;
-            if constexpr (!has_own_new<T> && !has_own_delete<T> && std::is_nothrow_destructible_v<T>)
-                result.flags |= FERRULE_REUSABLE;
+    if constexpr (valid<Destruct, T> && (!__is_abstract(T) || __has_virtual_destructor(T))) {
+        if constexpr (!trivially_destructible<T>) result.destruct = destruct<T>;
+        if constexpr (valid<Delete, T>) {
+            if constexpr (trivially_destructible<T> && !has_own_delete<T> && !destroys_itself<T>)
+                result.destroy = destroy<Bytes<sizeof(T), alignof(T)>>;
+            else result.destroy = destroy<T>;
         }
+        if (!has_own_new<T> && !has_own_delete<T> && noexcept(std::declval<T &>().~T()))
+            result.flags |= FERRULE_REUSABLE;
     }
     return result;
 }
@@ -238,17 +274,26 @@ template <class T> constexpr FerruleLayout layout() {
 
 template <class T> constexpr FerruleCopying moving() {
     FerruleCopying result{};
-    if constexpr (detail::valid<detail::Move, T>) result.move = detail::move<T>;
+    if constexpr (detail::valid<detail::Move, T>) {
+        if constexpr (__is_trivially_constructible(T, T &&) && !__is_empty(T))
+            result.move = detail::copy_bytes<sizeof(T)>;
+        else result.move = detail::move<T>;
+    }
     return result;
 }
 
 template <class T> constexpr FerruleCopying copying() {
     FerruleCopying result = ::ferrule::moving<T>();
     if constexpr (detail::valid<detail::Copy, T>) {
-        result.copy = detail::copy<T>;
+        if constexpr (__is_trivially_constructible(T, const T &) && !__is_empty(T))
+            result.copy = detail::copy_bytes<sizeof(T)>;
+        else result.copy = detail::copy<T>;
         if constexpr (!detail::valid<detail::Move, T>) result.move = result.copy;
     }
-    if constexpr (std::is_copy_assignable_v<T>) result.assign = detail::assign<T>;
+    // A derived class may keep members of its own in the padding of its base.
+    if constexpr (__is_trivially_assignable(T &, const T &) && __has_unique_object_representations(T))
+        result.assign = detail::assign_bytes<sizeof(T), alignof(T)>;
+    else if constexpr (__is_assignable(T &, const T &)) result.assign = detail::assign<T>;
     return result;
 }
 

@@ -54,6 +54,14 @@ template <class T> constexpr void describe(FerruleStandard &result) {
     else Callable<T>::describe(result);
 }
 
+// A type that is destroyed and assigned just as T is, and that other types share.
+template <class T, bool = valid<IsShared, T>> struct Alike {
+    using Type = T;
+};
+template <class T> struct Alike<T, true> {
+    using Type = typename Shared<T>::Share;
+};
+
 // What is the same for every shape.
 template <class T> constexpr FerruleStandard describe_value() {
     FerruleStandard result{};
@@ -72,7 +80,7 @@ template <class T> constexpr FerruleStandard describe_value() {
 
 template <class Qualified> constexpr FerruleStandard standard() {
     using T = std::remove_cv_t<Qualified>;
-    FerruleStandard result = detail::describe_value<T>();
+    FerruleStandard result = detail::describe_value<typename detail::Alike<T>::Type>();
     detail::describe<T>(result);
     return result;
 }

@@ -78,6 +78,21 @@ template <class Share> long count_owners(const void *kept, int *watched) {
     return static_cast<const Share *>(kept)->use_count();
 }
 
+// Every shared_ptr is the same two words, so these serve them all, and are compiled once.
+template <class Share> FerruleSize view_share(void *object, void **data) {
+    *data = const_cast<void *>(static_cast<Share *>(object)->get());
+    return static_cast<FerruleSize>(static_cast<Share *>(object)->use_count());
+}
+
+template <class Share> void keep_share(FerruleValue *values, int) {
+    ::new (values[0].as_pointer) Share(at<Share>(values[1]), nullptr);
+}
+
+template <class Share> void *context_of_share(void *object, void (*release)(void *)) {
+    const Release *deleter = get_deleter<Release>(*static_cast<Share *>(object));
+    return deleter && deleter->release == release ? deleter->context : nullptr;
+}
+
 template <class T> struct Shared;
 
 template <template <class> class Template, class Target> struct Shared<Template<Target>> {
@@ -103,31 +118,17 @@ template <template <class> class Template, class Target> struct Shared<Template<
         return owner != nullptr;
     }
 
-    static FerruleSize view(void *object, void **data) {
-        *data = (void *)static_cast<T *>(object)->get();
-        return static_cast<FerruleSize>(static_cast<T *>(object)->use_count());
-    }
-
-    static void keep(FerruleValue *values, int) {
-        ::new (values[0].as_pointer) Share(at<T>(values[1]), nullptr);
-    }
-
-    static void *context(void *object, void (*release)(void *)) {
-        const Release *deleter = get_deleter<Release>(*static_cast<T *>(object));
-        return deleter && deleter->release == release ? deleter->context : nullptr;
-    }
-
     static constexpr void describe(FerruleStandard &result) {
         result.shape = FERRULE_SHARED_POINTER;
         if (std::is_array_v<Target>) result.flags |= FERRULE_OF_ARRAY;
         if (std::is_const_v<Element>) result.flags |= FERRULE_CONST_ELEMENTS;
         result.make = make;
-        result.view = view;
-        result.keep = keep;
+        result.view = view_share<Share>;
+        result.keep = keep_share<Share>;
         result.drop = destruct<Share>;
         if constexpr (valid<SharesItself, Element>) result.join = join;
         result.count_owners = count_owners<Share>;
-        result.context = context;
+        result.context = context_of_share<Share>;
     }
 };
 
@@ -136,7 +137,7 @@ template <class Pointer> constexpr FerruleStandard describe_own_sharing() {
     result.size = sizeof(Pointer);
     result.alignment = alignof(Pointer);
     result.guard = guard;
-    result.destruct = destruct<Pointer>;
+    result.destruct = destruct<typename Shared<Pointer>::Share>;
     Shared<Pointer>::describe(result);
     return result;
 }

@@ -23,11 +23,25 @@ FERRULE_HIDDEN _Noreturn void ferrule_fail_assertion(const char *expression, con
     __assert_fail(expression, file, line, function);
 }
 
-#define FERRULE_METHOD_STUB(function)                                                          \
-    static FerruleObject *function##_stub(FerruleObject *self, FerruleObject *const *args,     \
-                                          __PTRDIFF_TYPE__ count, FerruleObject *keywords) {   \
-        return function.entry(self, args, count, keywords, &function);                         \
-    }
+/* A stub adds its function as a fifth argument, and jumps to the function's `entry`. Given
+ * thousands of them in C, the compiler takes longer over those than over all of the tables. */
+#if defined(__x86_64__) && defined(__CET__)
+#define FERRULE_JUMP(function) "endbr64; lea " function "(%rip), %r8; jmp *(%r8)"
+#elif defined(__x86_64__)
+#define FERRULE_JUMP(function) "lea " function "(%rip), %r8; jmp *(%r8)"
+#elif defined(__aarch64__)
+#define FERRULE_JUMP(function) /* `hint 34` is `bti c` */ \
+    "hint 34; adrp x4, " function "; add x4, x4, :lo12:" function "; ldr x16, [x4]; br x16"
+#else
+#error "Ferrule's methods need x86-64 or AArch64"
+#endif
+
+_Static_assert(__builtin_offsetof(FerruleFunction, entry) == 0, "stubs look for it there");
+#define FERRULE_METHOD_STUB(function)                                                       \
+    FERRULE_EXTERN __typeof__(*(FerruleMethod)0) function##_stub;                           \
+    __asm__(".pushsection .text; .p2align 4; .type " #function "_stub, %function\n"         \
+            #function "_stub: " FERRULE_JUMP(#function) "\n.size " #function "_stub, . - "  \
+            #function "_stub; .popsection");
 
 /* All that a module needs of Python, from its stable ABI. */
 void *PyCapsule_Import(const char *name, int no_block);

@@ -1,0 +1,122 @@
+"""Which call C++ is asked for, when Python calls a template."""
+
+from pathlib import Path
+from unittest.mock import ANY
+
+import numpy as np
+import pytest
+
+import ferrule
+from support import bind
+
+
+@pytest.fixture(scope="module")
+def m():
+    return ferrule.load(Path(__file__).with_name("deduction.hpp"))
+
+
+def test_a_comparison_with_the_class_on_its_right(m):
+    three = m.Number[int](3)
+    assert (3 == three, 3 != three, 2 < three, 3 < three) == (True, False, True, False)  # noqa: SIM300
+
+
+def test_such_a_comparison_beats_a_conversion_of_the_class(m):
+    three = m.Maybe[int](3)
+    assert (3 == three, 1 == three, 2 < three) == (True, False, True)  # noqa: SIM300
+
+
+def test_what_no_member_template_takes_is_unequal(m):
+    score = m.Score()
+    assert ["a", m.Point(), object(), list, 2, 1].index(score) == 5
+    assert score != "a" and score == ANY
+    with pytest.raises(TypeError, match="no bound =="):
+        _ = score == Path("a")  # C++ may have a type for it
+
+
+def test_a_comparison_that_its_template_forbids_says_why(m):
+    assert m.Strict() == 1.0
+    with pytest.raises(ferrule.Error, match="too narrow"):
+        _ = m.Strict() == 1
+
+
+def test_text_is_compared_as_a_literal_where_a_string_does_not_compile(m):
+    assert (m.Word() == "a", m.Word() == "b", m.Word() != "a") == (True, False, False)
+
+
+def test_an_operator_that_names_no_class_is_for_those_that_it_admits(m):
+    ns = m.constrained
+    assert ns.In(1) + 1 == ns.In(2) != ns.In(3)
+    assert "__eq__" not in vars(ns.Out) and "__add__" not in vars(ns.Out)
+
+
+def test_an_operator_that_no_template_takes_says_why(m):
+    with pytest.raises(ferrule.Error, match="invalid operands"):
+        m.Number[int](1) - 1  # and does not step a pointer
+    with pytest.raises(ferrule.Error, match="invalid operands"):
+        _ = m.Number[int](1) > "text"
+
+
+def test_an_overload_that_does_not_compile_gives_way_to_the_template(m):
+    assert m.cell(1) == 1 and m.cell(1) != 2
+
+
+def test_a_constructor_template_hides_no_method_of_a_base(m):
+    assert m.value(1).value[int]() == 4
+
+
+def test_numbers_agree_on_the_wider_type(m):
+    assert m.minus(2**40, 1) == -m.minus(1, 2**40) == 2**40 - 1
+    assert m.minus(0.1, np.float32(0)) == 0.1
+    assert m.seven(m.Number[float](0), 1, 2, 3, 4, 5, 6) == 7
+
+
+def test_a_parameter_that_is_not_deduced_takes_what_any_function_would(m):
+    assert m.map(1, lambda n: n + 1) == 2
+    assert (m.mean(7, []), m.mean(7, [1, 2]), m.mean(7, np.array([2.5]))) == (7, 1, 2.5)
+    assert m.mixed(0, "a", None, (3,)) == 100
+    with pytest.raises(TypeError):
+        m.map(1, object())
+
+
+def test_a_unique_pointer_is_taken_only_by_value(m):
+    point = m.make[m.Point]()
+    assert (m.look(point), point.closed) == (0, False)
+    assert (m.take(point), point.closed) == (0, True)
+
+
+def test_a_forwarding_reference_writes_back_plain_values(m):
+    m.grow(numbers := [5])
+    points = [point := m.Point(1)]
+    assert numbers == [5, 0]
+    assert m.count(numbers, points, frozenset([1])) == 4 and points[0] is point
+
+
+def test_a_converted_argument_lasts_as_long_as_a_result_that_points_into_it(m):
+    assert (m.front([m.Point(4)]).x, m.inside(0, 5)[0]) == (4, 5)
+    assert (m.Holder(0, 6).first(), m.from_any(0, np.int16(7)).x) == (6, 7)
+    assert m.Level(1).other(0, 8).first() == 8
+
+
+def test_no_number_is_cut_down_beside_an_object(m):
+    with pytest.raises(OverflowError):
+        m.narrow(0, (70000, m.Point()))
+
+
+def test_an_index_that_is_a_template_is_checked_against_the_size():
+    grid = bind(
+        """
+        struct Grid {
+            int cells[3] = {1, 2, 3};
+            int *data() { return cells; }
+            int size() const { return 3; }
+            template <class I> int &operator[](I index) { return cells[index]; }
+        };
+        """,
+        ".hpp",
+    ).Grid()
+    grid[2] = 7
+    assert grid[2] == 7
+    with pytest.raises(IndexError):
+        grid[3]
+    with pytest.raises(IndexError):
+        grid[-1] = 0
