@@ -9,7 +9,20 @@ from functools import partial
 
 import psutil
 
-from . import arrays, builds, calls, chart, checking, memory, models, page, starts, threads, vectors
+from . import (
+    arrays,
+    builds,
+    calls,
+    chart,
+    checking,
+    first_results,
+    memory,
+    models,
+    page,
+    starts,
+    threads,
+    vectors,
+)
 from .operations import OPERATIONS
 from .results import Results
 from .workspace import HERE, prepare_environment
@@ -22,6 +35,7 @@ GROUPS = {
     "vectors": vectors.measure,
     "checking": checking.measure,
     "builds": builds.measure,
+    "first": first_results.measure,
     "starts": starts.measure,
     "models": models.measure,
 }
@@ -48,6 +62,11 @@ def main() -> None:
     parser.add_argument(
         "--update", action="store_true", help="put the chosen groups' rows in the table of targets"
     )
+    parser.add_argument(
+        "--baseline",
+        metavar="SRC",
+        help="compare complete builds with version 0.1.0 in this folder",
+    )
     options = parser.parse_args()
     operations = [each for each in OPERATIONS if options.match.lower() in each.name.lower()]
     if unknown := [name for name in options.groups if name not in GROUPS]:
@@ -60,6 +79,7 @@ def main() -> None:
     groups = GROUPS | {
         "calls": partial(calls.measure, operations),
         "builds": partial(builds.measure, options.build_rounds),
+        "first": partial(first_results.measure, options.build_rounds, options.baseline),
     }
 
     prepare_environment()
