@@ -256,7 +256,7 @@ class Template:
     """A function or a class template: `twice(4)`, `twice[float](4)`, `Box[int]`."""
 
     _ferrule_name: str | None
-    _ferrule_compares_own: bool
+    _ferrule_compared: str
 
     def __call__(self, *args: Any, **keywords: Any) -> Any: ...
     def __getitem__(self, arguments: object, /) -> Any: ...

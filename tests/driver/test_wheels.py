@@ -231,6 +231,27 @@ Alike() == Alike()"""
     assert result.stdout == "False False True\n" and "add Instantiate" in result.stderr
 
 
+def test_a_wheel_tells_which_instances_of_one_template_cpp_compares(tmp_path):
+    code = """
+        #include <type_traits>
+        template <class T> struct Box { T n; };
+        template <class T> bool operator==(const Box<T> &a, const Box<T> &b) { return a.n == b.n; }
+        template <class T> struct Ptr { T n; };
+        template <class T, class U, class = std::enable_if_t<std::is_convertible_v<T, U>>>
+        bool operator==(const Ptr<T> &a, const Ptr<U> &b) { return a.n == b.n; }
+        using IntBox = Box<int>; using RealBox = Box<double>;
+        using IntPtr = Ptr<int>; using RealPtr = Ptr<double>; using VoidPtr = Ptr<void *>;
+    """
+    preset = ferrule.Preset(name="mixed", language="c++", code=code)
+    install(build_wheels(preset, tmp_path / "dist", "1"), tmp_path / "site")
+    code = """from mixed import *
+print(IntBox() == RealBox(), IntBox() != RealBox(), IntPtr() == VoidPtr())
+IntPtr() == RealPtr()"""
+    result = run_installed(tmp_path / "site", code)
+    assert result.stdout == "False True False\n"
+    assert 'add Instantiate("Ptr<int>::operator==(Ptr<double> &) &")' in result.stderr
+
+
 def test_a_wheel_keeps_the_equality_that_a_class_inherits(tmp_path):
     code = """
         template <class T> struct Box { T n; };

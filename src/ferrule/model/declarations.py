@@ -273,8 +273,8 @@ class Template(Declaration):
     is_constructor: bool = False
     operand: Literal["", "only", "left", "right"] = ""
     """For an operator, where the class `parent` stands."""
-    compares_own: bool = False
-    """It is `==`, and C++ has one for two objects of that class."""
+    compared: tuple[str, ...] = ()
+    """For `==`, the classes that C++ compares that one with, among those of its own template."""
 
 
 @dataclass(frozen=True)

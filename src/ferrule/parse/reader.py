@@ -41,7 +41,7 @@ from .select.index import Entry, is_standard
 from .select.member_types import member_typedefs
 from .select.needed_types import ASKED, BARE, NAMED, USED, Closure
 from .select.selection import Selection, is_reserved
-from .templates.equality import mark_own_comparisons
+from .templates.equality import mark_comparisons
 from .templates.expression_results import evaluate_expressions
 from .templates.instances import Templates
 from .templates.members import Bodies, is_implicit
@@ -136,7 +136,7 @@ class _Reader:
         self._close()
         loose_types += self._add_protected_members()
         self._close()
-        mark_own_comparisons(context)
+        mark_comparisons(context, closure.contents)
         evaluate_expressions(context, closure, self._functions)
         for group in (self._functions, self._variables):
             loose_types += [declaration.type for declaration in group.values()]

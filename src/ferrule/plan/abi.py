@@ -144,7 +144,6 @@ class FunctionFlag(Constant):
     OPERATOR = auto()
     OPEN = auto()
     HAS_CALLS = auto()
-    COMPARES_OWN = auto()
 
 
 class Is(Constant):

@@ -195,7 +195,7 @@ class FunctionPlan:
     """Of that template."""
     has_calls: bool = False
     """A rule spells a call of it, which then wins over the overloads."""
-    compares_own: bool = False
+    compared: tuple[str, ...] = ()
     """As in `Template`."""
 
     @property

@@ -50,9 +50,8 @@ def operate_otherwise(
         raise (mismatch(reason, error) if isinstance(reason, Error) else error) from None
     finally:
         _open_questions.discard(question)
-    compares = getattr(vars(owner).get(name), "_ferrule_compares_own", False)
     is_answer = result is True or (result is False and _inherits_equality(owner))
-    if compares and not is_answer and _is_unanswered(module, reason, self, values):
+    if not is_answer and _is_unanswered(module, reason, vars(owner).get(name), values):
         raise MismatchError(str(reason))
     if result is NotImplemented and not _has_other_ways(name, values):
         raise MismatchError(str(reason or f"{template} does not take these operands"))
@@ -75,20 +74,20 @@ def _inherits_equality(heir: type) -> bool:
     """Whether a base has an `==` that answers or raises, and so never compares addresses."""
     bases = (each for each in heir.__mro__[1:] if (found := _native_type(each)) and found[1])
     methods = (vars(each).get("__eq__") for each in bases)
-    return any(each and getattr(each, "_ferrule_compares_own", True) for each in methods)
+    return any(each and getattr(each, "_ferrule_compared", True) for each in methods)
 
 
 def _is_unanswered(
-    module: ModuleType, reason: object, self: object, values: tuple[object, ...]
+    module: ModuleType, reason: object, method: object, values: tuple[object, ...]
 ) -> bool:
-    """Whether no compiler could say how two instances of one template compare.
+    """Whether C++ has an `==` for this operand, which no compiler was there to build.
 
     Python would go on to call them unequal.
     """
     if not isinstance(reason, BuildError if "__ferrule_extender__" in vars(module) else Error):
         return False
-    types = [_native_type(each) for each in (self, *values)]
-    return len({each and each[0].partition("<")[0] for each in types}) == 1
+    compared = getattr(method, "_ferrule_compared", "").split("\n")
+    return any(each[0] in compared for each in filter(None, map(_native_type, values)))
 
 
 def _has_other_ways(name: str, values: tuple[object, ...]) -> bool:

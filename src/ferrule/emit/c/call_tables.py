@@ -137,7 +137,6 @@ def _function(function: FunctionPlan) -> Iterator[str]:
         FunctionFlag.OPERATOR: function.is_operator,
         FunctionFlag.OPEN: is_open,
         FunctionFlag.HAS_CALLS: function.has_calls,
-        FunctionFlag.COMPARES_OWN: function.compares_own,
     }
     if function.is_method:
         yield f"FERRULE_METHOD_STUB({function.symbol})"
@@ -150,5 +149,6 @@ def _function(function: FunctionPlan) -> Iterator[str]:
         overloads=array(_SIGNATURES, (f"&{each.symbol}" for each in function.overloads)),
         template_name=function.template and c_string(function.template),
         module=is_open and "&ferrule_module",
+        compared=bool(function.compared) and c_string("\n".join(function.compared)),
     )
     yield f"FERRULE_HIDDEN FerruleFunction {function.symbol} = {value};"

@@ -1,5 +1,7 @@
 """Tells for which classes an `==` that a wheel lacks is one that C++ has."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ..clang.libclang import Cursor
@@ -8,30 +10,38 @@ from .call_probes import call_probe, chosen, value
 from .offers import generic_operands
 
 
-def mark_own_comparisons(context: Context) -> None:
-    """Sets `compares_own` in the templates that have been offered."""
+def mark_comparisons(context: Context, keys: Iterable[str]) -> None:
+    """Sets `compared` in the templates that have been offered. `keys` are the module's classes."""
     frontend, templates = context.frontend, context.templates
-    operands = {
-        place: value(f"{each.parent} &")
+    families = defaultdict(list)
+    for key in keys:
+        families[_family(key)].append(key)
+    calls = {
+        (place, other): f"{value(f'{each.parent} &')} == {value(f'{other} &')}"
         for place, each in templates.items()
         if each.name == "operator=="
+        for other in families[_family(each.parent)]
     }
-    calls = {place: f"{each} == {each}" for place, each in operands.items()}
     answers = frontend.probe([call_probe(each, str(i)) for i, each in enumerate(calls.values())])
     found = {
-        place: function
-        for place, function in zip(calls, map(chosen, answers), strict=True)
+        pair: function
+        for pair, function in zip(calls, map(chosen, answers), strict=True)
         if function and function.name() == "operator=="
     }
     # Bodies take seconds to read. Only of a template for any type do they tell which it is for.
-    if doubtful := [place for place, function in found.items() if _takes_any_type(function)]:
+    if doubtful := [pair for pair, function in found.items() if _takes_any_type(function)]:
         texts = [f"void ferrule_{i}() {{ (void)({calls[p]}); }}" for i, p in enumerate(doubtful)]
         with frontend.compile(texts) as answers:
-            for place, answer in zip(doubtful, answers, strict=True):
+            for pair, answer in zip(doubtful, answers, strict=True):
                 if answer.error:
-                    del found[place]
-    for place in found:
-        templates[place] = replace(templates[place], compares_own=True)
+                    del found[pair]
+    for place, other in found:
+        templates[place] = replace(templates[place], compared=(*templates[place].compared, other))
+
+
+def _family(key: str) -> str:
+    """What the instances of one template have in common."""
+    return key.partition("<")[0]
 
 
 def _takes_any_type(function: Cursor) -> bool:

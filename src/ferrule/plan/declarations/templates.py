@@ -48,7 +48,7 @@ def _open(context: Context, template: Template, name: str) -> None:
         if attribute.kind == Is.FUNCTION and isinstance(function := attribute.entry, FunctionPlan):
             function.template, function.doc = template.qualified_name, template.doc
             function.has_calls = _has_calls(context, template)
-            function.compares_own |= template.compares_own
+            function.compared += template.compared
 
 
 def _open_constructor(context: Context, template: Template) -> None:

@@ -103,8 +103,10 @@ static PyObject *get_native_name(Template *self, void *closure UNUSED) {
     return Py_BuildValue("z", function->flags & FERRULE_OPEN ? function->template_name : NULL);
 }
 
-static PyObject *get_compares_own(Template *self, void *closure UNUSED) {
-    return PyBool_FromLong(self->function->flags & FERRULE_COMPARES_OWN);
+static PyObject *get_compared(Template *self, void *closure UNUSED) {
+    FerruleFunction *function = self->function;
+    bool has_any = (function->flags & FERRULE_OPEN) && function->compared;
+    return PyUnicode_FromString(has_any ? function->compared : "");
 }
 
 static PyObject *repr(Template *self) {
@@ -153,7 +155,7 @@ static void dealloc(Template *self) {
 static PyGetSetDef attributes[] = {
     {"__wrapped__", (getter)get_plain, NULL, NULL, NULL},
     {"_ferrule_name", (getter)get_native_name, NULL, NULL, NULL},
-    {"_ferrule_compares_own", (getter)get_compares_own, NULL, NULL, NULL},
+    {"_ferrule_compared", (getter)get_compared, NULL, NULL, NULL},
     DESCRIPTION("__name__"),
     DESCRIPTION("__qualname__"),
     DESCRIPTION("__module__"),

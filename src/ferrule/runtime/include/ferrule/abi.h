@@ -485,7 +485,6 @@ enum {
     FERRULE_OPERATOR = 1 << 0, /* gives NotImplemented when nothing matches */
     FERRULE_OPEN = 1 << 1,     /* a template may give further overloads; it may have none yet */
     FERRULE_HAS_CALLS = 1 << 2, /* the module's `instances` may have one that beats them */
-    FERRULE_COMPARES_OWN = 1 << 3, /* it is an open ==, and C++ has one for two of its class */
 };
 
 struct FerruleFunction {
@@ -502,6 +501,7 @@ struct FerruleFunction {
     /* With FERRULE_OPEN, which is since version 2. */
     const char *template_name;
     FerruleModule *const *module;
+    const char *compared; /* for ==, the keys of classes that C++ is known to take, one a line */
 };
 
 /* A function pointer type. The signature's `invoke` calls the native pointer (or the std::function
