@@ -67,6 +67,23 @@ struct Level {
 struct Any { int n; template <class T> Any(T n) : n(n) {} };
 template <class T> Point from_any(T, const Any &any) { return {any.n}; }
 
+struct Digits {
+    std::vector<int> all;
+    Digits(double) : all(1, -1) {}
+    explicit Digits(bool) : all(1, -2) {}
+    template <class T> Digits(T n) : all(1, int(n)) {}
+    template <class T> Digits(const Number<T> &number) : all(1, number.n) {}
+};
+struct Reader {
+    const Digits &digits;
+    template <class T> Reader(T, const Digits &digits) : digits(digits) {}
+    int first() const { return digits.all[0]; }
+};
+template <class T> Reader reader(T, const Digits &digits) { return {0, digits}; }
+template <class T> struct Column {};
+template <class T> Reader operator==(const Column<T> &, const Digits &digits) { return {0, digits}; }
+template <class T> const Digits &same(T, const Digits &digits) { return digits; }
+
 struct Score {
     int n = 1;
     template <class T, class = decltype(int{} == T{})> bool operator==(T other) const { return n == other; }

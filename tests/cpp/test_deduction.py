@@ -97,6 +97,14 @@ def test_a_converted_argument_lasts_as_long_as_a_result_that_points_into_it(m):
     assert m.Level(1).other(0, 8).first() == 8
 
 
+def test_so_does_one_that_a_constructor_template_converts(m):
+    readers = [m.Reader(0, 6), m.reader(0, 7), m.reader(0, m.Number[int](8)), m.reader(0, 0.5)]
+    assert [each.first() for each in readers] == [6, 7, 8, -1]
+    assert list(m.same(0, 9).all) == [9] and (m.Column[int]() == m.Number[int](5)).first() == 5
+    with pytest.raises(TypeError, match="must be Digits"):
+        m.reader(0, True)  # `Digits(true)` is another constructor than the conversion's
+
+
 def test_no_number_is_cut_down_beside_an_object(m):
     with pytest.raises(OverflowError):
         m.narrow(0, (70000, m.Point()))

@@ -89,6 +89,8 @@ class Parameter:
     extent: int | None = None
     """`N` for a parameter declared as `T name[N]`."""
     count: StatedCount | None = field(default=None, compare=False)
+    by_template: bool = False
+    """C++ converts its argument with a constructor template."""
 
 
 @dataclass(frozen=True)

@@ -112,6 +112,7 @@ class ParameterFlag(Constant):
     ASSIGNED = auto()
     IN_OUT = auto()
     FORMAT = auto()
+    BY_TEMPLATE = auto()
 
 
 class Unit(Constant):

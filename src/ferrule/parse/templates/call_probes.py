@@ -129,11 +129,10 @@ def conversions(answer: Answer) -> list[list[CType]]:
     return [casts for _, casts in sorted(dict(find(answer.cursors[-1], [])).items())]
 
 
-def converting_constructors(answer: Answer) -> Iterator[Cursor]:
-    """Those that the probe's call applies to its arguments, other than templates."""
+def converting_constructors(answer: Answer) -> Iterator[tuple[Cursor, bool]]:
+    """Those that the probe's call applies to its arguments, each with whether it is a template."""
     calls = [each for each in answer.cursors[-1].descendants() if each.kind == Kind.CALL]
     for function in filter(None, (each.referenced() for each in calls[1:])):
-        template = function.template()
-        is_template = template is not None and template.kind == Kind.FUNCTION_TEMPLATE
-        if function.kind == Kind.CONSTRUCTOR and not is_template:
-            yield function
+        if function.kind == Kind.CONSTRUCTOR:
+            template = function.template()
+            yield function, template is not None and template.kind == Kind.FUNCTION_TEMPLATE

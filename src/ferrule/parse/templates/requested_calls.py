@@ -10,7 +10,7 @@ template declares there.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Literal, NoReturn
@@ -29,6 +29,7 @@ from ..declarations.functions import import_function
 from ..select.index import is_standard
 from ..types.conversion import tag_keys
 from ..types.in_rules import typedef_probe
+from ..types.naming import enclosing
 from ..types.spelling import split_arguments, split_list
 from . import readings
 from .call_probes import call_probe, chosen, conversions, converting_constructors, value
@@ -250,16 +251,27 @@ def _function(context: Context, call: _Call, answer: Answer, owner: str | None) 
     elif call.receiver:
         function = replace(function, kind="method", const=referent(given.pop(0)).const)
     elif makes and isinstance(result, RecordType):
-        function = replace(function, kind="constructor", parent=result.key, explicit=True)
+        is_explicit = declared is None or declared.explicit
+        function = replace(function, kind="constructor", parent=result.key, explicit=is_explicit)
         function, result = replace(function, template_arguments=""), model.Void()
     parameters += [Parameter("", each) for each in given[len(parameters) :]]
     must_last = _may_point_into_argument(result, function.parent)
-    may_keep = makes or isinstance(result, RecordType)
-    classes = {*map(context.names.parent, converting_constructors(answer))}
-    kept = classes if may_keep else classes & {*tag_keys(result)}  # It may give one of them back.
-    made = {key for key in kept if not is_standard(key)}
+    made = _made_by_python(context, answer)
+    if not (makes or isinstance(result, RecordType)):  # It can only give one of them back.
+        made = {key: made[key] for key in tag_keys(result) if key in made}
     taken = tuple(map(partial(_parameter, must_last=must_last, made=made), parameters, given))
     return replace(function, type=FunctionType(result, taken))
+
+
+def _made_by_python(context: Context, answer: Answer) -> dict[str, bool]:
+    """The classes whose constructors Python can apply in C++'s place, and which use a template."""
+    made: dict[str, bool] = {}
+    for constructor, is_template in converting_constructors(answer):
+        key = context.names.parent(constructor)
+        has_rule = is_template and context.types.has_rule(enclosing(constructor))
+        if not (is_standard(key) or has_rule):
+            made[key] = made.get(key, False) or is_template
+    return made
 
 
 def _is_number(type: Type) -> bool:
@@ -274,11 +286,12 @@ def _may_point_into_argument(result: Type, parent: str) -> bool:
     return is_indirect and getattr(referent(result), "key", None) != parent
 
 
-def _parameter(declared: Parameter, given: Type, must_last: bool, made: set[str]) -> Parameter:
+def _parameter(
+    declared: Parameter, given: Type, must_last: bool, made: Mapping[str, bool]
+) -> Parameter:
     """A Python value is converted straight to what the function takes.
 
     That checks its range. It also outlives the wrapper, which a conversion by C++ does not.
-    `made` has the classes whose constructors Python can apply in C++'s place.
     """
     wanted, held = (unqualified(referent(each)) for each in (declared.type, given))
     is_object = isinstance(held, RecordType)
@@ -290,7 +303,10 @@ def _parameter(declared: Parameter, given: Type, must_last: bool, made: set[str]
         is_straight = is_plain or wanted == held or (_is_copied(wanted) and _is_copied(held))
         is_straight &= not isinstance(wanted, model.Unsupported)
     type = declared.type if is_straight else given
-    return Parameter(declared.name, type, nonnull=declared.nonnull, extent=declared.extent)
+    by_template = is_straight and isinstance(wanted, RecordType) and made.get(wanted.key, False)
+    return Parameter(
+        declared.name, type, declared.nonnull, extent=declared.extent, by_template=by_template
+    )
 
 
 def _is_copied(type: Type) -> bool:

@@ -86,12 +86,16 @@ def _from_types(context: Context, call: Call, name: str) -> PendingSignature:
         is_reference = (
             isinstance(type, model.Reference) and TypeFlag.REFERENCE not in converter.flags
         )
+        marks = {
+            ParameterFlag.NONNULL: each.nonnull or is_reference,
+            ParameterFlag.BY_TEMPLATE: each.by_template and type == each.type,
+        }
         parameters.append(
             ParameterPlan(
                 python_names[index],
                 converter,
                 role=Role.SELF if index == object_index else Role.ARGUMENT,
-                flags={ParameterFlag.NONNULL} if each.nonnull or is_reference else set(),
+                flags={flag for flag, is_set in marks.items() if is_set},
                 extent=each.extent or _extent(type),
                 optional=each.default is not None,
                 default_literal=None if _is_scoped_enum(context, type) else each.default_literal,

@@ -119,6 +119,9 @@ static int convert(Call *call, int index) {
         parameter->length != FERRULE_NONE || parameter_extra(call->prepared, index)->length;
     call->count = -1;
     PyObject *object = call->objects[index] = native_object(call->objects[index]);
+    if (UNLIKELY(parameter->flags & FERRULE_BY_TEMPLATE) &&
+        !(object = call->objects[index] = convert_by_template(call, parameter->type, object)))
+        return -1;
     if (object == null_object) call->objects[index] = Py_None; /* all that later steps know */
     FerruleValue *value = &call->values[1 + index];
     if (parameter->role == FERRULE_CAPACITY)

@@ -125,7 +125,8 @@ static void study(Prepared *self, int index) {
                   parameter->keeper != FERRULE_NONE;
     describe_parameter(&self->quick[index], parameter);
     describe_role(&self->quick[index], self->signature, index);
-    if (parameter_extra(self, index)->row_length) self->quick[index].kind = QUICK_NONE;
+    if (parameter_extra(self, index)->row_length || (parameter->flags & FERRULE_BY_TEMPLATE))
+        self->quick[index].kind = QUICK_NONE;
 }
 
 Prepared *prepare_now(FerruleSignature *signature) {

@@ -377,6 +377,8 @@ enum {
     /* A callback's printf format, for which Python gets the finished text. With no FERRULE_VA_LIST,
      * the address of a va_list follows the last parameter. */
     FERRULE_FORMAT = 1 << 24,
+    /* A reference to a class, whose constructor template converts the argument. */
+    FERRULE_BY_TEMPLATE = 1 << 25,
 };
 
 typedef struct FerruleParameter {
