@@ -47,6 +47,7 @@ template <class T> int look(const std::unique_ptr<T> &p) { return p->x; }
 template <class T> int take(std::unique_ptr<T> p) { return p->x; }
 
 template <class C> void grow(C &&all) { all.push_back({}); }
+template <class C> void shift(C &&all) { for (auto &each : all) each.x++; }
 template <class... C> int count(C &&...all) { return (all.size() + ...); }
 
 template <class T> const T &front(const std::vector<T> &all) { return all.front(); }

@@ -91,6 +91,12 @@ def test_a_forwarding_reference_writes_back_plain_values(m):
     assert m.count(numbers, points, frozenset([1])) == 4 and points[0] is point
 
 
+def test_a_forwarding_reference_writes_back_the_objects_that_it_changes(m):
+    m.grow(points := [m.Point(1)])
+    m.shift(points)
+    assert [each.x for each in points] == [2, 1]
+
+
 def test_a_converted_argument_lasts_as_long_as_a_result_that_points_into_it(m):
     assert (m.front([m.Point(4)]).x, m.inside(0, 5)[0]) == (4, 5)
     assert (m.Holder(0, 6).first(), m.from_any(0, np.int16(7)).x) == (6, 7)

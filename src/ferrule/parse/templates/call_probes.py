@@ -1,6 +1,6 @@
 """Finds the function that a call would choose, which is how an instance of one is made.
 
-Each probe is `typedef decltype(call) ...`, so nothing is run and no body has to compile.
+A probe is `typedef decltype(call) ...`, so nothing is run and no body has to compile.
 """
 
 import re
@@ -27,6 +27,13 @@ def has_default(parameter: Cursor) -> bool:
 
 def call_probe(call: str, label: str) -> str:
     return f"typedef decltype({call}) ferrule_call_{label};"
+
+
+def compiling(context: Context, calls: Sequence[str]) -> list[bool]:
+    """Whether each compiles with its body, which takes as long as reading the headers."""
+    texts = [f"void ferrule_{number}() {{ (void)({each}); }}" for number, each in enumerate(calls)]
+    with context.frontend.compile(texts) as answers:
+        return [not each.error for each in answers]
 
 
 def _receiver(function: Cursor, owner: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..clang.libclang import Cursor
 from ..context import Context
-from .call_probes import call_probe, chosen, value
+from .call_probes import call_probe, chosen, compiling, value
 from .offers import generic_operands
 
 
@@ -30,11 +30,10 @@ def mark_comparisons(context: Context, keys: Iterable[str]) -> None:
     }
     # Bodies take seconds to read. Only of a template for any type do they tell which it is for.
     if doubtful := [pair for pair, function in found.items() if _takes_any_type(function)]:
-        texts = [f"void ferrule_{i}() {{ (void)({calls[p]}); }}" for i, p in enumerate(doubtful)]
-        with frontend.compile(texts) as answers:
-            for pair, answer in zip(doubtful, answers, strict=True):
-                if answer.error:
-                    del found[pair]
+        verdicts = compiling(context, [calls[pair] for pair in doubtful])
+        for pair, compiles in zip(doubtful, verdicts, strict=True):
+            if not compiles:
+                del found[pair]
     for place, other in found:
         templates[place] = replace(templates[place], compared=(*templates[place].compared, other))
 

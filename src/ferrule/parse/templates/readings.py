@@ -16,6 +16,7 @@ _NUMBERS = [
 """From narrow to wide."""
 _NUMBER = re.compile(rf"\b(?:{'|'.join(sorted(_NUMBERS, key=len, reverse=True))})\b")
 _FORWARDED = re.compile(r"type-parameter-\d+-\d+ &&(?:\.\.\.)?")
+_CONTAINER = re.compile(r"std::(?:vector|set|map)<.*>")
 _PLAIN_CONTAINER = re.compile(rf"std::(?:vector|set|map)<(?:std::\w+|{_NUMBER.pattern}|bool|\W)+>")
 _MOST_READINGS = 64
 
@@ -108,10 +109,12 @@ def asks_for_its_pointers(
     return True
 
 
-def as_variables(types: Sequence[str], function: Cursor | None, is_infix: bool) -> tuple[str, ...]:
+def as_variables(
+    types: Sequence[str], function: Cursor | None, is_infix: bool, of_objects: str
+) -> tuple[str, ...]:
     """A `T &&` may change a container, which has to be written back.
 
-    One of objects stays a temporary, since that would replace them with copies.
+    `of_objects` is the format for a container that holds more than numbers and text.
     """
     declared = _parameters(function)
     if is_infix:  # Only a member leaves out its left operand.
@@ -120,6 +123,8 @@ def as_variables(types: Sequence[str], function: Cursor | None, is_infix: bool) 
         declared += declared[-1:] * len(types)
     declared += [""] * len(types)
     return tuple(
-        f"{type} &" if _FORWARDED.fullmatch(taken) and _PLAIN_CONTAINER.fullmatch(type) else type
+        ("{} &" if _PLAIN_CONTAINER.fullmatch(type) else of_objects).format(type)
+        if _FORWARDED.fullmatch(taken) and _CONTAINER.fullmatch(type)
+        else type
         for type, taken in zip(types, declared, strict=False)
     )

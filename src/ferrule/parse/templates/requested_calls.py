@@ -32,7 +32,7 @@ from ..types.in_rules import typedef_probe
 from ..types.naming import enclosing
 from ..types.spelling import split_arguments, split_list
 from . import readings
-from .call_probes import call_probe, chosen, conversions, converting_constructors, value
+from .call_probes import call_probe, chosen, compiling, conversions, converting_constructors, value
 from .expression_results import evaluated_type
 from .members import CONSTRUCTOR, Bodies
 from .offers import MIRRORED
@@ -169,8 +169,21 @@ def _settle(
         # `x > 1` may compile only through `operator bool`, while `1 < x` is declared.
         (other,) = context.frontend.probe([_probe(mirrored, 0)])
         call, answer = (call, answer) if _is_built_in(other) else (mirrored, other)
-    variables = readings.as_variables(call.arguments, chosen(answer), bool(call.mark))
+    variables = _with_variables(context, call, answer)
     return _accepted(context, call, {variables} - {call.arguments}) or (call, answer)
+
+
+def _with_variables(context: Context, call: _Call, answer: Answer) -> tuple[str, ...]:
+    """Writing objects back replaces them with copies, so it is done only if the body needs it."""
+    temporary, constant, writable = (
+        readings.as_variables(call.arguments, chosen(answer), bool(call.mark), form)
+        for form in ("{}", "const {} &", "{} &")
+    )
+    if temporary == writable:
+        return writable
+    trials = [replace(call, arguments=each).expression for each in (constant, writable)]
+    reads, writes = compiling(context, trials)
+    return writable if writes and not reads else temporary
 
 
 def _other_calls(call: _Call, rivals: _Rivals) -> Iterator[tuple[_Call, list[tuple[str, ...]]]]:
