@@ -47,6 +47,8 @@ def test_a_missing_library_source_or_package(refusal, tmp_path):
 def test_a_missing_or_unwilling_compiler(refusal, monkeypatch):
     assert "-std=c77" in refusal(std="c77").cause
     assert "not a standard of C" in refusal(std="c++20", language="c").cause
+    assert "needs C++17" in refusal(std="c++11").cause
+    assert "needs C++17" in refusal(language="c++", flags="-std=gnu++14").cause
     assert "--frobnicate" in refusal(flags="--frobnicate").hint
     monkeypatch.setenv("CC", "no-such-compiler")
     assert refusal().cause == "no C compiler was found (CC is no-such-compiler)"

@@ -12,6 +12,7 @@ from pathlib import Path
 from threading import Event
 from time import time_ns
 
+from ..errors import BuildError
 from ..model import Api
 from ..parse import ParseRequest
 from ..preset import Preset
@@ -77,6 +78,7 @@ def generate(
     with Progress(built.name) as progress, _collecting_seldom():
         progress.stage("parsing")
         settings = resolve(preset)
+        _check_standard(settings)
         request, is_whole = _request(preset, settings), Event()
         with ThreadPoolExecutor(1) as background:
             # The parser has a process of its own, and leaves this one and a core idle.
@@ -95,6 +97,13 @@ def generate(
                 is_whole.set()
     inputs = {path for path in used if not path.startswith(built.folder + "/")}
     return Outcome(settings, {*inputs, *settings.consulted, *settings.named_files})
+
+
+def _check_standard(settings: Settings) -> None:
+    """The headers that generated code includes need it. The parser alone does not."""
+    if settings.language == "c++" and settings.compiler.cpp_year < 2017:
+        hint = 'Pass std="c++17". Headers for an earlier standard usually compile with it.'
+        raise BuildError(f"Ferrule needs C++17 or later, and this is {settings.std}", hint=hint)
 
 
 @contextmanager

@@ -37,6 +37,12 @@ class Compiler:
         found = re.search(r"__GNUC__ (\d+)", self.predefined)
         return int(found[1]) if found else 0
 
+    @property
+    def cpp_year(self) -> int:
+        """Of the standard."""
+        found = re.search(r"__cplusplus (\d{4})", self.predefined)
+        return int(found[1]) if found else 0
+
     @cached_property
     def builtin_dir(self) -> str:
         return run([*self.command, "-print-file-name=include"]).text.strip()
