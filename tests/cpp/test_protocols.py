@@ -145,6 +145,20 @@ def test_a_copy_keeps_its_python_class_and_attributes(m):
     assert (copy.copy(numbers).unit, list(copy.copy(numbers))) == ("cm", [1, 2])
 
 
+def test_a_copy_is_not_restored_a_second_time(m):
+    class Doubling(m.Point):
+        def __getstate__(self):
+            return self.x
+
+        def __setstate__(self, x):
+            self.x += x
+
+    point = Doubling(3)
+    point.note = "kept"
+    for made in (copy.copy(point), copy.deepcopy(point)):
+        assert (made.x, made.note) == (3, "kept")
+
+
 @pytest.mark.parametrize("name", ["Overwriting", "SoleOwning", "Reader"])
 def test_an_element_that_the_next_step_overwrites_closes(m, name):
     folder = getattr(m, name)()

@@ -132,15 +132,13 @@ def hash_key(self: "Any", has_operator: bool) -> object:
 
 
 def copy_attributes(self: object, copy: object, memo: "dict[int, Any] | None") -> object:
-    state: Any = self.__getstate__()
+    """A `__setstate__` may restore the C++ object too, which `copy` has already."""
+    state: Any = object.__getstate__(self) if hasattr(self, "__setstate__") else self.__getstate__()
     if memo is not None:
         from copy import deepcopy
 
         memo[id(self)] = copy
         state = deepcopy(state, memo)
-    if state is not None and hasattr(copy, "__setstate__"):
-        copy.__setstate__(state)
-        return copy
     attributes, slots = state if isinstance(state, tuple) else (state, {})
     if attributes:
         vars(copy).update(attributes)
