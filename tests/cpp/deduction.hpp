@@ -31,6 +31,9 @@ template <class T, class P> struct Cell {
 };
 inline Cell<int, Pool> cell(int n) { return {n}; }
 
+struct Plain { template <class T> int operator+(T) const { return 1; } };
+struct Fancy : Plain { template <class T> int operator+(T) const { return 2; } };
+
 struct Node {
     template <class T> T value() const { return 4; }
 };

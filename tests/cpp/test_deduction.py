@@ -56,6 +56,16 @@ def test_an_operator_that_no_template_takes_says_why(m):
         _ = m.Number[int](1) > "text"
 
 
+def test_an_operator_that_is_called_through_a_base_is_that_of_the_base(m):
+    class Tenfold(m.Fancy):
+        def __add__(self, other):
+            return 10 * super().__add__(other)
+
+    fancy = m.Fancy()
+    assert (fancy + 0, m.Plain.__add__(fancy, 0), super(m.Fancy, fancy).__add__(0)) == (2, 1, 1)
+    assert Tenfold() + 0 == 20
+
+
 def test_an_overload_that_does_not_compile_gives_way_to_the_template(m):
     assert m.cell(1) == 1 and m.cell(1) != 2
 

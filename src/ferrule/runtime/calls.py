@@ -1,6 +1,6 @@
 """A call from Python, as the text that parse/templates/requested_calls.py reads."""
 
-from .._runtime import _native_type
+from .._runtime import _find_type, _native_type
 from .spelling import Speller
 
 TYPE_CHECKING = False
@@ -55,12 +55,23 @@ def _text(
     receiver = _native_type(self)
     if not receiver:
         return f"{template}({', '.join(types)})"
-    operator = "operator" + template.rpartition("::operator")[2]
-    if name == "__str__":
-        return f"{operator}(std::ostream &, const {speller.of_value(self)} &)"
-    if name in REFLECTED:
-        return f"{operator}({', '.join(types)}, {speller.of_argument(self)})"
+    const = "const " * receiver[2]
     if name.startswith("__") and name.endswith("__"):
-        template = f"{speller.of_value(self)}::{operator}"
+        owner, _, mark = template.rpartition("::operator")
+        # Through `super()` or `Base.__add__(x)`, the object's own operator must not answer.
+        if getattr(_bound_attribute(self, name), "_ferrule_name", None) == template:
+            owner = speller.of_value(self)
+        if name == "__str__":
+            return f"operator{mark}(std::ostream &, const {owner} &)"
+        if name in REFLECTED:
+            return f"operator{mark}({', '.join(types)}, {const}{owner} &)"
+        template = f"{owner}::operator{mark}"
     assignment = f" = {types.pop()}" if name == "__setitem__" else ""
-    return f"{template}({', '.join(types)}) {'const ' * receiver[2]}&{assignment}"
+    return f"{template}({', '.join(types)}) {const}&{assignment}"
+
+
+def _bound_attribute(self: object, name: str) -> object:
+    """Of its C++ class, whatever a Python subclass overrides."""
+    key, module, _ = _native_type(self) or ("", None, False)
+    cls = module and _find_type(module, key)
+    return getattr(getattr(cls, "_ferrule_native", cls), name, None)
