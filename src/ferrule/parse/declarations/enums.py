@@ -18,15 +18,26 @@ def import_enum(context: Context, cursor: Cursor, own: bool) -> Enum:
     underlying = _underlying(context, cursor)
     scoped = cursor.has("EnumDecl_isScoped")
     scope = tag.key if scoped else tag.parent
+    enumerators = enumerators_of(cursor)
+    if not enumerators and tag.name and "<" in tag.parent:
+        enumerators = _instantiated_enumerators(context, tag.key)
     return Enum(
         **context.describe(cursor, tag.name, tag.parent),
         key=tag.key,
         spelling=tag.spelling,
         own=own,
         underlying=underlying,
-        enumerators=_enumerators(context, enumerators_of(cursor), scope, underlying),
+        enumerators=_enumerators(context, enumerators, scope, underlying),
         scoped=scoped,
     )
+
+
+def _instantiated_enumerators(context: Context, key: str) -> list[Cursor]:
+    """A template's enum may get them only when a name is looked up in it, even in vain."""
+    (answer,) = context.frontend.probe([f"typedef {key} ferrule_enum; ferrule_enum::ferrule_no _;"])
+    typedefs = (each for each in answer.cursors if each.kind == Kind.TYPEDEF)
+    definitions = (each.underlying().canonical().declaration().definition() for each in typedefs)
+    return [each for enum in definitions if enum for each in enumerators_of(enum)]
 
 
 def import_constants(context: Context, cursors: Sequence[Cursor], parent: str, own: bool) -> Enum:
