@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+from .._runtime import Pointer
 from ..errors import BuildError
 from ..shipped import filling
 
@@ -29,6 +30,12 @@ _NOT_MIXED_IN = {
 }
 
 
+def _define(cls: type, name: str, value: object) -> None:
+    """`setattr` would ask a pending class for the members that it is just getting."""
+    metaclass: Any = type(Pointer)
+    metaclass.__setattr__(cls, name, value)
+
+
 def mix_in(target: type, path: str) -> None:
     """Add the members of the class at `path` (`"package.module:Class"`) to a bound class."""
     real = getattr(filling, "mixins", {}).get(path, path)
@@ -45,7 +52,7 @@ def mix_in(target: type, path: str) -> None:
             continue
         for name, value in vars(base).items():
             if name not in _NOT_MIXED_IN:
-                setattr(target, name, value)
+                _define(target, name, value)
 
 
 class Variables:
@@ -216,12 +223,16 @@ class _PointeeField(_PointeeMethod):
 
 def add_pointee_members(pointer: type, arrow: str, target: type) -> None:
     """The smart pointer's own members come first, and so does its own lifetime."""
+    if type(target) is not type(Pointer):  # A pending class has a metaclass of its own.
+        from .pending import forward_later
+
+        return forward_later(pointer, target, lambda: add_pointee_members(pointer, arrow, target))
     taken = {"close", "closed", "address"}.union(*map(vars, pointer.__mro__[:-2]))
     for owner in target.__mro__[:-2]:
         for name, member in vars(owner).items():
             if name not in taken and not name.startswith("__") and hasattr(member, "__get__"):
                 kind = _PointeeField if hasattr(member, "__set__") else _PointeeMethod
-                setattr(pointer, name, kind(arrow, name, member))
+                _define(pointer, name, kind(arrow, name, member))
             taken.add(name)
 
 

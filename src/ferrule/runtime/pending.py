@@ -4,6 +4,8 @@ Until then such a class derives from `Pending`, which notices that use. One that
 completed, as in a wheel, goes on as the plain `Pointer` that it is.
 """
 
+from contextlib import suppress
+
 from .._runtime import Pointer, _native_type, sizeof
 from ..errors import BuildError, Error, MismatchError
 from ..shipped import pickle_by_reference
@@ -60,6 +62,11 @@ def _missing(cls: type, owner: object, name: str) -> object:
     return getattr(owner, name)
 
 
+def _may_be_member(name: str) -> bool:
+    """Python and its tools look for names such as `__class__` and `_repr_html_` on anything."""
+    return not ((name.startswith("_") and name.endswith("_")) or name.startswith("_ferrule"))
+
+
 class _ExtensibleMeta(_PointerMeta):  # type: ignore[misc]
     def __getattr__(cls, name: str) -> object:
         return _missing(cls, cls, name)
@@ -75,9 +82,14 @@ class _PendingMeta(_ExtensibleMeta):
         return super().__new__(cls, name, bases, *rest, **keywords)
 
     def __getattribute__(cls, name: str) -> object:
-        if not name.startswith("_"):
+        if _may_be_member(name):
             complete(cls)
         return type.__getattribute__(cls, name)
+
+    def __setattr__(cls, name: str, value: object) -> None:
+        if _may_be_member(name):
+            complete(cls)
+        _PointerMeta.__setattr__(cls, name, value)
 
     def __dir__(cls) -> list[str]:
         complete(cls)
@@ -103,7 +115,7 @@ class Pending(Extensible, metaclass=_PendingMeta):
     __slots__ = ()
 
     def __getattribute__(self, name: str) -> object:
-        if not name.startswith("_"):
+        if _may_be_member(name):
             complete(type(self))
         return object.__getattribute__(self, name)
 
@@ -142,6 +154,31 @@ def _has_layout(cls: type) -> bool:
 for _name in (*_BINARY, *_OTHERS):
     setattr(Pending, _name, _trap(_name))
 pickle_by_reference(_ExtensibleMeta, _PendingMeta)
+
+
+def forward_later(pointer: type, target: type, forward: "Callable[[], None]") -> None:
+    """A smart pointer to a pending class calls `forward` when it first lacks a member."""
+
+    def settle(name: str) -> None:
+        if not name.startswith("_") and not complete(target):
+            forward()
+            for each in traps:
+                with suppress(AttributeError):  # Another thread may have been first.
+                    delattr(pointer, each)
+
+    def read(self: object, name: str) -> object:
+        settle(name)
+        return _missing(target, self, name)
+
+    def write(self: object, name: str, value: object) -> None:
+        if not hasattr(type(self), name):
+            settle(name)
+        object.__setattr__(self, name, value)
+
+    both = {"__getattr__": read, "__setattr__": write}
+    traps = {name: trap for name, trap in both.items() if name not in vars(pointer)}
+    for name, trap in traps.items():
+        setattr(pointer, name, trap)
 
 
 def base(is_array: bool) -> type:

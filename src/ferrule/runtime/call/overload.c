@@ -77,72 +77,6 @@ static int rank_all(FerruleFunction *function, PyObject *self, PyObject *const *
     return 0;
 }
 
-/* Each of these asks for what a pending class lacks, and gives 1 if any class has got it. */
-static int complete_elements(const FerruleType *type) {
-    if (type->flags & FERRULE_REFERENCE) type = type->target;
-    if (type->kind == FERRULE_RECORD) return record_complete_unasked(class_of(type));
-    int result = 0;
-    for (int i = 0; result >= 0 && type->kind == FERRULE_STANDARD && i < type->count; i++)
-        result |= complete_elements(type->arguments[i]);
-    return result;
-}
-
-/* A parameter's class has no constructor yet that could convert an argument. */
-static int complete_parameters(FerruleFunction *function, PyObject *self, PyObject *const *args,
-                               Py_ssize_t count, PyObject *names) {
-    int result = 0;
-    for (int i = 0; result >= 0 && i < function->count; i++) {
-        const FerruleSignature *signature = function->overloads[i];
-        Prepared *prepared = prepare(function->overloads[i]);
-        PyObject *objects[signature->count + 1];
-        if (!prepared) return -1;
-        if (arguments_match(prepared, self, args, count, names, objects, false) < 0) continue;
-        for (int j = 0; result >= 0 && j < signature->count; j++) {
-            const FerruleType *type = signature->parameters[j].type;
-            if (type->flags & FERRULE_REFERENCE) type = type->target;
-            if (objects[j] && !is_pointer(objects[j]))
-                result |= type->kind == FERRULE_RECORD ? record_complete(class_of(type))
-                                                       : complete_elements(type);
-        }
-    }
-    return result;
-}
-
-/* An argument's class has neither its bases nor its conversions yet. */
-static int complete_arguments(PyObject *const *args, Py_ssize_t count, int depth) {
-    enum { DEEPEST = 4 }; /* a list may hold itself */
-    int result = 0;
-    for (Py_ssize_t i = 0; result >= 0 && i < count; i++) {
-        if (is_pointer(args[i])) {
-            result |= record_complete_unasked(((Pointer *)args[i])->item->record);
-        } else if (depth < DEEPEST && (PyList_CheckExact(args[i]) || PyTuple_CheckExact(args[i]))) {
-            PyObject *items = PySequence_Tuple(args[i]);
-            if (!items) return -1;
-            result |= complete_arguments(PySequence_Fast_ITEMS(items), Py_SIZE(items), depth + 1);
-            Py_DECREF(items);
-        }
-    }
-    return result;
-}
-
-/* An argument that goes as something else, such as `void *`, may have a base that fits better. */
-static int complete_converted(Prepared *prepared, PyObject *self, PyObject *const *args,
-                              Py_ssize_t count, PyObject *names) {
-    const FerruleSignature *signature = prepared->signature;
-    PyObject *objects[signature->count + 1];
-    if (arguments_match(prepared, self, args, count, names, objects, false) < 0) return 0;
-    int result = 0;
-    for (int i = 0; result >= 0 && i < signature->count; i++) {
-        if (!objects[i] || !is_pointer(objects[i])) continue;
-        Class *record = ((Pointer *)objects[i])->item->record;
-        const FerruleType *type = signature->parameters[i].type;
-        if (type->kind == FERRULE_POINTER) type = type->target;
-        if (type->kind != FERRULE_RECORD || class_of(type) != record)
-            result |= record_complete_unasked(record);
-    }
-    return result;
-}
-
 /* C++ may find an instance that Python then refuses, as for `x == 0.5` with an integer. */
 static bool takes(Prepared *instance, PyObject *self, PyObject *const *args, Py_ssize_t count,
                   PyObject *names) {
@@ -162,27 +96,36 @@ Prepared *overload_choose(FerruleFunction *function, PyObject *self, PyObject *c
         if (takes(ready, self, args, count, names) || PyErr_Occurred()) return ready;
     }
     Ranked best, refused;
+    Class *doubted;
     do {
+        doubts = (Doubts){0};
         if (rank_all(function, self, args, count, names, &best, &refused) < 0) return NULL;
-        if (best.rank > RANK_EXACT && best.rank < RANK_FAILS && function->count > 1) {
-            int completed = complete_converted(best.prepared, self, args, count, names);
-            if (completed < 0) return NULL;
-            if (completed) return overload_choose(function, self, args, count, names, explain);
+        doubted = best.rank >= RANK_IMPLICIT ? doubts.parameter : NULL;
+        /* An argument that goes as something else, such as `void *`, may have a better base. */
+        if (!doubted && doubts.argument && best.rank < RANK_FAILS && function->count > 1) {
+            doubts.argument = NULL;
+            rank_of(best.prepared, self, args, count, names, true);
+            doubted = doubts.argument;
         }
-        if (best.rank < RANK_FAILS && is_waiting(best.prepared) && wrapper_fetch(best.prepared) < 0)
+        if (doubted ? record_complete(doubted) < 0
+                    : best.rank < RANK_FAILS && is_waiting(best.prepared) &&
+                          wrapper_fetch(best.prepared) < 0)
             return NULL;
-    } while (best.prepared && best.prepared->refusal);
+    } while (doubted || (best.prepared && best.prepared->refusal));
     if (best.rank < RANK_FAILS) return best.prepared;
+    /* Members take long to compile, and a template may take the argument as it is. */
+    doubted = doubts.argument;
     PyObject *reason = NULL;
     Prepared *made = is_open ? instance_for(function, self, args, count, names, &reason) : NULL;
+    doubts.argument = doubted;
     if (takes(made, self, args, count, names) || PyErr_Occurred()) return made;
     if (refused.rank < RANK_FAILS) return Py_XDECREF(reason), refused.prepared; /* which raises */
     if (!made && best.prepared) return Py_XDECREF(reason), best.prepared;
-    int completed = complete_arguments(args, count + (names ? PyTuple_GET_SIZE(names) : 0), 0);
-    if (!completed && explain) completed = complete_parameters(function, self, args, count, names);
-    if (completed) Py_XDECREF(reason);
-    if (completed)
-        return completed < 0 ? NULL : overload_choose(function, self, args, count, names, explain);
+    if ((doubted = doubts.argument)) {
+        Py_XDECREF(reason);
+        if (record_complete(doubted) < 0) return NULL;
+        return overload_choose(function, self, args, count, names, explain);
+    }
     if (made) return !explain && is_equality(function) ? NULL : made;
     if (!explain) return Py_XDECREF(reason), NULL;
     if (is_sole && !reason) return prepare(function->overloads[0]);

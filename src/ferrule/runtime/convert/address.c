@@ -457,10 +457,12 @@ int address_pass(Call *call, const FerruleType *type, PyObject *object, void **a
     if (found) return found < 0 ? -1 : 0;
     if (PyObject_CheckBuffer(object) && takes_buffer(type, item))
         return pass_buffer(call, type, item, object, address);
-    if (item->type->kind == FERRULE_STANDARD && !call->counted &&
-        (is_constant(type) ? standard_rank(item->type, object, true) < RANK_NONE
-                           : standard_can_write_back(item->type, object)))
-        return container_pass(call, type, object, address);
+    if (item->type->kind == FERRULE_STANDARD && !call->counted) {
+        int rank = is_constant(type) ? settled_rank(item->type, object, true) : RANK_NONE;
+        if (rank < 0) return -1;
+        if (is_constant(type) ? rank < RANK_NONE : standard_can_write_back(item->type, object))
+            return container_pass(call, type, object, address);
+    }
     if (!call->counted && is_one_record(type, item, object)) {
         int result = record_pass(call, item->record, object, true, address);
         call->count = 1;

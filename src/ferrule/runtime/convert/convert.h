@@ -31,6 +31,14 @@ typedef struct Origin {
 /* ---- value.c ---- */
 /* Never raises. `implicit` allows one converting constructor. */
 int value_rank(const FerruleType *type, PyObject *object, bool implicit);
+/* A rank compiles nothing, so it notes a pending class whose members might change it. */
+typedef struct Doubts {
+    Class *argument;  /* it may gain bases and conversion operators */
+    Class *parameter; /* it may gain a constructor that converts a Python value */
+} Doubts;
+extern __thread Doubts doubts;
+/* As value_rank, after completing such classes if nothing takes `object` as it is. -1 on error. */
+int settled_rank(const FerruleType *type, PyObject *object, bool implicit);
 /* Into raw storage, which is left raw on failure. What the value points at is held by `call`. */
 int value_construct(Call *call, const FerruleType *type, PyObject *object, void *address);
 int value_construct_default(const FerruleType *type, void *address);

@@ -74,3 +74,8 @@ void atomic_write(void *address, const void *value, size_t size);
 
 /* ---- strict.c ---- */
 int strict_require_bounds(Pointer *self, PyObject *exception, const char *attempt);
+
+/* A class with an Array rule is left as it is, since its operators would change. */
+static inline bool may_grow(const Class *record) {
+    return record && UNLIKELY(record->pending) && !record->stays_pending && !record->array;
+}

@@ -1,9 +1,23 @@
 /* Sends each kind of value to its converter. */
 #include "private.h"
 
+__thread Doubts doubts;
+
+int settled_rank(const FerruleType *type, PyObject *object, bool implicit) {
+    for (;;) {
+        doubts = (Doubts){0};
+        int rank = value_rank(type, object, implicit);
+        Class *doubted = doubts.parameter ? doubts.parameter : doubts.argument;
+        if (rank < RANK_IMPLICIT || !doubted) return rank;
+        if (record_complete(doubted) < 0) return -1;
+    }
+}
+
 int value_rank(const FerruleType *type, PyObject *object, bool implicit) {
     object = native_object(object);
     int rank = own_rank(type, object, implicit);
+    if (rank >= RANK_PROMOTED && is_pointer(object) && may_grow(((Pointer *)object)->item->record))
+        doubts.argument = ((Pointer *)object)->item->record;
     bool converts = rank >= RANK_NONE && implicit && has_conversions(object);
     return converts ? conversion_rank(type, object) : rank;
 }

@@ -123,7 +123,9 @@ PyObject *elements_snapshot(Call *call, const FerruleType *type, PyObject *items
     /* Converting gives objects up for good, so a bad item must be found before that starts. */
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(snapshot); i++) {
         PyObject *item = PyTuple_GET_ITEM(snapshot, i);
-        if (value_rank(type, item, false) >= RANK_NONE) {
+        int rank = settled_rank(type, item, false);
+        if (rank < 0) return NULL;
+        if (rank >= RANK_NONE) {
             call_fail_type(call, type->name, item);
             note_index(i);
             return NULL;

@@ -117,8 +117,12 @@ static int variant_rank(const FerruleType *type, PyObject *object, bool implicit
 }
 
 static int variant_construct(Call *call, const FerruleType *type, PyObject *object, void *address) {
-    int rank;
+    int rank = RANK_EXACT;
     Py_ssize_t index = object ? best_alternative(type, object, true, &rank) : 0;
+    if (rank >= RANK_IMPLICIT) {
+        if (settled_rank(type, object, true) < 0) return -1;
+        index = best_alternative(type, object, true, &rank);
+    }
     if (index < 0) return call_fail_type(call, type->name, object);
     return make_holding(call, type, index, object, address);
 }

@@ -77,6 +77,7 @@ int record_complete(Class *record) {
     PyObject *failure =
         python_call("ferrule.runtime.pending", "complete", "(O)", record->item.python);
     Py_XDECREF(failure);
+    record->stays_pending |= failure && record->pending;
     return failure ? !record->pending : -1;
 }
 

@@ -70,6 +70,7 @@ struct Class {
     const FerruleHandle *counted_by; /* its Handle rule, or a base's, if that has `retain` */
     const ArrayClass *array; /* its own or a base's; may be NULL */
     bool pending;           /* its members are still to come */
+    bool stays_pending;     /* they were asked for in vain */
     bool takes_arrays;      /* its own Array rule has `make` */
     bool converts;          /* it has an implicit constructor */
     bool has_conversions;   /* it or a base may have a conversion operator, or `operator->` */
