@@ -88,6 +88,15 @@ template <class T> struct Column {};
 template <class T> Reader operator==(const Column<T> &, const Digits &digits) { return {0, digits}; }
 template <class T> const Digits &same(T, const Digits &digits) { return digits; }
 
+template <class Tag> struct Exact { int n; Exact(int n) : n(n) {} };
+template <class Tag> struct Lax { int n; template <class T> Lax(T n) : n(n) {} };
+template <class T> Point from_exact(T, const Exact<int> &exact) { return {exact.n}; }
+template <class T> Point from_loose(T, const Lax<int> &lax) { return {lax.n}; }
+
+struct Run { const int *end; template <class C> Run(const C &all) : end(all.data() + all.size()) {} };
+struct Window { const Run &run; int last() const { return run.end[-1]; } };
+template <class T> Window window(T, const Run &run) { return {run}; }
+
 struct Score {
     int n = 1;
     template <class T, class = decltype(int{} == T{})> bool operator==(T other) const { return n == other; }

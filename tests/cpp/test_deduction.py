@@ -117,8 +117,16 @@ def test_so_does_one_that_a_constructor_template_converts(m):
     readers = [m.Reader(0, 6), m.reader(0, 7), m.reader(0, m.Number[int](8)), m.reader(0, 0.5)]
     assert [each.first() for each in readers] == [6, 7, 8, -1]
     assert list(m.same(0, 9).all) == [9] and (m.Column[int]() == m.Number[int](5)).first() == 5
-    with pytest.raises(TypeError, match="must be Digits"):
-        m.reader(0, True)  # `Digits(true)` is another constructor than the conversion's
+    assert m.reader(0, True).first() == 1  # The constructor for a `bool` is explicit.
+
+
+def test_an_argument_converts_to_an_instance_that_nothing_has_named(m):
+    assert (m.from_exact(0, 5).x, m.from_loose(0, 6).x) == (5, 6)
+
+
+def test_a_converted_view_keeps_the_list_that_it_was_made_from(m):
+    windows = [m.window(0, [n] * 100) for n in range(3)]
+    assert [each.last() for each in windows] == [0, 1, 2]
 
 
 def test_no_number_is_cut_down_beside_an_object(m):

@@ -11,6 +11,7 @@ import pytest
 
 import ferrule
 from ferrule.driver.ship.wheels import build_wheels
+from ferrule.rules import Instantiate
 from support import ROOT, make_library, require_module, run_python
 
 FILES = {
@@ -250,6 +251,19 @@ IntPtr() == RealPtr()"""
     result = run_installed(tmp_path / "site", code)
     assert result.stdout == "False True False\n"
     assert 'add Instantiate("Ptr<int>::operator==(Ptr<double> &) &")' in result.stderr
+
+
+def test_one_rule_gives_a_wheel_a_call_and_the_conversion_of_its_argument(tmp_path):
+    code = """
+        struct Any { int n; template <class T> Any(T n) : n(n) {} };
+        struct Reader { const Any &any; };
+        template <class T> Reader read(T, const Any &any) { return {any}; }
+    """
+    rules = [Instantiate("read(int, int)")]
+    preset = ferrule.Preset(name="readers", language="c++", code=code, rules=rules)
+    install(build_wheels(preset, tmp_path / "dist", "1"), tmp_path / "site")
+    code = "import readers; print(readers.read(0, 5).any.n)"
+    assert run_installed(tmp_path / "site", code).stdout == "5\n"
 
 
 def test_a_wheel_keeps_the_equality_that_a_class_inherits(tmp_path):

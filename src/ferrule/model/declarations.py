@@ -284,6 +284,8 @@ class Instance:
     key: str | None = None
     functions: tuple[Function, ...] = ()
     is_call: bool = False
+    objects: tuple[str, ...] = ()
+    """In a call, the keys of the classes of the objects that it is given."""
     object_index: int | None = None
     """In a call of an operator, the operand that is `self` in Python."""
     bounded_by: Literal["", "iterators", "size"] = ""

@@ -89,8 +89,8 @@ class Parameter:
     extent: int | None = None
     """`N` for a parameter declared as `T name[N]`."""
     count: StatedCount | None = field(default=None, compare=False)
-    by_template: bool = False
-    """C++ converts its argument with a constructor template."""
+    source: "Parameter | None" = None
+    """In one call of a template: the parameter of the constructor that converts the argument."""
 
 
 @dataclass(frozen=True)

@@ -112,7 +112,6 @@ class ParameterFlag(Constant):
     ASSIGNED = auto()
     IN_OUT = auto()
     FORMAT = auto()
-    BY_TEMPLATE = auto()
 
 
 class Unit(Constant):

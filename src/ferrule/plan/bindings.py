@@ -75,6 +75,8 @@ class ParameterPlan:
     optional: bool = False
     default_literal: str | None = None
     default_maker: str | None = None
+    conversion: str | None = None
+    """The signature that makes it from the argument."""
 
     @property
     def is_passed(self) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from .. import model
 from ..model import Api, Enum, Record, Tagged, Type
-from ..model.spelling import parts, referent
+from ..model.spelling import parts
 from .abi import ClassFlag
 from .bindings import Heritage
 from .context import Context
@@ -79,12 +79,10 @@ def as_host(host: Heritage, api: Api) -> Heritage:
     for instance in api.instances.values():
         if instance.key in host.pending:
             annotations.pop(instance.key, None)
-        for function in instance.functions if instance.is_call else ():
-            given = [referent(each.type) for each in function.type.parameters]
-            keys = [each.key for each in given if isinstance(each, model.RecordType)]
-            keys += [function.parent] * (function.kind in ("method", "static"))
+        owners = [each.parent for each in instance.functions if each.kind == "static"]
+        for key in (*instance.objects, *owners) if instance.is_call else ():
             # The stream of an `operator<<` is no object of the program's.
-            for key in (each for each in keys if not each.startswith("std::")):
+            if key in api.records and not key.startswith("std::"):
                 annotations.setdefault(key, Name(host.name, api.records[key].name, Home.ELSEWHERE))
     return replace(host, annotations=annotations)
 

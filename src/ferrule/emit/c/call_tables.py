@@ -111,6 +111,7 @@ def _extra(parameter: ParameterPlan) -> str:
         tie=tie(parameter.tie),
         may_be_absent=parameter.may_be_absent,
         is_read_by_rule=parameter.is_read_by_rule,
+        conversion=address(parameter.conversion),
     )
 
 

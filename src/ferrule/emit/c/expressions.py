@@ -17,6 +17,7 @@ from ...plan.code.expressions import (
     Exact,
     Expression,
     Hash,
+    Implicit,
     InInstance,
     Member,
     Narrowed,
@@ -68,6 +69,8 @@ class ExpressionWriter:
                 return str(value)
             case Converted(type, operand):
                 return f"({code(unqualified(type))})({text(operand)})"
+            case Implicit(type, operand):
+                return f"[&]() -> {code(type)} {{ return {text(operand)}; }}()"
             case Operation(mark, [operand]):
                 return f"{mark}{text(operand)}"
             case Operation("=", [target, value]):

@@ -5,6 +5,7 @@ A probe is `typedef decltype(call) ...`, so nothing is run and no body has to co
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from ..clang.frontend import Answer
 from ..clang.kinds import RECORDS, Kind
@@ -122,24 +123,31 @@ def chosen(answer: Answer) -> Cursor | None:
     return function
 
 
+def _around_values(answer: Answer) -> list[list[Cursor]]:
+    """For each `value` in the probe's call, the expressions that it is part of, from the inside."""
+
+    def find(cursor: Cursor, around: list[Cursor]) -> Iterator[tuple[int, list[Cursor]]]:
+        if cursor.kind == Kind.CALL and cursor.name() == "ferrule_value":
+            yield cursor.place()[2], around
+            return
+        for child in cursor.children():
+            yield from find(child, [cursor, *around])
+
+    return [around for _, around in sorted(dict(find(answer.cursors[-1], [])).items())]
+
+
 def conversions(answer: Answer) -> list[list[CType]]:
     """For each `value` in the probe's call, the types that the language turns it into, in turn."""
-
-    def find(cursor: Cursor, casts: list[CType]) -> Iterator[tuple[int, list[CType]]]:
-        if cursor.kind == Kind.CALL and cursor.name() == "ferrule_value":
-            yield cursor.place()[2], casts
-            return
-        is_cast = cursor.kind == Kind.UNEXPOSED_EXPRESSION
-        for child in cursor.children():
-            yield from find(child, [cursor.type().canonical(), *casts] if is_cast else [])
-
-    return [casts for _, casts in sorted(dict(find(answer.cursors[-1], [])).items())]
+    casts = (
+        takewhile(lambda each: each.kind == Kind.UNEXPOSED_EXPRESSION, around)
+        for around in _around_values(answer)
+    )
+    return [[cast.type().canonical() for cast in each] for each in casts]
 
 
-def converting_constructors(answer: Answer) -> Iterator[tuple[Cursor, bool]]:
-    """Those that the probe's call applies to its arguments, each with whether it is a template."""
-    calls = [each for each in answer.cursors[-1].descendants() if each.kind == Kind.CALL]
-    for function in filter(None, (each.referenced() for each in calls[1:])):
-        if function.kind == Kind.CONSTRUCTOR:
-            template = function.template()
-            yield function, template is not None and template.kind == Kind.FUNCTION_TEMPLATE
+def converting_constructors(answer: Answer) -> Iterator[tuple[int, Cursor]]:
+    """Those that the probe's call applies, each with the position of its `value`."""
+    for position, around in enumerate(_around_values(answer)):
+        called = [each.referenced() for each in around if each.kind == Kind.CALL][:-1]
+        if made := [each for each in called if each and each.kind == Kind.CONSTRUCTOR]:
+            yield position, made[-1]

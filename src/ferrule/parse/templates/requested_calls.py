@@ -10,7 +10,7 @@ template declares there.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Literal, NoReturn
@@ -87,6 +87,7 @@ def read_call(context: Context, bodies: Bodies, rule: Instantiate) -> Instance:
     owner = _class_named(context, call.scope)
     rivals = cache(partial(_declarations, context, bodies, call, owner))
     call = replace(call, arguments=_in_order(rule, call, rivals))
+    objects = {_referred(each) for each in call.operands if each.endswith("&")}
     call, answer = _settle(context, rule, call, rivals)
     function = _function(context, call, answer, context.types.register(owner) if owner else None)
     if not (call.receiver and any(map(_changes_object, rivals()))):  # That may give a view.
@@ -94,10 +95,28 @@ def read_call(context: Context, bodies: Bodies, rule: Instantiate) -> Instance:
     return Instance(
         functions=(replace(function, requested_as=rule.template),),
         is_call=True,
+        objects=tuple(
+            type.key
+            for text, type in zip(
+                call.operands, map(referent, _given(context, answer)), strict=True
+            )
+            if _referred(text) in objects and isinstance(type, RecordType)
+        ),
         object_index=None if not call.mark else 0 if call.receiver else len(call.operands) - 1,
         bounded_by=_bounded_by(bodies, owner, function) if owner else "",
         assigns=call.assigned is not None,
     )
+
+
+def _referred(type: str) -> str:
+    return re.sub(r"^const |(?: const)? *&+$", "", type)
+
+
+def _given(context: Context, answer: Answer) -> list[Type]:
+    """The types of the probe's operands."""
+    return [
+        context.types.convert(each.canonical()) for each in answer.cursors[0].type().parameters()
+    ]
 
 
 def _split(text: str) -> _Call | None:
@@ -234,8 +253,7 @@ def _probe(call: _Call, number: int) -> str:
 
 def _function(context: Context, call: _Call, answer: Answer, owner: str | None) -> Function:
     """The wrapper repeats the call, so its objects keep their own classes."""
-    operands, typedef = answer.cursors[0], answer.cursors[-1]
-    given = [context.types.convert(each.canonical()) for each in operands.type().parameters()]
+    given, typedef = _given(context, answer), answer.cursors[-1]
     for position, casts in enumerate(conversions(answer)):
         # C++ would cut a number down to what a constructor or an assignment takes.
         for type in map(context.types.convert, casts if _is_number(given[position]) else ()):
@@ -264,27 +282,34 @@ def _function(context: Context, call: _Call, answer: Answer, owner: str | None) 
     elif call.receiver:
         function = replace(function, kind="method", const=referent(given.pop(0)).const)
     elif makes and isinstance(result, RecordType):
-        is_explicit = declared is None or declared.explicit
-        function = replace(function, kind="constructor", parent=result.key, explicit=is_explicit)
+        function = replace(function, kind="constructor", parent=result.key, explicit=True)
         function, result = replace(function, template_arguments=""), model.Void()
     parameters += [Parameter("", each) for each in given[len(parameters) :]]
     must_last = _may_point_into_argument(result, function.parent)
-    made = _made_by_python(context, answer)
-    if not (makes or isinstance(result, RecordType)):  # It can only give one of them back.
-        made = {key: made[key] for key in tag_keys(result) if key in made}
-    taken = tuple(map(partial(_parameter, must_last=must_last, made=made), parameters, given))
-    return replace(function, type=FunctionType(result, taken))
+    may_keep = makes or isinstance(result, RecordType)
+    taken = [*map(partial(_parameter, must_last=must_last), parameters, given)]
+    for position, constructor in converting_constructors(answer):
+        index, key = position - (function.kind == "method"), context.names.parent(constructor)
+        if may_keep or key in tag_keys(result):  # Any other result can only give it back.
+            converted = _converted(context, parameters[index], given[index], constructor)
+            taken[index] = converted or taken[index]
+    return replace(function, type=FunctionType(result, tuple(taken)))
 
 
-def _made_by_python(context: Context, answer: Answer) -> dict[str, bool]:
-    """The classes whose constructors Python can apply in C++'s place, and which use a template."""
-    made: dict[str, bool] = {}
-    for constructor, is_template in converting_constructors(answer):
-        key = context.names.parent(constructor)
-        has_rule = is_template and context.types.has_rule(enclosing(constructor))
-        if not (is_standard(key) or has_rule):
-            made[key] = made.get(key, False) or is_template
-    return made
+def _converted(
+    context: Context, declared: Parameter, given: Type, constructor: Cursor
+) -> Parameter | None:
+    """Python converts this argument before the call, so that the result can keep it alive."""
+    if not isinstance(declared.type, model.Reference):
+        return None
+    if is_standard(context.names.parent(constructor)):
+        return None
+    if context.types.has_rule(enclosing(constructor)):
+        template = constructor.template()
+        is_template = template is not None and template.kind == Kind.FUNCTION_TEMPLATE
+        return None if is_template else Parameter(declared.name, declared.type)
+    own = import_function(context, constructor, "").type.parameters or [Parameter("", given)]
+    return Parameter(declared.name, declared.type, source=_parameter(own[0], given, True))
 
 
 def _is_number(type: Type) -> bool:
@@ -299,9 +324,7 @@ def _may_point_into_argument(result: Type, parent: str) -> bool:
     return is_indirect and getattr(referent(result), "key", None) != parent
 
 
-def _parameter(
-    declared: Parameter, given: Type, must_last: bool, made: Mapping[str, bool]
-) -> Parameter:
+def _parameter(declared: Parameter, given: Type, must_last: bool) -> Parameter:
     """A Python value is converted straight to what the function takes.
 
     That checks its range. It also outlives the wrapper, which a conversion by C++ does not.
@@ -309,17 +332,13 @@ def _parameter(
     wanted, held = (unqualified(referent(each)) for each in (declared.type, given))
     is_object = isinstance(held, RecordType)
     if isinstance(wanted, RecordType):
-        is_straight = wanted.key in made or (must_last and not is_object)
-        is_straight &= isinstance(declared.type, model.Reference)
+        is_straight = must_last and not is_object and isinstance(declared.type, model.Reference)
     else:
         is_plain = not any(tag_keys(wanted)) and not any(tag_keys(held))
         is_straight = is_plain or wanted == held or (_is_copied(wanted) and _is_copied(held))
         is_straight &= not isinstance(wanted, model.Unsupported)
     type = declared.type if is_straight else given
-    by_template = is_straight and isinstance(wanted, RecordType) and made.get(wanted.key, False)
-    return Parameter(
-        declared.name, type, declared.nonnull, extent=declared.extent, by_template=by_template
-    )
+    return Parameter(declared.name, type, declared.nonnull, extent=declared.extent)
 
 
 def _is_copied(type: Type) -> bool:

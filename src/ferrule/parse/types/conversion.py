@@ -239,6 +239,7 @@ def tag_keys(type: Type) -> Iterator[str]:
         yield from tag_keys(type.result)
         for parameter in type.parameters:
             yield from tag_keys(parameter.type)
+            yield from tag_keys(parameter.source.type) if parameter.source else ()
     elif isinstance(type, Standard):
         for argument in type.arguments:
             if isinstance(argument, Type):

@@ -32,6 +32,14 @@ class Converted(Expression):
 
 
 @dataclass(frozen=True)
+class Implicit(Expression):
+    """As C++ converts an argument, which passes over explicit constructors."""
+
+    type: Type
+    operand: Expression
+
+
+@dataclass(frozen=True)
 class Operation(Expression):
     """A prefix or a binary operator, as the compiler resolves it."""
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from ... import model
 from ...model import Function
-from ...model.spelling import referent
+from ...model.spelling import referent, unqualified
 from ...rules import Cast, ReleaseGIL, Rule
 from ..abi import ParameterFlag, Role, SignatureFlag, TypeFlag
 from ..bindings import ParameterPlan, SignaturePlan
-from ..code.expressions import Converted, Expression, Slot
+from ..code.expressions import Converted, Expression, Implicit, Slot
 from ..code.fragments import Invoker
 from ..context import Context
 from ..converters.base import Converter
@@ -86,16 +86,16 @@ def _from_types(context: Context, call: Call, name: str) -> PendingSignature:
         is_reference = (
             isinstance(type, model.Reference) and TypeFlag.REFERENCE not in converter.flags
         )
-        marks = {
-            ParameterFlag.NONNULL: each.nonnull or is_reference,
-            ParameterFlag.BY_TEMPLATE: each.by_template and type == each.type,
-        }
+        conversion = _conversion(context, call, each, index) if type == each.type else None
+        if conversion:
+            converter = replace(converter, accepts=conversion.parameters[0].converter.accepts)
         parameters.append(
             ParameterPlan(
                 python_names[index],
                 converter,
                 role=Role.SELF if index == object_index else Role.ARGUMENT,
-                flags={flag for flag, is_set in marks.items() if is_set},
+                flags={ParameterFlag.NONNULL} if each.nonnull or is_reference else set(),
+                conversion=conversion.symbol if conversion else None,
                 extent=each.extent or _extent(type),
                 optional=each.default is not None,
                 default_literal=None if _is_scoped_enum(context, type) else each.default_literal,
@@ -115,6 +115,27 @@ def _from_types(context: Context, call: Call, name: str) -> PendingSignature:
         flags={SignatureFlag.DELETED} if function.deleted else set(),
     )
     return PendingSignature(context, function, names, signature, types, result, applied)
+
+
+def _conversion(
+    context: Context, call: Call, parameter: model.Parameter, index: int
+) -> SignaturePlan | None:
+    """In the wrapper, the converted object would be gone before Python saw the result."""
+    made = unqualified(referent(parameter.type))
+    if not parameter.source or not isinstance(made, model.RecordType):
+        return None
+    constructor = Function(
+        name=context.api.records[made.key].name,
+        parent=made.key,
+        location=call.function.location,
+        type=model.FunctionType(model.Void(), (parameter.source,)),
+        kind="constructor",
+        definition="inline",
+        instance=True,
+    )
+    variant = f"{call.variant} at {index}"
+    converts = Call(constructor, "__init__", variant, lambda each: Implicit(made, each[0]))
+    return plan_signature(context, converts)
 
 
 def _parameter_converter(context: Context, type: model.Type, places: tuple[str, ...]) -> Converter:

@@ -84,6 +84,14 @@ int arguments_match(Prepared *prepared, PyObject *self, PyObject *const *args, P
     return passed;
 }
 
+/* Steals `value`, which may be NULL, and lends it until the call ends. */
+static PyObject *hold_for_call(Call *call, PyObject *value) {
+    Held *held = value ? call_hold(call, HELD_OBJECT, value) : NULL;
+    if (held) held->parameter = FERRULE_NONE;
+    Py_XDECREF(value);
+    return held ? value : NULL;
+}
+
 static PyObject *default_of(Call *call, const FerruleParameter *parameter) {
     PyObject *value;
     if (parameter->default_maker) {
@@ -95,10 +103,7 @@ static PyObject *default_of(Call *call, const FerruleParameter *parameter) {
             scope ? PyRun_String(parameter->default_literal, Py_eval_input, scope, scope) : NULL;
         Py_XDECREF(scope);
     }
-    Held *held = value ? call_hold(call, HELD_OBJECT, value) : NULL;
-    if (held) held->parameter = FERRULE_NONE;
-    Py_XDECREF(value);
-    return held ? value : NULL;
+    return hold_for_call(call, value);
 }
 
 /* An integer that the callee may take by address, to write it back. */
@@ -115,13 +120,15 @@ static int convert(Call *call, int index) {
     call->flags = parameter->flags;
     call->kept = parameter->keeper != FERRULE_NONE;
     call->lasting = call->kept || (parameter->flags & (FERRULE_PINNED | FERRULE_BORROWED));
-    call->counted =
-        parameter->length != FERRULE_NONE || parameter_extra(call->prepared, index)->length;
+    const FerruleParameterExtra *extra = parameter_extra(call->prepared, index);
+    call->counted = parameter->length != FERRULE_NONE || extra->length;
     call->count = -1;
     PyObject *object = call->objects[index] = native_object(call->objects[index]);
-    if (UNLIKELY(parameter->flags & FERRULE_BY_TEMPLATE) &&
-        !(object = call->objects[index] = convert_by_template(call, parameter->type, object)))
-        return -1;
+    if (UNLIKELY(extra->conversion != NULL)) {
+        Prepared *constructor = prepare(extra->conversion);
+        object = constructor ? record_convert(call, constructor, object) : NULL;
+        if (!(call->objects[index] = hold_for_call(call, object))) return -1;
+    }
     if (object == null_object) call->objects[index] = Py_None; /* all that later steps know */
     FerruleValue *value = &call->values[1 + index];
     if (parameter->role == FERRULE_CAPACITY)

@@ -63,29 +63,6 @@ Prepared *instance_ready_for(FerruleFunction *function, PyObject *self, PyObject
     return instance_in(ask_about_call(DEMAND, "find_call", function, self, args, count, names));
 }
 
-/* In C++ the object would be a temporary, which is gone before Python sees the result. */
-PyObject *convert_by_template(Call *call, const FerruleType *reference, PyObject *object) {
-    Class *record = class_of(reference->target);
-    if (is_pointer(object) && class_distance(((Pointer *)object)->item->record, record) >= 0)
-        return object;
-    if (record_complete(record) < 0) return NULL;
-    FerruleFunction *constructors = record->description->constructors;
-    PyObject *reason = NULL;
-    Prepared *constructor = constructors && (constructors->flags & FERRULE_OPEN)
-                                ? instance_for(constructors, NULL, &object, 1, NULL, &reason)
-                                : NULL;
-    if (reason) error_give(python_call(DEMAND, "mismatch", "(NO)", reason, Py_None));
-    if (PyErr_Occurred()) return NULL;
-    /* `T(object)` may choose an explicit constructor, which a conversion passes over. */
-    if (!constructor || !(constructor->signature->flags & FERRULE_IMPLICIT))
-        return call_fail_type(call, record->item.python->tp_name, object), NULL;
-    PyObject *made = constructor->path->run(NULL, &object, 1, NULL, constructor);
-    Held *held = made ? call_hold(call, HELD_OBJECT, made) : NULL;
-    if (held) held->parameter = FERRULE_NONE;
-    Py_XDECREF(made);
-    return held ? made : NULL;
-}
-
 PyObject *operator_without_instance(FerruleFunction *function, PyObject *self,
                                     PyObject *const *args, Py_ssize_t count, PyObject *names) {
     return ask_about_call("ferrule.runtime.operators", "operate_otherwise", function, self, args,

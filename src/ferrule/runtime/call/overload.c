@@ -9,7 +9,9 @@ static int rank_of(Prepared *prepared, PyObject *self, PyObject *const *args, Py
     int total = 0;
     for (int i = 0; i < signature->count && total < RANK_NONE; i++) {
         const FerruleParameter *parameter = &signature->parameters[i];
-        if (!objects[i] || (parameter->flags & FERRULE_BY_TEMPLATE)) continue;
+        if (!objects[i]) continue;
+        const FerruleSignature *conversion = parameter_extra(prepared, i)->conversion;
+        if (conversion) parameter = conversion->parameters;
         if (is_null(objects[i]) && (parameter->flags & FERRULE_NONNULL) &&
             !(parameter->type->flags & FERRULE_REFERENCE))
             return RANK_NONE;

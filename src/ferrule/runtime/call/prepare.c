@@ -125,7 +125,7 @@ static void study(Prepared *self, int index) {
                   parameter->keeper != FERRULE_NONE;
     describe_parameter(&self->quick[index], parameter);
     describe_role(&self->quick[index], self->signature, index);
-    if (parameter_extra(self, index)->row_length || (parameter->flags & FERRULE_BY_TEMPLATE))
+    if (parameter_extra(self, index)->row_length || parameter_extra(self, index)->conversion)
         self->quick[index].kind = QUICK_NONE;
 }
 

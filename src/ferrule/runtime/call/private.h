@@ -29,8 +29,6 @@ int wrapper_refuse(const Prepared *prepared); /* raises that */
  * `*reason` may be set to an error that says why. */
 Prepared *instance_for(FerruleFunction *function, PyObject *self, PyObject *const *args,
                        Py_ssize_t count, PyObject *names, PyObject **reason);
-/* What a FERRULE_BY_TEMPLATE parameter gets in place of `object`. The call holds it. */
-PyObject *convert_by_template(Call *call, const FerruleType *reference, PyObject *object);
 /* One that a rule has made for exactly these arguments. Otherwise NULL, perhaps with no exception. */
 Prepared *instance_ready_for(FerruleFunction *function, PyObject *self, PyObject *const *args,
                              Py_ssize_t count, PyObject *names);

@@ -107,6 +107,7 @@ long long use_stream(PyObject *adapter, FerruleStreamAction action, char *data, 
 
 /* ---- record.c ---- */
 /* The address of `object` as a `record`, held by `call`. */
+PyObject *record_convert(Call *call, Prepared *constructor, PyObject *object);
 int record_pass(Call *call, Class *record, PyObject *object, bool implicit, void **address);
 int record_construct_default(Class *record, void *address);
 int record_construct_copy(Class *record, void *address, void *source, bool move);

@@ -24,10 +24,10 @@ int record_rank(Class *record, PyObject *object, bool implicit) {
                                                       : shorthand_rank(record, object);
 }
 
-static Pointer *convert(Call *call, Prepared *constructor, PyObject *object) {
+PyObject *record_convert(Call *call, Prepared *constructor, PyObject *object) {
     const FerruleParameter *source = &constructor->signature->parameters[constructor->positions[0]];
     if (call->prepared && !(object = container_lend(call, source->type, object))) return NULL;
-    return (Pointer *)constructor->path->run(NULL, &object, 1, NULL, constructor);
+    return constructor->path->run(NULL, &object, 1, NULL, constructor);
 }
 
 int record_pass(Call *call, Class *record, PyObject *object, bool implicit, void **address) {
@@ -44,7 +44,8 @@ int record_pass(Call *call, Class *record, PyObject *object, bool implicit, void
         if (record_complete(record) < 0) return -1;
         int rank;
         Prepared *constructor = overload_converting(record, object, &rank);
-        given = constructor ? convert(call, constructor, object) : shorthand_make(call, record, object);
+        given = constructor ? (Pointer *)record_convert(call, constructor, object)
+                            : shorthand_make(call, record, object);
         if (call_hold_new(call, (PyObject *)given) < 0) return -1;
         *address = given->at;
         return 0;

@@ -377,8 +377,6 @@ enum {
     /* A callback's printf format, for which Python gets the finished text. With no FERRULE_VA_LIST,
      * the address of a va_list follows the last parameter. */
     FERRULE_FORMAT = 1 << 24,
-    /* A reference to a class, whose constructor template converts the argument. */
-    FERRULE_BY_TEMPLATE = 1 << 25,
 };
 
 typedef struct FerruleParameter {
@@ -404,6 +402,7 @@ typedef struct FerruleParameterExtra {
     int may_be_absent;   /* null passes, whatever `length` says */
     int is_read_by_rule; /* an expression needs its value, so its default cannot be left to C++ */
     const FerruleExpression *row_length; /* counts the elements behind each pointer in it */
+    FerruleSignature *conversion;        /* a constructor, which makes it from the argument */
 } FerruleParameterExtra;
 
 /* Where a function lies in a table of functions. Since version 2. */
