@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import ferrule
+from ferrule.rules import Instantiate
 from support import bind
 
 
@@ -152,3 +153,33 @@ def test_an_index_that_is_a_template_is_checked_against_the_size():
         grid[3]
     with pytest.raises(IndexError):
         grid[-1] = 0
+
+
+NAMED = """
+    namespace geo {
+        template <class T> T twice(T n) { return n + n; }
+        template <class T> struct Box { template <class U> U put(U n) const { return n; } };
+        template <class T, class U> int operator+(Box<T>, U) { return 1; }
+    }
+"""
+
+
+def test_a_rule_gives_a_call_a_name():
+    rules = [
+        Instantiate("geo::twice(int)", name="double"),
+        Instantiate("geo::twice(double)", name="double"),
+        Instantiate("geo::Box<int>", name="Box"),
+        Instantiate("geo::Box<int>::put(short) const &", name="put_short"),
+    ]
+    m = bind(NAMED, language="c++", rules=rules)
+    assert (m.geo.double(2), m.double(1.25), m.Box().put_short(3)) == (4, 2.5, 3)
+    assert "def put_short(" in Path(m.__file__).with_name(f"{m.__name__}.pyi").read_text()
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [("put(int) &", "has no members here"), ("operator+(int) &", "takes no name")],
+)
+def test_a_name_that_a_call_cannot_have_fails_the_build(call, cause):
+    with pytest.raises(ferrule.BuildError, match=cause):
+        bind(NAMED, language="c++", rules=[Instantiate(f"geo::Box<int>::{call}", name="other")])

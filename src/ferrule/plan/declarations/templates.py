@@ -84,13 +84,28 @@ def _function(context: Context, text: str, instance: Instance) -> FunctionPlan:
     function.template = None if instance.is_call else text
     for each in instance.functions:
         try:
-            function.overloads.append(_signature(context, text, instance, each))
+            signature = _signature(context, text, instance, each)
+            if instance.is_call and (chosen := context.instance_names.get(text)):
+                _name_call(context, chosen, each, signature)
+            function.overloads.append(signature)
             context.bound_instances.add(text)
         except Unbindable as reason:
             context.unbound_instances[text] = str(reason)
     if instance.functions and not function.overloads:
         raise Unbindable(text)
     return function
+
+
+def _name_call(context: Context, name: str, function: Function, signature: SignaturePlan) -> None:
+    if function.kind == "constructor" or operators.is_operator(context, function):
+        raise Unbindable("a call of a constructor or an operator takes no name")
+    if function.kind == "function":
+        context.scopes.add_overload("", name, signature)
+    elif context.is_homeless(function.parent) or (
+        ClassFlag.PENDING in context.classes[function.parent].flags
+    ):
+        raise Unbindable(f'its class has no members here: add Instantiate("{function.parent}")')
+    context.scopes.add_overload(function.parent, name, signature)
 
 
 def _signature(
