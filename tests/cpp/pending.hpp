@@ -27,8 +27,17 @@ inline int first(const std::vector<Base *> &all) { return all[0]->n; }
 
 template <class T> struct Arrow { Base base; Base *operator->() { return &base; } };
 template <class T> Arrow<T> arrow(T) { return {}; }
-template <class T> struct Cell { T n = 5; T twice() const { return 2 * n; } };
+template <class T> struct Cell { T n = 5, _own = 6; T twice() const { return 2 * n; } };
 template <class T> struct Holder { Cell<T> cell; Cell<T> *operator->() { return &cell; } };
+template <class T> Holder<T> holder(T) { return {}; }
+template <class T> struct Outer { Holder<T> holder; Holder<T> *operator->() { return &holder; } };
+
+template <class T> struct Wrapped { int n; Wrapped(Base base) : n(base.n) {} };
+template <class T> struct Maybe { Maybe(std::nullptr_t) {} };
+template <class T> struct Taker {
+    int take(std::vector<Wrapped<T>> all) { return all[0].n; }
+    int take(Maybe<T>) { return 0; }
+};
 
 template <class T> struct Options { enum class Kind { plain, fancy }; };
 template <class T> typename Options<T>::Kind kind(T) { return Options<T>::Kind::fancy; }

@@ -48,6 +48,28 @@ def test_a_smart_pointer_has_the_members_of_its_target(m):
     assert holder.twice() == 3
 
 
+def test_so_has_one_that_is_pending_itself(m):
+    assert m.holder(np.int16(1)).twice() == 10
+    holder = m.holder(2**40)
+    holder.n = 2
+    assert holder.twice() == 4
+
+
+def test_every_first_use_of_a_smart_pointer_sees_those_members(m):
+    class More(m.Holder["unsigned"]):
+        def twice(self):
+            return 1 + super().twice()
+
+    assert More().twice() == 11
+    assert "twice" in dir(m.Holder["float"]())
+    assert m.Outer["unsigned long"]()._own == 6
+
+
+def test_a_parameter_converts_none_and_objects_in_a_list(m):
+    assert m.Taker[int]().take([m.Base()]) == 3
+    assert m.Taker[float]().take(None) == 0
+
+
 def test_an_enum_has_its_members_before_its_class_has(m):
     kind = m.kind(1)
     assert [each.name for each in type(kind)] == ["plain", "fancy"]

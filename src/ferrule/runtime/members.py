@@ -222,11 +222,16 @@ class _PointeeField(_PointeeMethod):
 
 
 def add_pointee_members(pointer: type, arrow: str, target: type) -> None:
-    """The smart pointer's own members come first, and so does its own lifetime."""
-    if type(target) is not type(Pointer):  # A pending class has a metaclass of its own.
-        from .pending import forward_later
+    # A pending class has a metaclass of its own.
+    if type(target) is type(Pointer) and "_ferrule_settle" not in vars(target):
+        return _forward(pointer, arrow, target)
+    from .pending import forward_later
 
-        return forward_later(pointer, target, lambda: add_pointee_members(pointer, arrow, target))
+    forward_later(pointer, target, lambda: _forward(pointer, arrow, target))
+
+
+def _forward(pointer: type, arrow: str, target: type) -> None:
+    """The smart pointer's own members come first, and so does its own lifetime."""
     taken = {"close", "closed", "address"}.union(*map(vars, pointer.__mro__[:-2]))
     for owner in target.__mro__[:-2]:
         for name, member in vars(owner).items():

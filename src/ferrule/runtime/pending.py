@@ -108,6 +108,8 @@ class Extensible(Pointer, metaclass=_ExtensibleMeta):
     __slots__ = ()
 
     def __getattr__(self, name: str) -> object:
+        if not is_pending(type(self)):  # The finished class may have a `__getattr__` of its own.
+            return getattr(self, name)
         return _missing(type(self), self, name)
 
 
@@ -121,7 +123,7 @@ class Pending(Extensible, metaclass=_PendingMeta):
 
     def __setattr__(self, name: str, value: object) -> None:
         complete(type(self))
-        object.__setattr__(self, name, value)
+        (object.__setattr__ if is_pending(type(self)) else setattr)(self, name, value)
 
 
 def _trap(name: str) -> "Callable[..., object]":
@@ -157,26 +159,40 @@ pickle_by_reference(_ExtensibleMeta, _PendingMeta)
 
 
 def forward_later(pointer: type, target: type, forward: "Callable[[], None]") -> None:
-    """A smart pointer to a pending class calls `forward` when it first lacks a member."""
+    """A smart pointer to a pending class calls `forward` when it first needs the members."""
 
-    def settle(name: str) -> None:
-        if not name.startswith("_") and not complete(target):
-            forward()
-            for each in traps:
-                with suppress(AttributeError):  # Another thread may have been first.
-                    delattr(pointer, each)
+    def settle(*waiting: type) -> Error | None:
+        if failure := complete(target):
+            return failure
+        if (inner := vars(target).get("_ferrule_settle")) and target not in waiting:
+            inner(pointer, *waiting)  # The target is such a smart pointer too.
+        forward()
+        for each in traps:
+            with suppress(AttributeError):  # Another thread may have been first.
+                delattr(pointer, each)
+        return None
 
     def read(self: object, name: str) -> object:
-        settle(name)
-        return _missing(target, self, name)
+        if _may_be_member(name) and (failure := settle()):
+            raise MissingMemberError(f"{pointer.__name__} has no attribute {name!r}: {failure}")
+        return object.__getattribute__(self, name)
 
     def write(self: object, name: str, value: object) -> None:
         if not hasattr(type(self), name):
-            settle(name)
+            settle()
         object.__setattr__(self, name, value)
 
-    both = {"__getattr__": read, "__setattr__": write}
-    traps = {name: trap for name, trap in both.items() if name not in vars(pointer)}
+    def names(self: "Any") -> object:
+        settle()
+        return Pointer.__dir__(self)
+
+    def subclassed(cls: "Any", /, **keywords: object) -> None:
+        settle()
+        super(pointer, cls).__init_subclass__(**keywords)  # type: ignore[arg-type]
+
+    wanted: dict[str, object] = {"__getattr__": read, "__setattr__": write, "__dir__": names}
+    wanted |= {"__init_subclass__": classmethod(subclassed), "_ferrule_settle": settle}
+    traps = {name: trap for name, trap in wanted.items() if name not in vars(pointer)}
     for name, trap in traps.items():
         setattr(pointer, name, trap)
 

@@ -79,6 +79,29 @@ static int rank_all(FerruleFunction *function, PyObject *self, PyObject *const *
     return 0;
 }
 
+/* As rank_all, until the best has its wrapper and no pending class could change the choice. */
+static int rank_settled(FerruleFunction *function, PyObject *self, PyObject *const *args,
+                        Py_ssize_t count, PyObject *names, Ranked *best, Ranked *refused) {
+    for (;;) {
+        doubts = (Doubts){0};
+        if (rank_all(function, self, args, count, names, best, refused) < 0) return -1;
+        Class *doubted = best->rank >= RANK_IMPLICIT ? doubts.urgent : NULL;
+        /* An argument that goes as something else, such as `void *`, may have a better base. */
+        if (!doubted && doubts.last_resort && best->rank < RANK_FAILS && function->count > 1) {
+            doubts.last_resort = NULL;
+            rank_of(best->prepared, self, args, count, names, true);
+            doubted = doubts.last_resort;
+        }
+        if (doubted) {
+            if (record_complete(doubted) < 0) return -1;
+            continue;
+        }
+        if (best->rank >= RANK_FAILS) return 0;
+        if (is_waiting(best->prepared) && wrapper_fetch(best->prepared) < 0) return -1;
+        if (!best->prepared->refusal) return 0;
+    }
+}
+
 /* C++ may find an instance that Python then refuses, as for `x == 0.5` with an integer. */
 static bool takes(Prepared *instance, PyObject *self, PyObject *const *args, Py_ssize_t count,
                   PyObject *names) {
@@ -98,34 +121,19 @@ Prepared *overload_choose(FerruleFunction *function, PyObject *self, PyObject *c
         if (takes(ready, self, args, count, names) || PyErr_Occurred()) return ready;
     }
     Ranked best, refused;
-    Class *doubted;
-    do {
-        doubts = (Doubts){0};
-        if (rank_all(function, self, args, count, names, &best, &refused) < 0) return NULL;
-        doubted = best.rank >= RANK_IMPLICIT ? doubts.parameter : NULL;
-        /* An argument that goes as something else, such as `void *`, may have a better base. */
-        if (!doubted && doubts.argument && best.rank < RANK_FAILS && function->count > 1) {
-            doubts.argument = NULL;
-            rank_of(best.prepared, self, args, count, names, true);
-            doubted = doubts.argument;
-        }
-        if (doubted ? record_complete(doubted) < 0
-                    : best.rank < RANK_FAILS && is_waiting(best.prepared) &&
-                          wrapper_fetch(best.prepared) < 0)
-            return NULL;
-    } while (doubted || (best.prepared && best.prepared->refusal));
+    if (rank_settled(function, self, args, count, names, &best, &refused) < 0) return NULL;
     if (best.rank < RANK_FAILS) return best.prepared;
-    /* Members take long to compile, and a template may take the argument as it is. */
-    doubted = doubts.argument;
+    /* Members take long to compile, and a template may take the arguments as they are. */
+    Class *last_resort = doubts.last_resort;
     PyObject *reason = NULL;
     Prepared *made = is_open ? instance_for(function, self, args, count, names, &reason) : NULL;
-    doubts.argument = doubted;
+    doubts.last_resort = NULL;
     if (takes(made, self, args, count, names) || PyErr_Occurred()) return made;
     if (refused.rank < RANK_FAILS) return Py_XDECREF(reason), refused.prepared; /* which raises */
     if (!made && best.prepared) return Py_XDECREF(reason), best.prepared;
-    if ((doubted = doubts.argument)) {
+    if (last_resort || (last_resort = doubts.last_resort)) {
         Py_XDECREF(reason);
-        if (record_complete(doubted) < 0) return NULL;
+        if (record_complete(last_resort) < 0) return NULL;
         return overload_choose(function, self, args, count, names, explain);
     }
     if (made) return !explain && is_equality(function) ? NULL : made;

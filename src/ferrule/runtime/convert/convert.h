@@ -33,8 +33,8 @@ typedef struct Origin {
 int value_rank(const FerruleType *type, PyObject *object, bool implicit);
 /* A rank compiles nothing, so it notes a pending class whose members might change it. */
 typedef struct Doubts {
-    Class *argument;  /* it may gain bases and conversion operators */
-    Class *parameter; /* it may gain a constructor that converts a Python value */
+    Class *urgent;      /* a parameter's, whose constructor may convert a Python value */
+    Class *last_resort; /* an argument's, or a parameter's that None or an object does not fit */
 } Doubts;
 extern __thread Doubts doubts;
 /* As value_rank, after completing such classes if nothing takes `object` as it is. -1 on error. */

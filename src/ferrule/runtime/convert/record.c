@@ -19,7 +19,8 @@ int record_rank(Class *record, PyObject *object, bool implicit) {
     if (record->takes_arrays && array_is_meant(record, object))
         return array_argument_rank(record, object, ACCESS_COPY);
     if (!implicit) return RANK_NONE;
-    if (may_grow(record) && !is_pointer(object) && object != Py_None) doubts.parameter = record;
+    if (may_grow(record))
+        *(is_pointer(object) || object == Py_None ? &doubts.last_resort : &doubts.urgent) = record;
     return overload_converting(record, object, &rank) ? RANK_IMPLICIT + rank
                                                       : shorthand_rank(record, object);
 }

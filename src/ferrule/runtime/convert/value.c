@@ -7,7 +7,7 @@ int settled_rank(const FerruleType *type, PyObject *object, bool implicit) {
     for (;;) {
         doubts = (Doubts){0};
         int rank = value_rank(type, object, implicit);
-        Class *doubted = doubts.parameter ? doubts.parameter : doubts.argument;
+        Class *doubted = doubts.urgent ? doubts.urgent : doubts.last_resort;
         if (rank < RANK_IMPLICIT || !doubted) return rank;
         if (record_complete(doubted) < 0) return -1;
     }
@@ -17,7 +17,7 @@ int value_rank(const FerruleType *type, PyObject *object, bool implicit) {
     object = native_object(object);
     int rank = own_rank(type, object, implicit);
     if (rank >= RANK_PROMOTED && is_pointer(object) && may_grow(((Pointer *)object)->item->record))
-        doubts.argument = ((Pointer *)object)->item->record;
+        doubts.last_resort = ((Pointer *)object)->item->record;
     bool converts = rank >= RANK_NONE && implicit && has_conversions(object);
     return converts ? conversion_rank(type, object) : rank;
 }
