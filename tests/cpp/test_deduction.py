@@ -106,6 +106,8 @@ def test_a_forwarding_reference_writes_back_the_objects_that_it_changes(m):
     m.grow(points := [m.Point(1)])
     m.shift(points)
     assert [each.x for each in points] == [2, 1]
+    m.shift_two(read := [point := m.Point(1)], one := [m.Point(2)], other := [m.Point(3)])
+    assert read[0] is point and (one[0].x, other[0].x) == (3, 4)
 
 
 def test_a_converted_argument_lasts_as_long_as_a_result_that_points_into_it(m):

@@ -198,11 +198,17 @@ def _with_variables(context: Context, call: _Call, answer: Answer) -> tuple[str,
         readings.as_variables(call.arguments, chosen(answer), bool(call.mark), form)
         for form in ("{}", "const {} &", "{} &")
     )
-    if temporary == writable:
-        return writable
-    trials = [replace(call, arguments=each).expression for each in (constant, writable)]
-    reads, writes = compiling(context, trials)
-    return writable if writes and not reads else temporary
+
+    def must_write(index: int) -> bool:
+        """Each is tried alone, since the compiler reports a fault in an instance only once."""
+        trials = ((*writable[:index], constant[index], *writable[index + 1 :]), writable)
+        reads, writes = compiling(context, [replace(call, arguments=t).expression for t in trials])
+        return writes and not reads
+
+    return tuple(
+        each if each == temporary[index] or must_write(index) else temporary[index]
+        for index, each in enumerate(writable)
+    )
 
 
 def _other_calls(call: _Call, rivals: _Rivals) -> Iterator[tuple[_Call, list[tuple[str, ...]]]]:
