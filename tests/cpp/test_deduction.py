@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import ferrule
-from ferrule.rules import Instantiate
+from ferrule.rules import Array, Convert, Instantiate
 from support import bind
 
 
@@ -121,6 +121,30 @@ def test_so_does_one_that_a_constructor_template_converts(m):
     assert [each.first() for each in readers] == [6, 7, 8, -1]
     assert list(m.same(0, 9).all) == [9] and (m.Column[int]() == m.Number[int](5)).first() == 5
     assert m.reader(0, True).first() == 1  # The constructor for a `bool` is explicit.
+
+
+def test_so_does_a_standard_class_and_one_that_has_a_rule():
+    code = """
+        #include <bitset>
+        #include <string>
+        #include <vector>
+        struct Text { std::string s; template <class T> Text(T n) : s(n, 'x') {} };
+        struct Row { std::vector<int> all; template <class T> Row(T n) : all(n) {} };
+        struct Sizes {
+            const std::bitset<8> &bits; const Text &text; const Row &row;
+            auto get() const { return std::vector{bits.count(), text.s.size(), row.all.size()}; }
+        };
+        template <class T> Sizes sizes(T, const std::bitset<8> &b, const Text &t, const Row &r) {
+            return {b, t, r};
+        }
+    """
+    rules = [
+        Convert("Text", "std::string", get="s", make="Text(value.size())"),
+        Array("Row", data="all.data()", shape=["all.size()"]),
+    ]
+    m = bind(code, language="c++", rules=rules)
+    both = [m.sizes(0, 7, 40, 50), m.sizes(0, 1, 2, 3)]
+    assert [list(each.get()) for each in both] == [[3, 40, 50], [1, 2, 3]]
 
 
 def test_an_argument_converts_to_an_instance_that_nothing_has_named(m):

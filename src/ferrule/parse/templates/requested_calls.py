@@ -26,7 +26,6 @@ from ..clang.kinds import RECORDS, Kind
 from ..clang.libclang import Cursor
 from ..context import Context
 from ..declarations.functions import import_function
-from ..select.index import is_standard
 from ..types.conversion import tag_keys
 from ..types.in_rules import typedef_probe
 from ..types.naming import enclosing
@@ -306,14 +305,13 @@ def _converted(
     context: Context, declared: Parameter, given: Type, constructor: Cursor
 ) -> Parameter | None:
     """Python converts this argument before the call, so that the result can keep it alive."""
-    if not isinstance(declared.type, model.Reference):
+    made = referent(declared.type)
+    if made is declared.type or not isinstance(made, RecordType):
         return None
-    if is_standard(context.names.parent(constructor)):
-        return None
-    if context.types.has_rule(enclosing(constructor)):
-        template = constructor.template()
-        is_template = template is not None and template.kind == Kind.FUNCTION_TEMPLATE
-        return None if is_template else Parameter(declared.name, declared.type)
+    template = constructor.template()
+    is_template = template is not None and template.kind == Kind.FUNCTION_TEMPLATE
+    if not is_template and context.types.has_rule(enclosing(constructor)):
+        return Parameter(declared.name, declared.type)  # The rule says how.
     own = import_function(context, constructor, "").type.parameters or [Parameter("", given)]
     return Parameter(declared.name, declared.type, source=_parameter(own[0], given, True))
 

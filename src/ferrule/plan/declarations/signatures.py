@@ -81,7 +81,7 @@ def _from_types(context: Context, call: Call, name: str) -> PendingSignature:
     parameters = []
     for index, (each, type) in enumerate(zip(declared, types, strict=True)):
         places = tuple(f"{owner}::{each.name}" for owner in names)
-        with as_class(context, tag_key(type) if index == object_index else None):
+        with as_class(context, tag_key(type) if index == object_index or each.source else None):
             converter = _parameter_converter(context, type, places)
         is_reference = (
             isinstance(type, model.Reference) and TypeFlag.REFERENCE not in converter.flags
