@@ -52,6 +52,7 @@ template <class T> int take(std::unique_ptr<T> p) { return p->x; }
 template <class C> void grow(C &&all) { all.push_back({}); }
 template <class C> void shift(C &&all) { for (auto &each : all) each.x++; }
 template <class A, class B, class C> void shift_two(A &&, B &&one, C &&other) { shift(one), shift(other); }
+template <class C> int count_alike(C &&one, C &&other) { return one.size() + other.size(); }
 template <class... C> int count(C &&...all) { return (all.size() + ...); }
 
 template <class T> const T &front(const std::vector<T> &all) { return all.front(); }

@@ -108,6 +108,7 @@ def test_a_forwarding_reference_writes_back_the_objects_that_it_changes(m):
     assert [each.x for each in points] == [2, 1]
     m.shift_two(read := [point := m.Point(1)], one := [m.Point(2)], other := [m.Point(3)])
     assert read[0] is point and (one[0].x, other[0].x) == (3, 4)
+    assert m.count_alike(read, one) == 2 and read[0] is point
 
 
 def test_a_converted_argument_lasts_as_long_as_a_result_that_points_into_it(m):
@@ -145,6 +146,44 @@ def test_so_does_a_standard_class_and_one_that_has_a_rule():
     m = bind(code, language="c++", rules=rules)
     both = [m.sizes(0, 7, 40, 50), m.sizes(0, 1, 2, 3)]
     assert [list(each.get()) for each in both] == [[3, 40, 50], [1, 2, 3]]
+
+
+@pytest.fixture(scope="module")
+def counted():
+    code = """
+        #include <optional>
+        #include <utility>
+        struct Seed { int n = 7; Seed() = default; Seed(const Seed &) = delete; };
+        struct Leaf { int n; };
+        struct Tree {
+            static inline int alive = 0;
+            Leaf leaf;
+            Tree(const Seed &seed) : leaf{seed.n} { alive++; }
+            ~Tree() { alive--; }
+        };
+        struct Path { const Tree &tree; };
+        template <class T> const Leaf &reference(T, const Tree &tree) { return tree.leaf; }
+        template <class T> const Leaf *pointer(T, const Tree &tree) { return &tree.leaf; }
+        template <class T> auto optional(T, const Tree &t) { return std::optional(Path{t}); }
+        template <class T> auto pair(T, const Tree &t) { return std::pair(Path{t}, 1); }
+        struct Cell { int n = 0; Cell() = default; Cell(Seed &seed) : n(seed.n++) {} };
+        struct Bed { Cell cell; template <class I> Cell &operator[](I) { return cell; } };
+    """
+    return bind(code, language="c++")
+
+
+@pytest.mark.parametrize("name", ["reference", "pointer", "optional", "pair"])
+def test_any_result_that_may_refer_to_a_converted_argument_keeps_it(counted, name):
+    result = getattr(counted, name)(0, counted.Seed())
+    assert counted.Tree.alive == 1
+    del result
+    assert counted.Tree.alive == 0
+
+
+def test_an_assigned_object_is_converted_from_itself_and_not_from_a_copy(counted):
+    bed, seed = counted.Bed(), counted.Seed()
+    bed[0] = seed
+    assert (bed.cell.n, seed.n) == (7, 8)
 
 
 def test_an_argument_converts_to_an_instance_that_nothing_has_named(m):

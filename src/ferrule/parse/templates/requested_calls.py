@@ -198,15 +198,21 @@ def _with_variables(context: Context, call: _Call, answer: Answer) -> tuple[str,
         for form in ("{}", "const {} &", "{} &")
     )
 
-    def must_write(index: int) -> bool:
+    @cache
+    def must_write(*trial: str) -> bool:
         """Each is tried alone, since the compiler reports a fault in an instance only once."""
-        trials = ((*writable[:index], constant[index], *writable[index + 1 :]), writable)
-        reads, writes = compiling(context, [replace(call, arguments=t).expression for t in trials])
+        calls = [replace(call, arguments=each).expression for each in (trial, writable)]
+        reads, writes = compiling(context, calls)
         return writes and not reads
 
+    # All at once comes first, since two arguments may have to be of one type.
+    if temporary == writable or not must_write(*constant):
+        return temporary
     return tuple(
-        each if each == temporary[index] or must_write(index) else temporary[index]
-        for index, each in enumerate(writable)
+        each
+        if each == temporary[at] or must_write(*writable[:at], constant[at], *writable[at + 1 :])
+        else temporary[at]
+        for at, each in enumerate(writable)
     )
 
 
@@ -291,13 +297,12 @@ def _function(context: Context, call: _Call, answer: Answer, owner: str | None) 
         function, result = replace(function, template_arguments=""), model.Void()
     parameters += [Parameter("", each) for each in given[len(parameters) :]]
     must_last = _may_point_into_argument(result, function.parent)
-    may_keep = makes or isinstance(result, RecordType)
+    may_keep = makes or must_last or any(tag_keys(result))
     taken = [*map(partial(_parameter, must_last=must_last), parameters, given)]
-    for position, constructor in converting_constructors(answer):
-        index, key = position - (function.kind == "method"), context.names.parent(constructor)
-        if may_keep or key in tag_keys(result):  # Any other result can only give it back.
-            converted = _converted(context, parameters[index], given[index], constructor)
-            taken[index] = converted or taken[index]
+    for position, constructor in converting_constructors(answer) if may_keep else ():
+        index = position - (function.kind == "method")
+        converted = _converted(context, parameters[index], given[index], constructor)
+        taken[index] = converted or taken[index]
     return replace(function, type=FunctionType(result, tuple(taken)))
 
 
@@ -307,6 +312,8 @@ def _converted(
     """Python converts this argument before the call, so that the result can keep it alive."""
     made = referent(declared.type)
     if made is declared.type or not isinstance(made, RecordType):
+        return None
+    if made == referent(given):  # The call declares no parameter for it, as in `x[i] = value`.
         return None
     template = constructor.template()
     is_template = template is not None and template.kind == Kind.FUNCTION_TEMPLATE

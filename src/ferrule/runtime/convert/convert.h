@@ -106,8 +106,9 @@ int strict_require_array(Pointer *self, const char *attempt);
 long long use_stream(PyObject *adapter, FerruleStreamAction action, char *data, long long count);
 
 /* ---- record.c ---- */
-/* The address of `object` as a `record`, held by `call`. */
+/* A new reference to what `constructor` makes from `object`. */
 PyObject *record_convert(Call *call, Prepared *constructor, PyObject *object);
+/* The address of `object` as a `record`, held by `call`. */
 int record_pass(Call *call, Class *record, PyObject *object, bool implicit, void **address);
 int record_construct_default(Class *record, void *address);
 int record_construct_copy(Class *record, void *address, void *source, bool move);
